@@ -1,0 +1,1 @@
+"""The description of a simulation: groups, projections, parameters and example sets."""

@@ -1,0 +1,35 @@
+"""Problems that the user can mend. Each message names the place and the cause."""
+
+import difflib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+MOST_CHOICES_LISTED = 12
+
+
+class SimulatorError(Exception):
+    """A request that cannot be met. The simulation is as it was before the request."""
+
+
+class SimulatorWarning(UserWarning):
+    """Something was accepted, but perhaps not read as its author meant."""
+
+
+def unknown(kind: str, name: str, choices: Iterable[str]) -> SimulatorError:
+    """The error for a misspelt name, with the nearest valid one or else the choices."""
+    known = {choice.casefold(): choice for choice in choices}
+    message = f"There is no {kind} '{name}'."
+    if nearest := difflib.get_close_matches(str(name).casefold(), known, n=1):
+        return SimulatorError(f"{message} Did you mean '{known[nearest[0]]}'?")
+    if 0 < len(known) <= MOST_CHOICES_LISTED:
+        return SimulatorError(f"{message} Choose from {', '.join(known.values())}.")
+    return SimulatorError(message)
+
+
+@contextmanager
+def located(place: object) -> Iterator[None]:
+    """Put `place` in front of the message of any problem inside the block."""
+    try:
+        yield
+    except SimulatorError as problem:
+        raise SimulatorError(f"{place}: {problem}") from None

@@ -1,0 +1,111 @@
+"""Example sets, in flat arrays. A set belongs to no network.
+
+An example is a run of events. An event points at one field for its inputs and one for its
+targets, and several events may share a field. A field is a run of spans, applied in order.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from simulator.model.arrays import Floats, Integers, Records
+from simulator.model.errors import SimulatorError, unknown
+from simulator.model.parameters import Settings, inherited
+
+NO_FIELD = -1
+NO_GROUP = -1
+EVERY_UNIT = -1
+TIMES = ("max_time", "min_time", "grace_time")
+
+EVENT = np.dtype(
+    [
+        *((time, "f4") for time in TIMES),  # NaN: the set's
+        ("default_input", "f4"),
+        ("active_input", "f4"),
+        ("default_target", "f4"),
+        ("active_target", "f4"),
+        ("inputs", "i4"),  # a field, or NO_FIELD
+        ("targets", "i4"),
+    ]
+)
+
+SPAN = np.dtype(
+    [
+        ("start", "i8"),  # where its values begin in `values`
+        ("first", "i4"),  # its first unit
+        ("count", "i4"),  # how many units, or EVERY_UNIT
+        ("group", "i4"),  # an index into `groups`; NO_GROUP counts through all inputs or outputs
+        ("dense", "?"),  # a value for each unit, rather than one for them all
+        ("bare", "?"),  # a dense row that names no group or offset, so must fill whole groups
+        ("opens", "?"),  # the first span of a range as it was written
+    ]
+)
+
+
+@dataclass(frozen=True)
+class Defaults:
+    """What a set's events started from. None is no value."""
+
+    default_input: float | None = 0.0
+    active_input: float | None = 1.0
+    default_target: float | None = 0.0
+    active_target: float | None = 1.0
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ExampleSet:
+    name: str
+    names: tuple[str, ...]  # of the examples; "" for none
+    frequencies: Floats
+    event_starts: Integers  # example k has events[event_starts[k]:event_starts[k + 1]]
+    events: Records
+    span_starts: Integers  # field k has spans[span_starts[k]:span_starts[k + 1]]
+    spans: Records
+    values: Floats
+    groups: tuple[str, ...] = ()
+    settings: Settings = field(default_factory=dict)
+    defaults: Defaults = Defaults()
+    proc: str = ""  # Tcl, kept as text
+    example_procs: Mapping[int, str] = field(default_factory=dict)
+    event_procs: Mapping[int, str] = field(default_factory=dict)
+    source: str = ""  # the name of the file that it came from
+    lines: Integers | None = None  # each field's line in that file
+    notes: tuple[str, ...] = ()  # what the reader wants the user to know
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    def __repr__(self) -> str:
+        return f"ExampleSet({self.name!r}, examples={len(self)}, events={len(self.events)})"
+
+    def setting(self, name: str) -> Any:
+        return inherited(name, self.settings)
+
+    def label(self, example: int) -> str:
+        """An example's name, or its number if it has none."""
+        return self.names[example] or str(example)
+
+    def find(self, example: int | str) -> int:
+        """The number of an example given by number or by name."""
+        if isinstance(example, str):
+            if example not in self.names:
+                raise unknown(f"example in '{self.name}' called", example, filter(None, self.names))
+            return self.names.index(example)
+        if not 0 <= example < len(self):
+            raise SimulatorError(
+                f"Set '{self.name}' has no example {example}: it holds {len(self)}, counted from 0."
+            )
+        return int(example)
+
+    def events_of(self, example: int) -> range:
+        return range(self.event_starts[example], self.event_starts[example + 1])
+
+    def place(self, event: int, field: int) -> str:
+        """Where a field of an event stands, for messages."""
+        example = int(np.searchsorted(self.event_starts, event, "right")) - 1
+        place = f"Set '{self.name}', example {self.label(example)}"
+        if self.lines is None or field == NO_FIELD:
+            return place
+        return f"{place} ({self.source}, line {self.lines[field]})"

@@ -1,0 +1,85 @@
+"""Reading the addresses by which commands point at a part of a network.
+
+    hidden    hidden:3    hidden:0,2,5-7    output:C          units
+    hidden->output    hidden:3->output    hidden:3->output:1  links
+"""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from simulator.model.arrays import Mask
+from simulator.model.errors import SimulatorError, unknown
+from simulator.model.network import Group, Network, Projection
+
+ARROW = re.compile("->|→")
+NUMBERS = re.compile(r"(\d{1,9})(?:\s*-\s*(\d{1,9}))?")
+
+
+@dataclass(frozen=True)
+class Units:
+    group: Group
+    chosen: Mask
+
+
+@dataclass(frozen=True)
+class Links:
+    projection: Projection
+    chosen: Mask  # senders x receivers
+
+
+def names_links(address: str) -> bool:
+    return ARROW.search(address) is not None
+
+
+def find_units(network: Network, address: str) -> Units:
+    name, colon, listed = (part.strip() for part in address.partition(":"))
+    group = network.group(name)
+    chosen = np.full(group.size, not colon)
+    for item in listed.split(",") if colon else ():
+        chosen[_units_named(group, item.strip())] = True
+    return Units(group, chosen)
+
+
+def find_links(network: Network, address: str) -> list[Links]:
+    """The links between two sets of units or, if only one is given, all links into it."""
+    *source, destination = ARROW.split(address, maxsplit=1)
+    destination, _, link_type = destination.partition("/")
+    receivers = find_units(network, destination)
+    found = []
+    for projection in network.incoming(receivers.group):
+        senders = find_units(network, source[0] if source else projection.sender)
+        if projection.sender == senders.group.name and link_type in ("", projection.key.type):
+            chosen = senders.chosen[:, None] & receivers.chosen & network.present(projection)
+            found.append(Links(projection, chosen))
+    if not found:
+        existing = ", ".join(str(p.key) for p in network.incoming(receivers.group)) or "none"
+        raise SimulatorError(
+            f"There are no links '{address}'. Projections into '{receivers.group.name}': {existing}."
+        )
+    return found
+
+
+def find_projection(network: Network, address: str) -> Projection:
+    """The one whole projection at `address`."""
+    exact = [p for p in network.projections if str(p.key) == address]
+    found = exact or [links.projection for links in find_links(network, address)]
+    if len(found) > 1 or ":" in address:
+        choices = ", ".join(str(projection.key) for projection in found)
+        raise SimulatorError(f"'{address}' is not one whole projection. Choose from {choices}.")
+    return found[0]
+
+
+def _units_named(group: Group, item: str) -> slice:
+    if numbers := NUMBERS.fullmatch(item):
+        first, last = int(numbers[1]), int(numbers[2] or numbers[1])
+        if not first <= last < group.size:
+            raise SimulatorError(
+                f"There is no unit {group.name}:{item}. Its units are 0 to {group.size - 1}."
+            )
+        return slice(first, last + 1)
+    if item not in group.unit_names:
+        raise unknown(f"unit in '{group.name}' called", item, group.unit_names)
+    first = group.unit_names.index(item)
+    return slice(first, first + 1)
