@@ -1,0 +1,46 @@
+"""The examples that come with the program. Each is a folder with a `model.toml`."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import get_args
+
+from simulator.formats.model_file import MODEL_FILE, Section, read_model
+
+PACKAGE = Path(__file__).parent.parent
+# Inside the package once it is installed, and beside it in a checkout.
+EXAMPLES = (PACKAGE if (PACKAGE / "examples").is_dir() else PACKAGE.parent) / "examples"
+
+
+@dataclass(frozen=True)
+class Bundled:
+    name: str
+    title: str
+    question: str
+    minutes: int
+    section: Section
+    start_here: bool
+    folder: Path
+
+
+def bundled_folders() -> dict[str, Path]:
+    """Each example's folder by its name, without reading any file."""
+    return {path.parent.name: path.parent for path in sorted(EXAMPLES.glob(f"*/{MODEL_FILE}"))}
+
+
+def bundled_examples() -> list[Bundled]:
+    """The examples that have a `[gallery]` table, in the gallery's order."""
+    ranked = {}
+    for name, folder in bundled_folders().items():
+        model = read_model(folder / MODEL_FILE)
+        if card := model.gallery:
+            rank = get_args(Section).index(card.section), card.order, name
+            ranked[rank] = Bundled(
+                name,
+                model.title,
+                model.question,
+                card.minutes,
+                card.section,
+                card.start_here,
+                folder,
+            )
+    return [ranked[rank] for rank in sorted(ranked)]

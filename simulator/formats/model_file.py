@@ -1,0 +1,164 @@
+"""`model.toml`: a network, its parameters and its example sets, as a person writes them."""
+
+import re
+import tomllib
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated, Any, Literal, TypeVar
+
+import msgspec
+from msgspec import Meta, Struct
+
+from simulator.formats.files import failing_to, locate, read_text
+from simulator.model.errors import SimulatorError, located, unknown
+from simulator.model.parameters import PARAMETERS, parameter
+from simulator.model.sites import ARROW
+from simulator.model.snapshot import DEFAULT_SEED
+
+MODEL_FILE = "model.toml"
+TOML_WORDS = {
+    "`str`": "text in quotes",
+    "`str | null`": "text in quotes",
+    "`int`": "a whole number",
+    "`float`": "a decimal number",
+    "`bool`": "true or false",
+    "`array`": "a list in [ ]",
+    "`object`": "a table",
+    "`object | null`": "a table",
+    "Object missing required field": "It needs",
+    "Invalid enum value": "There is no choice",
+    " - at ": " for ",
+    "`$.": "'",
+    "`": "'",
+}
+
+Section = Literal["assignments", "classics"]
+
+
+class GroupEntry(Struct):
+    size: int
+    types: list[str] = []
+    units: list[str] = []
+    parameters: dict[str, Any] = {}
+
+
+class ConnectionEntry(Struct):
+    link: str
+    parameters: dict[str, Any] = {}
+
+    @property
+    def layers(self) -> list[list[str]]:
+        """`a, b -> c` is [[a, b], [c]]."""
+        return [[name.strip() for name in layer.split(",")] for layer in ARROW.split(self.link)]
+
+
+class SetEntry(Struct):
+    file: Annotated[str, Meta(min_length=1)]
+    parameters: dict[str, Any] = {}
+
+
+class GalleryEntry(Struct):
+    section: Section
+    order: int  # within the section
+    minutes: int
+    start_here: bool = False
+
+
+class ModelFile(Struct):
+    groups: dict[str, GroupEntry]
+    title: str = ""
+    question: str = ""
+    description: str = ""
+    kind: str = "standard"
+    seed: int = DEFAULT_SEED
+    train_on: str | None = None
+    test_on: str | None = None
+    connections: list[ConnectionEntry] = []
+    parameters: dict[str, Any] = {}
+    sets: dict[str, SetEntry] = {}
+    gallery: GalleryEntry | None = None
+
+
+Entry = TypeVar("Entry", bound=Struct)
+
+
+def read_model(path: Path) -> ModelFile:
+    """What the file says. Its names and values are checked when a simulation is built from it."""
+    text = read_text(path)
+    with located(path):
+        try:
+            document = tomllib.loads(text)
+        except ValueError as problem:
+            raise SimulatorError(f"This is not valid TOML. {problem}.") from None
+        except RecursionError:
+            raise SimulatorError("Its brackets nest too deeply.") from None
+        return _model(document)
+
+
+def file_of(model: Path, name: str) -> Path:
+    """The file that a model names, which must be inside the model's own folder."""
+    path = locate(model.parent / name.replace("\\", "/"))
+    with failing_to("read", path):
+        if path.exists() and path.resolve().is_relative_to(model.parent.resolve()):
+            return path
+        if path.exists():
+            raise SimulatorError(f"'{name}' is outside the model's folder. Copy it into there.")
+        raise unknown("file", name, sorted(file.name for file in model.parent.iterdir()))
+
+
+def _model(document: dict[str, Any]) -> ModelFile:
+    _check_keys(document, ModelFile.__struct_fields__)
+    for key, kind in ("groups", GroupEntry), ("sets", SetEntry):
+        if isinstance(tables := document.get(key), dict):
+            document[key] = {name: _entry(f"[{key}.{name}]", t, kind) for name, t in tables.items()}
+    if isinstance(connections := document.get("connections"), list):
+        tables = [{"link": item} if isinstance(item, str) else item for item in connections]
+        document["connections"] = [_entry("connections", t, ConnectionEntry) for t in tables]
+    if "gallery" in document:
+        document["gallery"] = _entry("[gallery]", document["gallery"], GalleryEntry)
+    if isinstance(parameters := document.get("parameters"), dict):
+        with located("[parameters]"):
+            _check_keys(parameters, (), or_parameters=True)
+    return _converted(document, ModelFile)
+
+
+def _entry(place: str, table: Any, kind: type[Entry]) -> Entry:
+    """One table. If its kind has parameters, they are the keys that are not its own."""
+    with located(place):
+        if isinstance(table, dict):
+            own = [key for key in kind.__struct_fields__ if key != "parameters"]
+            _check_keys(table, own, or_parameters="parameters" in kind.__struct_fields__)
+            table = table | {"parameters": {k: v for k, v in table.items() if k not in own}}
+        return _converted(table, kind)
+
+
+def _check_keys(keys: Iterable[str], own: Iterable[str], or_parameters: bool = False) -> None:
+    for key in keys:
+        if key in own or (or_parameters and _is_parameter(key)):
+            continue
+        if key in ModelFile.__struct_fields__:
+            raise SimulatorError(
+                f"'{key}' belongs at the top of the file, above the first [table]."
+            )
+        if _is_parameter(key):
+            raise SimulatorError(f"'{key}' belongs under [parameters].")
+        if or_parameters:
+            raise unknown("key or parameter" if own else "parameter", key, [*own, *PARAMETERS])
+        raise unknown("key", key, own)
+
+
+def _is_parameter(name: str) -> bool:
+    try:
+        parameter(name)
+    except SimulatorError:
+        return False
+    return True
+
+
+def _converted(table: Any, kind: type[Entry]) -> Entry:
+    try:
+        return msgspec.convert(table, kind)
+    except msgspec.ValidationError as problem:
+        jargon = "|".join(map(re.escape, TOML_WORDS))
+        message = re.sub(jargon, lambda found: TOML_WORDS[found[0]], str(problem))
+        raise SimulatorError(f"{message}.") from None

@@ -1,0 +1,105 @@
+"""`.pdp` projects: a zip of `project.json` and the arrays that it names, as `.npy` members.
+
+The JSON mirrors the model's dataclasses, so a new field with a default needs no change here.
+"""
+
+import io
+import json
+import zlib
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from tokenize import TokenError
+from typing import Any
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
+
+import msgspec
+import numpy as np
+from numpy.lib import format as npy
+from numpy.typing import NDArray
+
+from simulator.formats.files import failing_to, replacing, require_unpackable
+from simulator.model.consistency import check_snapshot
+from simulator.model.errors import SimulatorError, located
+from simulator.model.snapshot import Snapshot
+
+FORMAT_VERSION = 1
+CONTENTS = "project.json"
+
+# What zipfile, json, msgspec and NumPy raise on bytes that are not what they should be.
+DAMAGE = (
+    *(BadZipFile, zlib.error, EOFError, OSError, KeyError, RuntimeError),
+    *(ValueError, TypeError, OverflowError, SyntaxError, TokenError, msgspec.ValidationError),
+)
+
+
+class Contents(msgspec.Struct):
+    format_version: int
+    simulation: Any = None  # read only once the version is known
+
+
+def write_project(snapshot: Snapshot, path: Path) -> None:
+    arrays: dict[int, tuple[str, NDArray[Any]]] = {}  # by identity, so shared ones stay shared
+
+    def encode(value: object) -> object:
+        if isinstance(value, np.ndarray):
+            return arrays.setdefault(id(value), (f"arrays/{len(arrays)}.npy", value))[0]
+        if isinstance(value, np.generic):
+            return value.item()
+        if isinstance(value, Mapping):
+            return dict(value)
+        raise TypeError(f"A project cannot hold {value!r}.")
+
+    contents = msgspec.to_builtins(Contents(FORMAT_VERSION, snapshot), enc_hook=encode)
+    text = json.dumps(contents, indent=1)  # msgspec's own writer would turn infinity into null
+    with located(f"Cannot write {path}"):
+        require_unpackable(len(text) + sum(array.nbytes for _, array in arrays.values()))
+    with replacing(path) as stream, ZipFile(stream, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr(CONTENTS, text)
+        for name, array in arrays.values():
+            with archive.open(name, "w") as member:
+                np.save(member, array, allow_pickle=False)
+
+
+def read_project(path: Path) -> Snapshot:
+    with failing_to("read", path), path.open("rb") as stream, located(path):
+        try:
+            with ZipFile(stream) as archive:
+                snapshot = _snapshot(archive)
+        except DAMAGE as problem:
+            reason = str(problem).strip('"') or "it ends early"
+            raise SimulatorError(f"This is not a project, or it is damaged ({reason}).") from None
+        with located("This project is damaged"):
+            check_snapshot(snapshot)
+    return snapshot
+
+
+def _snapshot(archive: ZipFile) -> Snapshot:
+    require_unpackable(sum(member.file_size for member in archive.infolist()))
+    contents = msgspec.convert(json.loads(_member(archive, CONTENTS)), Contents)
+    if contents.format_version > FORMAT_VERSION:
+        raise SimulatorError(
+            f"This project is in format version {contents.format_version}, and this PDP Simulator "
+            f"reads up to version {FORMAT_VERSION}. Open it with a newer one."
+        )
+    array = cache(lambda name: _array(_member(archive, name)))
+    return msgspec.convert(
+        contents.simulation, Snapshot, str_keys=True, dec_hook=lambda _, name: array(name)
+    )
+
+
+def _member(archive: ZipFile, name: str) -> bytes:
+    member = archive.getinfo(name)
+    if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):  # others unpack without a limit
+        raise BadZipFile(f"{name} is compressed in an unknown way")
+    with archive.open(member) as stream:
+        return stream.read(member.file_size)
+
+
+def _array(data: bytes) -> NDArray[Any]:
+    """Unlike `np.load`, this never allocates what a header claims but the data does not hold."""
+    stream = io.BytesIO(data)
+    npy.read_magic(stream)
+    shape, by_columns, dtype = npy.read_array_header_1_0(stream)
+    flat = np.frombuffer(data, dtype, offset=stream.tell())
+    return flat.reshape(shape, order="F" if by_columns else "C").copy()

@@ -1,0 +1,22 @@
+"""Tables of results, as CSV."""
+
+import codecs
+import csv
+from collections.abc import Iterable
+from pathlib import Path
+
+from simulator.formats.files import replacing
+
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+def write_table(path: Path, rows: Iterable[Iterable[object]]) -> None:
+    """Write rows, the header first. None is an empty cell."""
+    with replacing(path) as stream:
+        writer = csv.writer(codecs.getwriter("utf-8")(stream, "replace"))
+        writer.writerows(map(_inert, row) for row in rows)
+
+
+def _inert(cell: object) -> object:
+    """A spreadsheet would run text such as `=1+1`. An apostrophe keeps it text."""
+    return f"'{cell}" if isinstance(cell, str) and cell.startswith(FORMULA_STARTS) else cell

@@ -1,0 +1,142 @@
+"""Checking a snapshot that came from outside. Compiled code trusts its shapes and offsets."""
+
+from collections.abc import Collection, Hashable
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from simulator.model.errors import SimulatorError, located, unknown
+from simulator.model.examples import EVENT, EVERY_UNIT, NO_FIELD, NO_GROUP, SPAN, TIMES, ExampleSet
+from simulator.model.history import History
+from simulator.model.network import Group, Network
+from simulator.model.parameters import PARAMETERS, Level, Settings, changed
+from simulator.model.snapshot import Snapshot
+
+MOST_UNITS = np.iinfo(np.int32).max
+LARGEST_COUNT = np.iinfo(np.int64).max
+
+
+def check_snapshot(snapshot: Snapshot) -> None:
+    _check_network(snapshot.network)
+    _check_links(snapshot)
+    for name, examples in snapshot.sets.items():
+        with located(f"Set '{name}'"):
+            _require(examples.name == name, f"It calls itself '{examples.name}'.")
+            check_examples(examples)
+    for chosen in snapshot.training_set, snapshot.testing_set:
+        if chosen is not None and chosen not in snapshot.sets:
+            raise unknown("example set", chosen, snapshot.sets)
+    progress = snapshot.progress
+    counts = progress.seed, progress.updates, progress.good_batches, progress.random_lesions
+    _require(
+        all(0 <= count <= LARGEST_COUNT for count in (*counts, *progress.examples_drawn.values())),
+        "Its seed or a count of its progress is out of range.",
+    )
+    for history in snapshot.history, *snapshot.earlier_runs:
+        _check_history(history)
+
+
+def check_examples(examples: ExampleSet) -> None:
+    events, spans, values = examples.events, examples.spans, examples.values
+    fields = examples.span_starts.size - 1
+    _check_settings(examples.settings, Level.SET)
+    _check_array("events", events, EVENT, events.size)
+    _check_array("spans", spans, SPAN, spans.size)
+    _check_array("values", values, np.float32, values.size)
+    _check_array("frequencies", examples.frequencies, np.float32, len(examples))
+    _check_array("lines", examples.lines, np.int64, fields)
+    _check_starts("event_starts", examples.event_starts, len(examples), len(events), least_step=1)
+    _check_starts("span_starts", examples.span_starts, max(fields, 0), len(spans), least_step=0)
+
+    _check_range("frequencies", examples.frequencies, 0, np.finfo(np.float32).max)
+    for time in TIMES:
+        _require(not (events[time] < 0).any(), f"An event's {time} is negative.")
+    for side in "inputs", "targets":
+        _check_range(f"events' {side}", events[side], NO_FIELD, fields - 1)
+    counts = spans["count"].astype(np.int64)
+    _check_range("spans' groups", spans["group"], NO_GROUP, len(examples.groups) - 1)
+    _check_range("spans' counts", counts, np.where(spans["dense"], 0, EVERY_UNIT), MOST_UNITS)
+    _check_range("spans' units", spans["first"], 0, (MOST_UNITS - counts) * (counts != EVERY_UNIT))
+    widths = np.where(spans["dense"], counts, 1)
+    _check_range("spans' starts", spans["start"], 0, len(values) - widths)
+
+
+def _check_network(network: Network) -> None:
+    _check_settings(network.settings, Level.NETWORK)
+    _check_distinct("groups", [group.name for group in network.groups])
+    _check_distinct("projections", [projection.key for projection in network.projections])
+    for group in network.groups:
+        with located(f"Group '{group.name}'"):
+            _check_group(group)
+    for projection in network.projections:
+        with located(projection.key):
+            _check_settings(projection.settings, Level.PROJECTION)
+            shape = network.shape(projection)
+            for mask in "absent", "frozen", "lesioned":
+                _check_array(mask, getattr(projection, mask), np.bool_, *shape)
+
+
+def _check_group(group: Group) -> None:
+    _require(0 < group.size <= MOST_UNITS, f"It cannot have {group.size} units.")
+    _require(len(group.unit_names) in (0, group.size), "It needs one name for each unit.")
+    _check_settings(group.settings, Level.GROUP)
+    _check_array("lesioned", group.lesioned, np.bool_, group.size)
+
+
+def _check_links(snapshot: Snapshot) -> None:
+    network = snapshot.network
+    shapes = {projection.key: network.shape(projection) for projection in network.projections}
+    keys = [links.key for links in snapshot.links]
+    _require(sorted(keys) == sorted(shapes), "Its weights do not match its projections.")
+    for links in snapshot.links:
+        with located(links.key):
+            _check_array("weight", links.weight, np.float32, *shapes[links.key])
+            _check_array("change", links.change, np.float32, *shapes[links.key])
+            _require(np.isfinite(links.weight).all(), "A weight is not a finite number.")
+
+
+def _check_history(history: History) -> None:
+    updates = history.error_per_example.size
+    _check_array("error_per_example", history.error_per_example, np.float32, updates)
+    _check_array("share_correct", history.share_correct, np.float16, updates)
+    marked = all(0 <= marker.update <= LARGEST_COUNT for marker in history.markers)
+    _require(marked, "A marker in its history is out of range.")
+
+
+def _check_settings(settings: Settings, level: Level) -> None:
+    checked = changed({}, settings, level)
+    for name, value in settings.items():
+        if name not in PARAMETERS:
+            raise unknown("parameter", name, PARAMETERS)
+        is_exact = value == checked[name] and isinstance(value, PARAMETERS[name].kind | int)
+        _require(is_exact, f"{name} must be {PARAMETERS[name].allowed}, not {value!r}.")
+
+
+def _check_array(name: str, array: NDArray[Any] | None, dtype: DTypeLike, *shape: int) -> None:
+    if array is not None and (array.dtype != dtype or array.shape != shape):
+        raise SimulatorError(
+            f"'{name}' should be {np.dtype(dtype).name} of shape {shape}, "
+            f"not {array.dtype.name} of shape {array.shape}."
+        )
+
+
+def _check_starts(name: str, starts: NDArray[Any], runs: int, total: int, least_step: int) -> None:
+    """`starts` must cut `total` items into `runs` runs."""
+    _check_array(name, starts, np.int64, runs + 1)
+    _check_range(name, starts, 0, total)
+    rises = (np.diff(starts) >= least_step).all()
+    _require(rises and starts[0] == 0 and starts[-1] == total, f"Its {name} are out of order.")
+
+
+def _check_range(name: str, array: NDArray[Any], least: Any, most: Any) -> None:
+    _require(((least <= array) & (array <= most)).all(), f"Its {name} are out of range.")
+
+
+def _check_distinct(noun: str, names: Collection[Hashable]) -> None:
+    _require(len(set(names)) == len(names), f"Two {noun} have the same name.")
+
+
+def _require(condition: object, problem: str) -> None:
+    if not condition:
+        raise SimulatorError(problem)

@@ -1,0 +1,81 @@
+"""Opening a bundled example, a model or a project."""
+
+import os
+from pathlib import Path
+from zipfile import is_zipfile
+
+from simulator.formats.bundled import bundled_folders
+from simulator.formats.files import failing_to
+from simulator.formats.model_file import MODEL_FILE, ModelFile, file_of, read_model
+from simulator.formats.project import read_project
+from simulator.model.errors import SimulatorError, located, unknown
+from simulator.simulation.simulation import FilePath, Simulation
+
+
+def load(source: FilePath, seed: int | None = None) -> Simulation:
+    """Open a bundled example by name, a `model.toml` or its folder, or a `.pdp` project.
+
+    A `seed` starts afresh. Without one, a project goes on from where it was saved.
+    """
+    path = find_source(source)
+    if is_model(path):
+        model = read_model(path)
+        with located(path):
+            simulation = _built(model, path)
+    else:
+        snapshot = read_project(path)
+        with located(path):
+            simulation = Simulation.from_snapshot(snapshot)
+    if seed is not None:
+        simulation.reset(seed)
+    return simulation
+
+
+def find_source(source: FilePath) -> Path:
+    """The model or project file that `source` means. The user's own model beats a bundled one."""
+    name, path, bundled = os.fspath(source), Path(source), bundled_folders()
+    with failing_to("read", path):
+        if (path / MODEL_FILE).is_file():
+            return path / MODEL_FILE
+        if path.is_file() and (is_model(path) or path.suffix == ".pdp" or is_zipfile(path)):
+            return path
+        if name in bundled:
+            return bundled[name] / MODEL_FILE
+        if path.is_dir():
+            raise SimulatorError(f"The folder {path} has no {MODEL_FILE}.")
+        if path.exists():
+            raise SimulatorError(f"{path} is neither a {MODEL_FILE} nor a .pdp project.")
+        if path.suffix or path.name != name:
+            raise unknown("file", name, map(str, path.parent.glob(f"*{path.suffix}")))
+        raise unknown("bundled example or file", name, bundled)
+
+
+def is_model(path: Path) -> bool:
+    return path.suffix.lower() == ".toml"
+
+
+def _built(model: ModelFile, path: Path) -> Simulation:
+    simulation = Simulation(model.kind, seed=model.seed)
+    simulation.title = model.title or path.resolve().parent.name
+    simulation.description = model.description.strip()
+    with located("[parameters]"):
+        simulation.set(**model.parameters)
+    for name, group in model.groups.items():
+        with located(f"[groups.{name}]"):
+            simulation.add_group(
+                name, group.size, *group.types, units=group.units, **group.parameters
+            )
+    for connection in model.connections:
+        with located(f"connection '{connection.link}'"):
+            simulation.connect(*connection.layers, **connection.parameters)
+    for name, examples in model.sets.items():
+        with located(f"[sets.{name}]"):
+            simulation.add_examples(name, file_of(path, examples.file), **examples.parameters)
+    if model.train_on is not None:
+        with located("train_on"):
+            simulation.train_on(model.train_on)
+    if model.test_on is not None:
+        with located("test_on"):
+            simulation.test_on(model.test_on)
+    simulation.reset()  # building is no part of the history
+    return simulation
