@@ -1,0 +1,11 @@
+"""The `pdpsim` command."""
+
+from collections.abc import Sequence
+
+from simulator.cli.commands import app
+from simulator.cli.terminal import plain_messages
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    with plain_messages():
+        app(arguments, prog_name="pdpsim")
