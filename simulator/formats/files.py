@@ -2,6 +2,7 @@
 
 import bz2
 import gzip
+import math
 import os
 import shutil
 import zlib
@@ -60,7 +61,7 @@ def read_text(path: Path) -> str:
 
 
 def as_text(data: bytes) -> str:
-    text = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=1).best()
+    text = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf).best()
     if text is None:
         raise SimulatorError("This is not a text file.")
     return str(text)

@@ -77,5 +77,4 @@ def _built(model: ModelFile, path: Path) -> Simulation:
     if model.test_on is not None:
         with located("test_on"):
             simulation.test_on(model.test_on)
-    simulation.reset()  # building is no part of the history
     return simulation

@@ -1,0 +1,93 @@
+import bz2
+import errno
+import gzip
+import os
+
+import pytest
+
+from simulator import SimulatorError
+from simulator.formats import files
+from simulator.formats.tables import write_table
+
+
+@pytest.mark.parametrize(("suffix", "packer"), [(".gz", gzip), (".bz2", bz2), (".bz", bz2)])
+def test_compressed_members_are_read_end_to_end_with_or_without_the_suffix(
+    tmp_path, suffix, packer
+):
+    (tmp_path / f"a.ex{suffix}").write_bytes(packer.compress(b"one ") + packer.compress(b"two"))
+    assert files.read_text(tmp_path / f"a.ex{suffix}") == "one two"
+    assert files.read_text(tmp_path / "a.ex") == "one two"
+
+
+def test_the_plain_file_wins_over_the_implied_one(tmp_path):
+    (tmp_path / "a.ex").write_text("plain")
+    (tmp_path / "a.ex.gz").write_bytes(gzip.compress(b"packed"))
+    assert files.read_text(tmp_path / "a.ex") == "plain"
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "message"),
+    [
+        ("a.gz", b"I: 1;", "not a .gz file"),
+        ("a.gz", gzip.compress(b"I: 1;" * 100)[:-12], "cut short"),
+        ("a.bz2", b"I: 1;", "not a .bz2 file"),
+        ("a.gz", b"version https://git-lfs.github.com/spec/v1\n", "Git LFS pointer"),
+        ("a.Z", b"\x1f\x9d", "gunzip"),
+    ],
+)
+def test_a_file_that_cannot_be_unpacked_is_explained(tmp_path, name, data, message):
+    (tmp_path / name).write_bytes(data)
+    with pytest.raises(SimulatorError, match=f"{name}: .*{message}"):
+        files.read_bytes(tmp_path / name)
+
+
+def test_unpacking_has_a_limit(tmp_path, monkeypatch):
+    monkeypatch.setattr(files, "MOST_UNPACKED", 1000)
+    (tmp_path / "a.gz").write_bytes(gzip.compress(bytes(1001)))
+    with pytest.raises(SimulatorError, match="unpacks to more than"):
+        files.read_bytes(tmp_path / "a.gz")
+
+
+@pytest.mark.parametrize("name", ["missing.ex", ".", "x" * 5000, "a\0b"], ids=range(4))
+def test_an_unreadable_path_is_one_message(tmp_path, name):
+    with pytest.raises(SimulatorError, match="Cannot read"):
+        files.read_bytes(tmp_path / name)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("name", ["a", "é", "café", "Größe", "“œuf” – €5", "ÀÉÎ ÕÜ ß"])
+def test_short_files_are_decoded(encoding, name):
+    text = f"name: {{{name}}} I: 1;\r\n"
+    assert files.as_text(text.encode(encoding)) == text
+
+
+def test_a_full_disk_keeps_the_old_file(tmp_path):
+    path = tmp_path / "mine.pdp"
+    path.write_text("old")
+    with pytest.raises(SimulatorError, match=r"mine\.pdp: No space"), files.replacing(path) as new:
+        new.write(b"half of the new")
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+    assert path.read_text() == "old"
+    assert list(tmp_path.iterdir()) == [path]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="links and modes are POSIX's")
+def test_replacing_keeps_a_link_and_the_permissions(tmp_path):
+    path, link = tmp_path / "real", tmp_path / "link"
+    path.touch(0o600)
+    link.symlink_to(path)
+    with files.replacing(link) as new:
+        new.write(b"new")
+    assert link.is_symlink()
+    assert (path.read_text(), path.stat().st_mode & 0o777) == ("new", 0o600)
+
+
+@pytest.mark.parametrize(("name", "cause"), [(".", "is a folder"), ("no/a", "does not exist")])
+def test_an_unwritable_path_is_found_in_advance(tmp_path, name, cause):
+    with pytest.raises(SimulatorError, match=cause):
+        files.require_writable(tmp_path / name)
+
+
+def test_text_in_a_table_stays_text_and_numbers_stay_numbers(tmp_path):
+    write_table(tmp_path / "t.csv", [["=1+1", "@x", "a,é", -1.5, None]])
+    assert (tmp_path / "t.csv").read_text("utf-8") == "'=1+1,'@x,\"a,é\",-1.5,\n"
