@@ -135,6 +135,8 @@ def _show_window(source: str | None) -> None:
 def _train_until_interrupted(simulation: Simulation, updates: int | None) -> Run:
     interrupted = Event()
     with terminal.progress_bar("Training") as show, terminal.on_interrupt(interrupted.set):
+        if simulation.missing_kernels():
+            show(0, 1, "compiling first, this once")
 
         def watch(run: Run) -> None:
             show(run.updates, run.requested, f"error {run.error:.4g}")

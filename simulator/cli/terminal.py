@@ -1,5 +1,6 @@
 """How commands speak: results on standard output, everything else on standard error."""
 
+import io
 import os
 import signal
 import sys
@@ -29,6 +30,8 @@ def print_json(**fields: object) -> None:
 @contextmanager
 def plain_messages() -> Iterator[None]:
     """Show each warning as one line, and a failure as one message."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # not every console can show every name
     with warnings.catch_warnings(action="default", category=SimulatorWarning):
         warnings.showwarning = lambda message, *_, **__: tell(f"Note: {message}")
         try:

@@ -37,7 +37,7 @@ class Side:
         """Give a field to the events whose turn it is, and return the first of them."""
         if events := self.selected:
             self.selected, self._next = (), max(self._next, events[-1] + 1)
-        elif self._next in self.example:
+        elif self._next < self.example.stop:
             events = (self._next,)
             self._next += 1
         else:
@@ -59,8 +59,9 @@ class Events:
         self.starts = [0]
         self.inputs, self.targets = Side("inputs"), Side("targets")
         self.procs: dict[int, str] = {}
-        self._initial = dict.fromkeys(TIMES, math.nan) | dict(defaults)
-        self.settings = {name: array("f") for name in self._initial}
+        initial = dict.fromkeys(TIMES, math.nan) | dict(defaults)
+        self._initial = {name: array("f", [value]) for name, value in initial.items()}
+        self.settings = {name: array("f") for name in initial}
 
     def begin_example(self, size: int) -> None:
         require_memory(f"An example of {count(size, 'event')}", size * BYTES_TO_READ_AN_EVENT)
@@ -69,7 +70,7 @@ class Events:
         self.inputs.begin(example)
         self.targets.begin(example)
         for name, value in self._initial.items():
-            self.settings[name] += array("f", [value]) * size
+            self.settings[name] += value * size
 
     def select(self, spans: Sequence[range]) -> Sequence[int]:
         """Send the next inputs and the next targets to these events; to all, if there are none."""

@@ -10,8 +10,9 @@ from simulator.model.arrays import Floats, Integers, Records
 from simulator.model.examples import EVERY_UNIT, NO_GROUP, SPAN
 
 UNIT = rf"[0-9]{{1,{MOST_DIGITS}}}+(?![0-9.])"
-NUMBERS = rf"(?:{NUMBER}{GAP})*+"  # the body of a dense range
-UNITS = rf"\*{GAP}|(?:{UNIT}{GAP}(?:-{UNIT}{GAP})?+)*+"  # the body of a sparse one
+# The bodies of dense and sparse ranges. The first choice in NUMBERS is only a short cut.
+NUMBERS = rf"(?:[0-9]++\.?+[0-9]*+ (?=[0-9])|{NUMBER}{GAP})*+"
+UNITS = rf"(?:\*{GAP}|(?:{UNIT}{GAP}(?:-{UNIT}{GAP})?+)*+)"
 ONE_NUMBER = re.compile(NUMBER)
 
 

@@ -36,7 +36,7 @@ SETTINGS = {
 
 SETTING = token(f"({'|'.join(SETTINGS)}|proc):")
 EXAMPLE_KEYWORD = token("(name|freq|proc):")
-FIELD = token(rf"(?P<letter>(?P<dense>[ITB])|[itb]):{GAP}(?P<row>(?(dense){NUMBERS}|(?:{UNITS})))")
+FIELD = token(rf"((?P<dense>[ITB])|[itb]):{GAP}((?(dense){NUMBERS}|{UNITS}))")
 DENSE_ROW, SPARSE_ROW = token(f"({NUMBERS})"), token(f"({UNITS})")
 SPARSE_VALUE, LIKE_A_NUMBER = token(f"(?!(?i:-?nan))({NUMBER})"), token(r"(?=-?\.?[0-9])")
 SEMICOLON, STAR, DASH = token(";"), token(r"\*"), token("-")
@@ -208,7 +208,7 @@ class Parser:
 
     def _field(self, field: re.Match[str]) -> None:
         scanner, events = self._scanner, self._events
-        letter, position, row = field["letter"], field.start("letter"), field["row"]
+        (letter, is_dense, row), position = field.groups(), field.start(1)
         has_brackets = scanner.text.startswith(("(", "{"), scanner.position)
         number = NO_FIELD
         if row or has_brackets:
@@ -221,7 +221,7 @@ class Parser:
                 active = events.settings["active_input"][events.inputs.give(number)]
         except SimulatorError as problem:
             raise self._misplaced(problem, position) from None
-        if row and letter in "ITB":
+        if row and is_dense:
             self._ranges.add_dense(position, row, NO_GROUP, None)
         elif row:
             self._ranges.add_sparse(position, row, NO_GROUP, active)
