@@ -55,7 +55,9 @@ class Parameter:
         if self.choices:
             with located(self.name):
                 return self._choice(text)
-        if (read := TRUTHS.get(text.casefold()) if self.kind is bool else self._number(text)) is None:
+        if (
+            read := TRUTHS.get(text.casefold()) if self.kind is bool else self._number(text)
+        ) is None:
             raise SimulatorError(f"{self.name} must be {self.allowed}, not '{text}'.")
         return read
 
@@ -192,7 +194,9 @@ def changed(settings: Settings, changes: Mapping[str, object], level: Level) -> 
         declared = parameter(name)
         if level not in declared.levels:
             places = " or ".join(f"a {place.name}".lower() for place in declared.levels)
-            raise SimulatorError(f"{declared.name} belongs to {places}, not a {f'{level.name}'.lower()}.")
+            raise SimulatorError(
+                f"{declared.name} belongs to {places}, not a {f'{level.name}'.lower()}."
+            )
         if value is None:
             result.pop(declared.name, None)
         else:

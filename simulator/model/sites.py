@@ -1,7 +1,7 @@
 """Reading the addresses by which commands point at a part of a network.
 
-    hidden    hidden:3    hidden:0,2,5-7    output:C          units
-    hidden->output    hidden:3->output    hidden:3->output:1  links
+hidden    hidden:3    hidden:0,2,5-7    output:C          units
+hidden->output    hidden:3->output    hidden:3->output:1  links
 """
 
 import re
@@ -56,7 +56,7 @@ def find_links(network: Network, address: str) -> list[Links]:
     if not found:
         existing = ", ".join(str(p.key) for p in network.incoming(receivers.group)) or "none"
         raise SimulatorError(
-            f"There are no links '{address}'. Projections into '{receivers.group.name}': {existing}."
+            f"There are no links '{address}'. Into '{receivers.group.name}' come: {existing}."
         )
     return found
 

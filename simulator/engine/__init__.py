@@ -1,0 +1,1 @@
+"""The one engine: plain Python plans lists of small compiled ops, and a compiled loop runs them."""

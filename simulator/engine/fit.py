@@ -1,0 +1,74 @@
+"""Checking that an example set fits a network, and saying where it does not."""
+
+from itertools import accumulate
+from typing import NamedTuple, NoReturn
+
+import numpy as np
+
+from simulator.model.arrays import Mask
+from simulator.model.errors import SimulatorError, unknown
+from simulator.model.examples import EVERY_UNIT, NO_FIELD, NO_GROUP, ExampleSet
+from simulator.model.network import Network, Trait
+from simulator.model.words import count
+
+
+class Side(NamedTuple):
+    """The inputs or the targets of a set."""
+
+    noun: str
+    field: str
+    default: str
+    role: Trait
+
+    def spans_used(self, examples: ExampleSet) -> Mask:
+        fields = examples.events[self.field]
+        used = np.zeros(len(examples.span_starts) - 1, bool)
+        used[fields[fields != NO_FIELD]] = True
+        return np.repeat(used, np.diff(examples.span_starts))
+
+
+INPUTS = Side("input", "inputs", "default_input", Trait.INPUT)
+TARGETS = Side("target", "targets", "default_target", Trait.OUTPUT)
+
+
+def check_fit(network: Network, examples: ExampleSet) -> None:
+    for side in (INPUTS, TARGETS):
+        _check_side(network, examples, side)
+
+
+def skipped_groups(network: Network, examples: ExampleSet) -> list[str]:
+    """A note for each group that the set names and the network lacks."""
+    names = [group.name for group in network.groups]
+    return [
+        f"Set '{examples.name}' has values that are skipped. {unknown('group', name, names)}"
+        for name in examples.groups
+        if name not in names
+    ]
+
+
+def _check_side(network: Network, examples: ExampleSet, side: Side) -> None:
+    spans, used = examples.spans, side.spans_used(examples)
+    groups = [group for group in network.groups if side.role in group.traits]
+    boundaries = list(accumulate((group.size for group in groups), initial=0))
+    sizes = [network.group(n).size if network.has_group(n) else np.inf for n in examples.groups]
+    room = np.array([*sizes, boundaries[-1]])[spans["group"]]  # NO_GROUP picks the last
+    ends = spans["first"].astype(np.int64) + spans["count"]
+    too_long = (spans["count"] != EVERY_UNIT) & (spans["count"] != 0) & (ends > room)
+    ragged = spans["bare"] & ~np.isin(ends, boundaries)
+    if not (wrong := np.flatnonzero(used & (too_long | ragged))).size:
+        return
+
+    span = spans[wrong[0]]
+    if span["group"] != NO_GROUP:
+        groups = [network.group(examples.groups[span["group"]])]
+    has = " and ".join(f"group '{g.name}' has {count(g.size, 'unit')}" for g in groups)
+    has = has or f"the network has no {side.role} group"
+    if span["bare"]:
+        _refuse(examples, side, wrong[0], f"has {count(int(span['count']), side.noun)}, but {has}")
+    _refuse(examples, side, wrong[0], f"gives unit {ends[wrong[0]] - 1} its {side.noun}, but {has}")
+
+
+def _refuse(examples: ExampleSet, side: Side, span: int, complaint: str) -> NoReturn:
+    field = int(np.searchsorted(examples.span_starts, span, "right")) - 1
+    event = int(np.argmax(examples.events[side.field] == field))
+    raise SimulatorError(f"{examples.place(event, field)} {complaint}.")

@@ -1,0 +1,94 @@
+"""`@op` turns an annotated function into a kernel, and `Steps` lines calls of kernels up."""
+
+import struct
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from typing import Any, get_type_hints
+
+import numpy as np
+
+from simulator.engine.kernels import kernel_address
+from simulator.engine.operands import WORD, Operand, PlanningError, Sizes, TickOperand, operand_for
+from simulator.engine.vector import call, inline, word_at
+
+OPS: dict[str, "Op"] = {}
+
+
+class Op:
+    """A function that is compiled when a plan first needs it, and cached on its own."""
+
+    def __init__(self, function: Callable[..., None], name: str) -> None:
+        if name in OPS:
+            raise ValueError(f"Two ops are called {name}.")
+        self.function, self.name = function, name
+        OPS[name] = self
+
+    @cached_property
+    def operands(self) -> dict[str, Operand]:
+        hints = get_type_hints(self.function, include_extras=True)
+        return {name: operand_for(hint) for name, hint in hints.items() if name != "return"}
+
+    @cached_property
+    def needs(self) -> tuple[str, ...]:
+        """The names of the arguments that a step must give."""
+        return tuple(n for n, kind in self.operands.items() if not isinstance(kind, TickOperand))
+
+    @cached_property
+    def address(self) -> int:
+        return kernel_address(self.name, self.function, tuple(self.operands.values()))
+
+
+def op(function: Callable[..., None]) -> Op:
+    return Op(function, function.__name__)
+
+
+class Steps:
+    """Calls of ops, in order. It keeps alive every array that they point into."""
+
+    def __init__(self, ticks: int) -> None:
+        self.ticks = ticks  # they will be performed at ticks below this
+        self._steps: list[tuple[Op, dict[str, Any]]] = []
+
+    def __len__(self) -> int:
+        return len(self._steps)
+
+    def add(self, op: Op, *arguments: Any, **named: Any) -> None:
+        """Append a call. An `int` argument may be other `Steps`, for the op to `perform`."""
+        self._steps.append((op, dict(zip(op.needs, arguments, strict=False), **named)))
+
+    def extend(self, other: "Steps") -> None:
+        self._steps += other._steps
+
+    def ops(self) -> Iterator[Op]:
+        for op, arguments in self._steps:
+            yield op
+            for argument in arguments.values():
+                if isinstance(argument, Steps):
+                    yield from argument.ops()
+
+    @cached_property
+    def address(self) -> int:
+        """Check the steps, fetch their kernels and lay them out for `perform`."""
+        encoded = b"".join(self._encode(op, arguments) for op, arguments in self._steps)
+        self._words = np.frombuffer(encoded + bytes(WORD), np.int64)
+        return self._words.ctypes.data
+
+    def _encode(self, op: Op, arguments: dict[str, Any]) -> bytes:
+        sizes, parts = Sizes(), [struct.pack("q", op.address)]
+        for name, operand in op.operands.items():
+            if not isinstance(operand, TickOperand):
+                value: Any = arguments[name]
+                if isinstance(value, Steps):
+                    value = value.address
+                try:
+                    parts.append(operand.encode(value, sizes, self.ticks))
+                except PlanningError as problem:
+                    raise PlanningError(f"{op.name}({name}): {problem}") from None
+        return b"".join(parts)
+
+
+@inline
+def perform(steps: int, tick: int) -> None:
+    """Run the steps laid out at an address. Each begins with its kernel, and 0 ends them."""
+    while word_at(steps):
+        steps = call(word_at(steps), steps, tick)

@@ -1,0 +1,108 @@
+"""The matrix product that does the forward pass, the backward pass and the weight gradient."""
+
+from collections.abc import Iterator, Sequence
+from typing import Annotated
+
+from simulator.engine.cpu import LANES, REGISTERS
+from simulator.engine.op import Op, Steps, op
+from simulator.engine.operands import Axes, Float32, Tick
+from simulator.engine.vector import Vector, View, registers, splat, zip_high, zip_low
+from simulator.model.arrays import Floats
+
+Left = Annotated[View[Float32], Axes("rows", "depth", strided=True)]
+Right = Annotated[View[Vector], Axes("depth", "units", strided=True)]
+Block = Annotated[View[Vector], Axes("rows", "units", strided=True)]
+
+HEIGHTS = (6, 4, 2, 1)
+SLAB = 64  # rows of a large right-hand matrix that are used together, while they are in the cache
+LARGE = 100_000  # elements
+ZIPS = LANES.bit_length() - 1
+
+
+def _tiled_product(height: int, width: int) -> Op:
+    def product(a: Left, b: Right, start: Block, result: Block, per_tick: int, tick: Tick) -> None:
+        """result = start + a @ b, in tiles of `height` rows by `width` vectors held in registers.
+
+        The sum covers `per_tick` rows of b for each tick so far.
+        """
+        depth = min(b.rows, per_tick * (tick + 1))
+        tile = registers()
+        j = 0
+        while j + width <= result.width:
+            i = 0
+            while i + height <= result.rows:
+                for r in range(height):
+                    for v in range(width):
+                        tile[r * width + v] = start[i + r, j + v]
+                for k in range(depth):
+                    for r in range(height):
+                        for v in range(width):
+                            tile[r * width + v] += a[i + r, k] * b[k, j + v]
+                for r in range(height):
+                    for v in range(width):
+                        result[i + r, j + v] = tile[r * width + v]
+                i += height
+            j += width
+
+    return Op(product, f"product_{height}x{width}")
+
+
+def _widths(height: int) -> list[int]:
+    """The tile widths that leave registers for a row of b and a value of a."""
+    wanted = (8, 4, 2, 1) if height == 1 else (4, 2, 1)
+    return [width for width in wanted if (height + (height > 1)) * width + 1 <= REGISTERS]
+
+
+TILES = {(h, w): _tiled_product(h, w) for h in HEIGHTS for w in _widths(h)}
+
+
+def _cover(length: int, sizes: Sequence[int]) -> Iterator[tuple[slice, int]]:
+    """Cut a length into runs of equal tiles, largest first."""
+    start = 0
+    for size in sizes:
+        if span := (length - start) // size * size:
+            yield slice(start, start + span), size
+            start += span
+
+
+def multiply(
+    steps: Steps, a: Floats, b: Floats, start: Floats, result: Floats, per_tick: int | None = None
+) -> None:
+    """Plan result = start + a @ b. With `per_tick`, the sum runs over the ticks so far."""
+    (rows, depth), units = a.shape[-2:], b.shape[-1]
+    slab = SLAB if per_tick is None and depth * units > LARGE else depth
+    heights = [h for h in HEIGHTS if (h, 1) in TILES]
+    for k in range(0, depth, slab):
+        inner = slice(k, k + slab)
+        for down, height in _cover(rows, heights):
+            for across, width in _cover(units, [w * LANES for w in _widths(height)]):
+                steps.add(
+                    TILES[height, width // LANES],
+                    a[..., down, inner],
+                    b[..., inner, across],
+                    (result if k else start)[..., down, across],
+                    result[..., down, across],
+                    per_tick or depth,
+                )
+
+
+@op
+def transpose(
+    source: Annotated[View[Vector], Axes("senders", "receivers")],
+    result: Annotated[View[Vector], Axes("receivers", "padded senders")],
+) -> None:
+    """Turn squares of LANES x LANES over, by interleaving their halves again and again."""
+    x, y = registers(), registers()
+    for i in range(result.width):
+        for j in range(source.width):
+            for r in range(LANES):
+                row = i * LANES + r
+                x[r] = source[row, j] if row < source.rows else splat(0.0)
+            for _ in range(ZIPS):
+                for r in range(LANES // 2):
+                    y[2 * r] = zip_low(x[r], x[r + LANES // 2])
+                    y[2 * r + 1] = zip_high(x[r], x[r + LANES // 2])
+                for r in range(LANES):
+                    x[r] = y[r]
+            for r in range(LANES):
+                result[j * LANES + r, i] = x[r]

@@ -1,0 +1,93 @@
+"""What training and testing report."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from simulator.model.arrays import Floats, Integers, Mask
+from simulator.model.words import count
+
+
+class Stop(StrEnum):
+    """Why training stopped."""
+
+    UPDATES = "updates"
+    ERROR = "error"
+    CRITERION = "criterion"
+    DIVERGED = "diverged"
+    INTERRUPTED = "interrupted"
+
+
+@dataclass(frozen=True)
+class Run:
+    """One call of `train`, finished or under way."""
+
+    on: str
+    updates: int  # made by this call
+    error: float  # the total over the last batch, before its update; NaN if none ran
+    stopped_by: Stop | None  # None while it is under way
+    total_updates: int = field(repr=False)  # since the last reset
+    requested: int = field(repr=False)
+    examples: int = field(repr=False)  # in a batch
+    correct: int = field(repr=False)  # in the last batch
+    good_batches: int = field(repr=False)  # in a row, at the end
+
+    @property
+    def explanation(self) -> str:
+        """Why it stopped, in a sentence."""
+        at = f"update {self.total_updates:,}"
+        running = f" {self.good_batches:,} batches running" * (self.good_batches > 1)
+        return {
+            None: f"Training: {at}.",
+            Stop.UPDATES: f"Stopped at {at}: made the {count(self.updates, 'update')} asked for.",
+            Stop.ERROR: f"Stopped at {at}: the error was under its goal{running}.",
+            Stop.CRITERION: f"Stopped at {at}: every example met criterion{running}.",
+            Stop.DIVERGED: f"The numbers overflowed after {at}; the last finite weights are kept. "
+            "Try a lower learning rate.",
+            Stop.INTERRUPTED: f"Paused at {at}.",
+        }[self.stopped_by]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Score:
+    """One pass through a set, without learning. The arrays have an entry for each example."""
+
+    on: str
+    errors: Floats
+    passed: Mask
+    lengths: Integers  # in ticks
+    group_errors: Mapping[str, Floats]
+    unscored_units: int  # lesioned output units count towards neither error nor criterion
+
+    @property
+    def examples(self) -> int:
+        return len(self.errors)
+
+    @property
+    def error(self) -> float:
+        return float(self.errors.sum(dtype=float))
+
+    @property
+    def correct(self) -> int:
+        return int(self.passed.sum())
+
+    @property
+    def ticks(self) -> int:
+        return int(self.lengths.sum())
+
+    @property
+    def explanation(self) -> str:
+        """The result in a sentence."""
+        sentence = (
+            f"Tested on '{self.on}': {self.correct:,} of {self.examples:,} correct, "
+            f"error {self.error:.4g}."
+        )
+        if self.unscored_units:
+            sentence += f" Not scored: {count(self.unscored_units, 'lesioned output unit')}."
+        return sentence
+
+    def __repr__(self) -> str:
+        return (
+            f"Score(on={self.on!r}, examples={self.examples}, correct={self.correct}, "
+            f"error={self.error:.6g}, ticks={self.ticks})"
+        )

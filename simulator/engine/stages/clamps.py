@@ -1,0 +1,55 @@
+"""Stages that set a unit's output from outside."""
+
+from simulator.engine.op import op
+from simulator.engine.operands import Rows
+from simulator.engine.stages.stage import Pipeline, Stage
+from simulator.engine.vector import present, where
+
+
+@op
+def hard_clamp(x: Rows, y: Rows, external: Rows) -> None:
+    for i in range(len(y)):
+        y[i] = where(present(external[i]), external[i], x[i])
+
+
+@op
+def hard_clamp_back(dy: Rows, dx: Rows, external: Rows) -> None:
+    for i in range(len(dy)):
+        dx[i] = where(present(external[i]), 0.0, dy[i])
+
+
+HARD_CLAMP = Stage(
+    "hard_clamp",
+    "HARD_CLAMP",
+    Pipeline.OUTPUT,
+    "The external input, wherever there is one.",
+    hard_clamp,
+    hard_clamp_back,
+    clamp=True,
+    badge="hard clamp",
+)
+
+
+@op
+def bias_clamp(y: Rows) -> None:
+    for i in range(len(y)):
+        y[i] = 1.0
+
+
+@op
+def block_back(dx: Rows) -> None:
+    for i in range(len(dx)):
+        dx[i] = 0.0
+
+
+BIAS_CLAMP = Stage(
+    "bias_clamp",
+    "BIAS_CLAMP",
+    Pipeline.OUTPUT,
+    "Always 1.",
+    bias_clamp,
+    block_back,
+    clamp=True,
+    bounds=(0, 1),
+    rest=lambda size: 1,
+)

@@ -1,0 +1,38 @@
+"""Stages that make a unit's net input."""
+
+from simulator.engine.links import DotProduct
+from simulator.engine.maths import HUGE, log
+from simulator.engine.op import op
+from simulator.engine.operands import Rows
+from simulator.engine.stages.stage import Pipeline, Stage
+from simulator.engine.vector import present, where
+
+DOT_PRODUCT = Stage(
+    "dot_product",
+    "DOT_PRODUCT",
+    Pipeline.INPUT,
+    "The sum of each incoming weight times its sender's output.",
+    links=DotProduct,
+    basic=True,
+)
+
+
+@op
+def soft_clamp(
+    x: Rows, y: Rows, external: Rows, init_output: float, clamp_strength: float, gain: float
+) -> None:
+    for i in range(len(y)):
+        wanted = init_output + clamp_strength * (external[i] - init_output)
+        push = log(wanted / (1.0 - wanted)) * (1.0 / gain)
+        push = where(wanted <= 0.0, -HUGE, where(wanted >= 1.0, HUGE, push))
+        y[i] = x[i] + where(present(wanted), push, 0.0)
+
+
+SOFT_CLAMP = Stage(
+    "soft_clamp",
+    "SOFT_CLAMP",
+    Pipeline.INPUT,
+    "Adds the input that would, alone, move a logistic unit part of the way to its external input.",
+    soft_clamp,
+    badge="soft clamp",
+)

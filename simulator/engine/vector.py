@@ -1,0 +1,130 @@
+"""The vocabulary of ops: vectors of floats, and views of memory.
+
+These are declarations, so that ops can be read, type-checked and planned without Numba.
+`llvm.py` gives each its meaning in compiled code. A number can stand wherever a vector does.
+"""
+# mypy: disable-error-code="empty-body"
+
+from collections.abc import Callable
+from typing import Any, Generic, TypeVar
+
+Element = TypeVar("Element")
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+INLINED: list[Callable[..., Any]] = []
+
+
+def inline(function: Function) -> Function:
+    """Mark a plain function as one that ops may call."""
+    INLINED.append(function)
+    return function
+
+
+class Lanes:
+    """The result of comparing vectors: true or false in each lane."""
+
+    def __and__(self, other: "Lanes") -> "Lanes": ...
+    def __or__(self, other: "Lanes") -> "Lanes": ...
+
+
+class Vector:
+    """`cpu.LANES` float32 values. A comparison with NaN is false."""
+
+    def __add__(self, other: "Vector | float") -> "Vector": ...
+    def __radd__(self, other: float) -> "Vector": ...
+    def __sub__(self, other: "Vector | float") -> "Vector": ...
+    def __rsub__(self, other: float) -> "Vector": ...
+    def __mul__(self, other: "Vector | float") -> "Vector": ...
+    def __rmul__(self, other: float) -> "Vector": ...
+    def __truediv__(self, other: "Vector | float") -> "Vector": ...
+    def __rtruediv__(self, other: float) -> "Vector": ...
+    def __neg__(self) -> "Vector": ...
+    def __abs__(self) -> "Vector": ...
+    def __lt__(self, other: "Vector | float") -> Lanes: ...
+    def __le__(self, other: "Vector | float") -> Lanes: ...
+    def __gt__(self, other: "Vector | float") -> Lanes: ...
+    def __ge__(self, other: "Vector | float") -> Lanes: ...
+    def __eq__(self, other: "Vector | float") -> Lanes: ...  # type: ignore[override]
+
+
+class View(Generic[Element]):
+    """`rows` x `width` elements of an array, with no bounds checks. One index counts them all."""
+
+    rows: int
+    width: int
+
+    def __len__(self) -> int: ...
+    def __getitem__(self, index: int | tuple[int, int]) -> Element: ...
+    def __setitem__(self, index: int | tuple[int, int], value: Element | float) -> None: ...
+
+
+def splat(value: float) -> Vector:
+    """`value` in every lane."""
+
+
+def where(condition: Lanes, yes: Vector | float, no: Vector | float) -> Vector:
+    """`yes` in the lanes where `condition` holds, and `no` in the others."""
+
+
+def present(x: Vector) -> Lanes:
+    """The lanes that are not NaN."""
+
+
+def at_least(x: Vector, floor: Vector | float) -> Vector:
+    """`x`, raised to `floor`. A NaN in `x` stays, and a NaN floor does nothing."""
+
+
+def at_most(x: Vector, ceiling: Vector | float) -> Vector:
+    """`x`, lowered to `ceiling`, with NaN as in `at_least`."""
+
+
+def nearest(x: Vector) -> Vector:
+    """The nearest whole number."""
+
+
+def power_of_two(n: Vector) -> Vector:
+    """2 to the power of a whole number from -126 to 127."""
+
+
+def exponent(x: Vector) -> Vector:
+    """The whole number e for which x = mantissa(x) * 2**e."""
+
+
+def mantissa(x: Vector) -> Vector:
+    """A positive `x`, scaled by a power of two to between 1/√2 and √2."""
+
+
+def total(x: Vector) -> float:
+    """The sum of the lanes."""
+
+
+def any_lane(condition: Lanes) -> bool:
+    """Whether `condition` holds in at least one lane."""
+
+
+def zip_low(a: Vector, b: Vector) -> Vector:
+    """The first halves of `a` and `b`, interleaved."""
+
+
+def zip_high(a: Vector, b: Vector) -> Vector:
+    """The second halves of `a` and `b`, interleaved."""
+
+
+def floats(view: View[Vector]) -> View[float]:
+    """The same memory, a unit at a time."""
+
+
+def registers() -> View[Vector]:
+    """Room for 32 vectors, which stay in registers if every index is known when compiling."""
+
+
+def word_at(address: int) -> int:
+    """The 64-bit integer at an address."""
+
+
+def call(function: int, step: int, tick: int) -> int:
+    """Call the kernel at the address `function`, which returns the address of the next step."""
+
+
+def swap_float_mode(mode: int) -> int:
+    """Set this thread's x86 MXCSR register and return its old value. Does nothing elsewhere."""

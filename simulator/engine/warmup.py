@@ -1,0 +1,30 @@
+"""Compiling every kernel ahead of need.
+
+The window runs this module as a child process, because compiling holds the GIL for long stretches.
+Its arguments name the kernels to compile first, and it prints `<done> <total>` after each.
+"""
+
+import sys
+from collections.abc import Iterator, Sequence
+
+import simulator.engine.engine  # noqa: F401 (importing an op declares it)
+from simulator.engine.kernels import cached_code
+from simulator.engine.op import OPS
+
+
+def missing() -> list[str]:
+    """The kernels that are not in the cache."""
+    return [name for name, op in OPS.items() if cached_code(name, op.function) is None]
+
+
+def prepare(first: Sequence[str] = ()) -> Iterator[tuple[int, int]]:
+    """Compile what is missing, yielding how many are done and how many there are."""
+    names = sorted(missing(), key=lambda name: name not in first)
+    for done, name in enumerate(names, start=1):
+        assert OPS[name].address
+        yield done, len(names)
+
+
+if __name__ == "__main__":
+    for done, total in prepare(sys.argv[1:]):
+        print(done, total, flush=True)
