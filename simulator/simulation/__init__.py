@@ -1,0 +1,1 @@
+"""`Simulation`, whose methods are the commands, and the work behind each of them."""

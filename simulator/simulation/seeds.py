@@ -1,0 +1,13 @@
+"""Seeds."""
+
+from numbers import Integral
+
+from simulator.model.errors import SimulatorError
+
+LARGEST_SEED = 2**63 - 1
+
+
+def checked(seed: object) -> int:
+    if not isinstance(seed, Integral) or not 0 <= int(seed) <= LARGEST_SEED:
+        raise SimulatorError(f"A seed must be a whole number from 0 to 2^63 - 1, not '{seed}'.")
+    return int(seed)

@@ -1,0 +1,72 @@
+"""The engine's errors and gradients, against the float64 reference and its finite differences."""
+
+import numpy as np
+import pytest
+
+import simulator
+from tests.engine.random_networks import (
+    add_random_examples,
+    assert_matches_reference,
+    random_network,
+)
+from tests.engine.reference import Event, Reference
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_random_networks(seed):
+    rng = np.random.default_rng(seed)
+    sim = random_network(rng)
+    examples = add_random_examples(sim, rng, count=rng.integers(1, 8), length=rng.integers(1, 4))
+    assert_matches_reference(sim, examples, rng)
+
+
+@pytest.mark.parametrize(("seed", "count"), [(0, 53), (1, 131)])
+def test_a_batch_that_runs_in_unequal_chunks(seed, count):
+    rng = np.random.default_rng(seed)
+    sim = random_network(rng)
+    assert_matches_reference(sim, add_random_examples(sim, rng, count, length=1), rng)
+
+
+def test_a_matrix_so_large_that_it_is_multiplied_in_slabs():
+    rng = np.random.default_rng(0)
+    sim = simulator.Simulation(rand_range=0.1)
+    sim.add_group("in", 330, "input")
+    sim.add_group("hidden", 350)
+    sim.add_group("out", 310, "output")
+    sim.connect("in", "hidden", "out")
+    assert_matches_reference(sim, add_random_examples(sim, rng, count=9, length=1), rng)
+
+
+def on_examples():
+    return [
+        [Event({"input": given}, {"output": unit}, 1, 0.5) for given in (unit, np.zeros(6))]
+        for unit in np.eye(6)
+    ]
+
+
+def test_every_link_of_on_off_when_its_examples_end_on_different_ticks():
+    sim = simulator.load("on-off", seed=2)
+    sim.train(900)
+    lengths = assert_matches_reference(sim, on_examples(), np.random.default_rng(0))
+    assert len(set(lengths)) > 2
+    reference = Reference(sim)
+    runs = [reference.run(example)[0] for example in on_examples()]
+    key = next(p.key for p in sim.network.projections if str(p.key) == "output->output")
+    one_at_a_time = [reference.slope(runs, key, link.reshape(6, 6)) for link in np.eye(36)]
+    assert sim.derivatives("output->output").ravel() == pytest.approx(one_at_a_time, abs=1e-4)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_traces_and_scores_follow_the_reference_tick_by_tick(seed):
+    rng = np.random.default_rng(1000 + seed)
+    sim = random_network(rng)
+    examples = add_random_examples(sim, rng, count=3, length=3)
+    reference, score = Reference(sim, "test_group_crit"), sim.test()
+    for number, trace in enumerate(sim.traces()):
+        ticks, correct = reference.run(examples[number])
+        states = [ticks[0].before] * reference.continuous + [tick.after for tick in ticks]
+        for name, outputs in trace.output.items():
+            assert outputs == pytest.approx(np.array([s[name] for s in states]), abs=1e-4)
+        assert trace.correct == correct == score.passed[number]
+        assert trace.ticks == score.lengths[number]
+        assert trace.error == pytest.approx(score.errors[number])

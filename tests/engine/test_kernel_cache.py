@@ -1,0 +1,57 @@
+"""Starting up, in fresh processes."""
+
+import os
+import subprocess
+import sys
+
+import simulator
+
+COPY = """
+import sys
+from simulator.engine.buffers import aligned, constant, copy
+from simulator.engine.loop import enter
+from simulator.engine.op import Steps
+steps, result = Steps(1), aligned(1, 1)
+steps.add(copy, constant([[7]]), result)
+enter(steps)
+print(result[0, 0], "compiled" if "numba" in sys.modules else "cached")
+"""
+
+
+def python(code, cache=None):
+    environment = os.environ | ({"PDPSIM_CACHE": str(cache)} if cache else {})
+    done = subprocess.run(
+        [sys.executable, "-c", code], env=environment, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr
+    return done.stdout.strip()
+
+
+def test_a_kernel_is_compiled_once_and_again_only_if_its_file_is_damaged(tmp_path):
+    assert [python(COPY, tmp_path), python(COPY, tmp_path)] == ["7.0 compiled", "7.0 cached"]
+    (kernel,) = tmp_path.glob("*/copy")
+    kernel.write_bytes(kernel.read_bytes()[:-9] + b"scribbles")
+    assert [python(COPY, tmp_path), python(COPY, tmp_path)] == ["7.0 compiled", "7.0 cached"]
+
+
+def test_a_cache_that_cannot_be_written_is_harmless(tmp_path):
+    (tmp_path / "file").touch()
+    assert python(COPY, tmp_path / "file" / "cache") == "7.0 compiled"
+
+
+def test_loading_and_editing_need_no_kernel_and_import_neither_numba_nor_qt(tmp_path):
+    code = """
+import sys, simulator
+sim = simulator.load("on-off")
+sim.lesion("hidden")
+sim.weights("hidden->output")
+print("logistic" in sim.missing_kernels(), {"numba", "PySide6"} & set(sys.modules))
+"""
+    assert python(code, tmp_path) == "True set()"
+    assert not list(tmp_path.iterdir())
+
+
+def test_warm_training_does_not_import_numba():
+    simulator.load("xor").train(1)
+    code = "import sys, simulator; simulator.load('xor').train(1); print('numba' in sys.modules)"
+    assert python(code) == "False"

@@ -1,0 +1,67 @@
+"""The compiled vocabulary against NumPy, and the checks that keep steps inside their buffers."""
+
+import numpy as np
+import pytest
+
+from simulator.engine.buffers import aligned, constant, copy, padded
+from simulator.engine.loop import enter, sweep_back
+from simulator.engine.maths import exp, log
+from simulator.engine.op import Steps, op
+from simulator.engine.operands import PlanningError, Rows
+from simulator.engine.products import multiply, transpose
+
+
+@op
+def exp_and_log(x: Rows, exponential: Rows, logarithm: Rows) -> None:
+    for i in range(len(x)):
+        exponential[i], logarithm[i] = exp(x[i]), log(abs(x[i]))
+
+
+def run(steps):
+    entry = Steps(1)
+    entry.add(sweep_back, steps, Steps(1))
+    enter(entry)
+
+
+def run_op(op, *arguments):
+    steps = Steps(1)
+    steps.add(op, *arguments)
+    run(steps)
+
+
+def test_exp_and_log_are_as_good_as_float32():
+    x = constant([np.concatenate([np.linspace(-87, 87, 4000), np.geomspace(1e-30, 2, 4000)])])
+    exponential, logarithm = aligned(*x.shape), aligned(*x.shape)
+    run_op(exp_and_log, x, exponential, logarithm)
+    np.testing.assert_allclose(exponential, np.exp(x.astype(float)), rtol=4e-7)
+    np.testing.assert_allclose(logarithm, np.log(abs(x.astype(float))), rtol=4e-7, atol=1e-7)
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_products_and_transposes_of_any_shape(seed):
+    rng = np.random.default_rng(seed)
+    rows, depth, units = rng.integers(1, [20, 40, 260])
+    a = rng.normal(size=(rows, depth)).astype("f4")
+    b, start = (constant(rng.normal(size=(n, units))) for n in (depth, rows))
+    result, turned, steps = aligned(rows, units), aligned(padded(units), depth), Steps(1)
+    multiply(steps, a, b, start, result)
+    steps.add(transpose, b, turned)
+    run(steps)
+    np.testing.assert_allclose(result, start + a @ b, atol=1e-4)
+    np.testing.assert_array_equal(turned, constant(b.T))
+
+
+@pytest.mark.parametrize(
+    ("source", "complaint"),
+    [
+        (aligned(3, 32), "rows is 4, but 3"),
+        (aligned(4, 64), "units is 32, but 64"),
+        (aligned(4, 64)[:, :32], "not contiguous"),
+        (aligned(200)[1:129].reshape(4, 32), "aligned"),
+        (np.zeros((4, 32)), "expected float32"),
+        (aligned(0, 4, 32), "has 0 ticks of 1"),
+    ],
+)
+def test_an_operand_that_does_not_fit_is_refused_when_planning(source, complaint):
+    with pytest.raises(PlanningError, match=complaint):
+        run_op(copy, source, aligned(4, 32))
