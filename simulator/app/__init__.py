@@ -1,0 +1,1 @@
+"""The desktop window. Nothing outside this package imports Qt."""

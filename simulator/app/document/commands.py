@@ -1,0 +1,90 @@
+"""Commands that depend on what is selected, or that are made of several calls."""
+
+import secrets
+
+from simulator.app.document.document import Document
+from simulator.app.document.parts import UnitPart
+from simulator.simulation.calls import Call
+
+NEW_SEEDS = 9999  # short enough to note down
+
+
+def on_selection(document: Document, command: str, **keywords: object) -> None:
+    parts = document.selection.parts
+    document.perform(*(Call(command, part.address, **keywords) for part in parts))
+
+
+def selection_is_lesioned(document: Document) -> bool:
+    return any(part.lesioned(document.network).marked for part in document.selection.parts)
+
+
+def selection_is_frozen(document: Document) -> bool:
+    return any(part.frozen(document.network).marked for part in document.selection.parts)
+
+
+def toggle_lesion(document: Document) -> None:
+    on_selection(document, "heal" if selection_is_lesioned(document) else "lesion")
+
+
+def toggle_freeze(document: Document) -> None:
+    on_selection(document, "thaw" if selection_is_frozen(document) else "freeze")
+
+
+def toggle_training(document: Document) -> None:
+    if document.training:
+        document.pause()
+    else:
+        document.train()
+
+
+def train_anyway(document: Document) -> None:
+    document.perform(Call("set", min_crit_batches=0))
+    document.train()
+
+
+def go_back_and_halve_rate(document: Document) -> None:
+    rate = document.network.setting("learning_rate")
+    if document.frame.undo_label.startswith("Train"):
+        document.undo()
+    document.perform(Call("set", learning_rate=rate / 2))
+
+
+def reset_with_seed(document: Document, seed: object = None) -> None:
+    """Reset with `seed`, or with a new one."""
+    seed = 1 + secrets.randbelow(NEW_SEEDS) if seed is None else seed
+    document.perform(Call("reset", seed), label=f"Reset with seed {seed}")
+
+
+def move_example(document: Document, by: int) -> None:
+    document.select(example=document.selection.example + by)
+
+
+def go_to_tick(document: Document, tick: int) -> None:
+    """Going to the last tick follows it from then on."""
+    if trace := document.frame.trace:
+        document.select(tick=max(0, tick) if tick < trace.ticks - 1 else None)
+
+
+def move_tick(document: Document, by: int) -> None:
+    go_to_tick(document, document.tick + by)
+
+
+def move_event(document: Document, by: int) -> None:
+    """Go to the next end of an event, forwards or backwards."""
+    if trace := document.frame.trace:
+        ends = [0, *(event.last_tick for event in trace.events if event.ticks)]
+        ahead = [end for end in ends[::by] if (end - document.tick) * by > 0]
+        go_to_tick(document, ahead[0] if ahead else document.tick)
+
+
+def move_unit(document: Document, units: int = 0, groups: int = 0) -> None:
+    """Select a neighbour of the selected unit or, if none is selected, the first unit."""
+    shown = [group for group in document.network.groups if not group.is_bias]
+    names = [group.name for group in shown]
+    place = unit = 0
+    match document.selection.parts:
+        case [*_, UnitPart(name, int(present))] if name in names:
+            place, unit = (names.index(name) + groups) % len(shown), present + units
+    if shown:
+        unit = max(0, min(unit, shown[place].size - 1))
+        document.select(parts=(UnitPart(names[place], unit),))

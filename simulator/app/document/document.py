@@ -1,0 +1,229 @@
+"""The window's side of an open project. Views read its frame and selection, and give it calls."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from simulator.app.document.courier import Courier
+from simulator.app.document.driver import Driver
+from simulator.app.document.frame import Frame
+from simulator.app.document.observer import Interest
+from simulator.app.document.selection import Selection
+from simulator.app.document.warmup import Warmup
+from simulator.app.document.worker import Job, Worker
+from simulator.model.arrays import Floats
+from simulator.model.examples import ExampleSet
+from simulator.model.network import Network
+from simulator.simulation.calls import Call
+from simulator.simulation.simulation import Simulation
+
+# Any other command pauses training first.
+LIVE_COMMANDS = frozenset({"set", "lesion", "heal", "freeze", "thaw"})
+
+
+class Document(QObject):
+    changed = Signal()  # the frame, the selection, or whether it is training
+    began = Signal()  # the worker has been given something to do
+    noted = Signal(str)
+    failed = Signal(Exception)
+
+    def __init__(self, simulation: Simulation, name: str, warmup: Warmup) -> None:
+        """Takes `simulation` over: from now on only the worker touches it."""
+        super().__init__()
+        self.name = name
+        self.path: Path | None = None
+        self._warmup = warmup
+        self._courier = Courier(self)
+        self._worker = Worker()
+        self._driver = Driver(
+            simulation, self._worker, self._send, partial(self._courier.post, self.noted.emit)
+        )
+        self.opened = self._driver.opened
+        self.frame = self._newest = Frame(self.opened)
+        self.selection = Selection().fitted(self.opened)
+        self._score_readers: set[object] = set()
+        self._interest = Interest()
+        self._unfinished = 0
+        self._paused: threading.Event | None = None  # of the Train that is waiting or under way
+        self._waiting: Callable[[], None] | None = None  # a Train that came before its kernels
+        warmup.changed.connect(self._attend)
+        self._attend()
+
+    # Reading
+
+    @property
+    def network(self) -> Network:
+        return self.frame.snapshot.network
+
+    @property
+    def examples(self) -> ExampleSet | None:
+        """The selected set."""
+        return self.frame.snapshot.sets.get(self.selection.on or "")
+
+    @property
+    def tick(self) -> int:
+        return self.selection.tick_in(self.frame.trace) if self.frame.trace else 0
+
+    def values(self, kind: str, group: str) -> Floats | None:
+        """A group's `output`, `target` or other field of the trace, at the selected tick."""
+        by_tick = getattr(self.frame.trace, kind, {}).get(group)
+        return None if by_tick is None else by_tick[self.tick]
+
+    @property
+    def training(self) -> bool:
+        return self._paused is not None
+
+    @property
+    def modified(self) -> bool:
+        return self.frame.modified or self.training
+
+    @property
+    def busy(self) -> bool:
+        return self._unfinished > 0 or self.training
+
+    # Looking
+
+    def select(self, **changes: Any) -> None:
+        """Change some fields of the selection."""
+        selection = replace(self.selection, **changes).fitted(self.frame.snapshot)
+        if selection != self.selection:
+            self.selection = selection
+            self._attend_if_moved()
+            self.changed.emit()
+
+    def want_score(self, reader: object, wanted: bool) -> None:
+        """The selected set is scored only while some reader wants that."""
+        (self._score_readers.add if wanted else self._score_readers.discard)(reader)
+        self._attend_if_moved()
+
+    # Commands
+
+    def perform(self, *calls: Call, label: str = "") -> None:
+        """Make some calls as one undo step."""
+        label = label or "; ".join(call.label for call in calls)
+        live = len(calls) == 1 and calls[0].command in LIVE_COMMANDS
+        self._submit(partial(self._driver.perform, calls, label.replace("->", " → ")), live=live)
+
+    def train(self) -> None:
+        if self.training:
+            return
+        self._paused = paused = threading.Event()
+        work = partial(self._driver.train, None, paused)
+        self._waiting = partial(self._queue, work, False, lambda _: self._end_training(paused))
+        self._start_when_ready()
+        self.changed.emit()
+
+    def pause(self) -> None:
+        if self._paused:
+            self._driver.pause(self._paused)
+            self._end_training(self._paused)
+
+    def step(self) -> None:
+        self._submit(partial(self._driver.train, 1, threading.Event()))
+
+    def test(self) -> None:
+        snapshot = self.frame.snapshot
+        self.select(on=snapshot.testing_set or snapshot.training_set)
+        self._submit(self._driver.test)
+
+    def undo(self) -> None:
+        self._submit(self._driver.undo)
+
+    def redo(self) -> None:
+        self._submit(self._driver.redo)
+
+    def save(self, path: Path, then: Callable[[], object]) -> None:
+        """Write a project and, if that worked, call `then`."""
+
+        def finish(saved: bool) -> None:
+            if saved:
+                self.path, self.name = path, path.stem
+                then()
+
+        self._queue(partial(self._driver.save, path), True, finish)
+
+    def close(self) -> None:
+        """Stop training, and let the worker finish what it has been given, such as a save."""
+        self.blockSignals(True)
+        self._warmup.changed.disconnect(self._attend)
+        self.pause()
+        self._worker.submit(None)
+        self._worker.join()
+
+    # To the worker and back
+
+    def _submit(self, work: Callable[[], object], *, live: bool = False) -> None:
+        if not live:
+            self.pause()
+        self._queue(work, live)
+
+    def _queue(
+        self, work: Callable[[], object], live: bool, then: Callable[[bool], object] | None = None
+    ) -> None:
+        def run() -> None:
+            worked = self._attempt(work)
+            self._attempt(self._driver.publish)
+            self._courier.post(finish, worked)
+
+        def finish(worked: bool) -> None:
+            self._unfinished -= 1
+            if then:
+                then(worked)
+            self.changed.emit()
+
+        self._unfinished += 1
+        self._worker.submit(Job(run, live))
+        self.began.emit()
+
+    def _attempt(self, work: Callable[[], object]) -> bool:
+        try:
+            work()
+        except Exception as problem:
+            self._courier.post(self.failed.emit, problem)
+            return False
+        return True
+
+    def _send(self, frame: Frame) -> None:
+        self._newest = frame
+        self._courier.post(self._receive)
+
+    def _receive(self) -> None:
+        """Take the newest frame, so that a slow window skips frames instead of falling behind."""
+        before, self.frame = self.frame, self._newest
+        if self.frame is before:
+            return
+        snapshot = self.frame.snapshot
+        if snapshot.training_set != before.snapshot.training_set:
+            self.selection = replace(self.selection, on=snapshot.training_set)
+        self.selection = self.selection.fitted(snapshot)
+        self._attend_if_moved()
+        self._warmup.hurry(self.frame.missing_kernels or ())
+        self._start_when_ready()
+        self.changed.emit()
+
+    def _start_when_ready(self) -> None:
+        if self._waiting and self.frame.ready:
+            start, self._waiting = self._waiting, None
+            start()
+
+    def _end_training(self, paused: threading.Event) -> None:
+        if self._paused is paused:
+            self._paused = self._waiting = None
+            self.changed.emit()
+
+    def _present_interest(self) -> Interest:
+        scored, compiling = bool(self._score_readers), not self._warmup.finished
+        return Interest(self.selection.on, self.selection.example, scored, compiling)
+
+    def _attend_if_moved(self) -> None:
+        if self._present_interest() != self._interest:
+            self._attend()
+
+    def _attend(self) -> None:
+        self._interest = self._present_interest()
+        self._queue(partial(self._driver.observer.attend, self._interest), True)

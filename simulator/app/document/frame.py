@@ -1,0 +1,58 @@
+"""What the worker hands to the views. A frame never changes, so any thread may read it."""
+
+from dataclasses import dataclass
+
+from simulator.engine.results import Run, Score
+from simulator.engine.trace import Trace
+from simulator.model.snapshot import Snapshot
+from simulator.model.words import count
+
+
+@dataclass(frozen=True)
+class Cost:
+    """What a lesion, or healing one, did to the score."""
+
+    label: str
+    addresses: tuple[str, ...]  # of what was lesioned or healed
+    before: Score
+    after: Score
+
+    @property
+    def change(self) -> str:
+        before, after = self.before, self.after
+        sentence = (
+            f"Error {_rounded(before.error)} to {_rounded(after.error)}; correct "
+            f"{before.correct / before.examples:.0%} to {after.correct / after.examples:.0%}"
+        )
+        if after.unscored_units:
+            sentence += f" ({count(after.unscored_units, 'lesioned output')} not scored)"
+        return sentence
+
+    @property
+    def explanation(self) -> str:
+        return f"{self.label}, tested on '{self.after.on}'. {self.change}."
+
+
+Outcome = Run | Score | Cost | str
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    snapshot: Snapshot
+    outcome: Outcome = ""  # of the latest command
+    trace: Trace | None = None  # of the selected example
+    score: Score | None = None  # of the selected set, if a view wants it
+    obstacle: str = ""  # why the selected example cannot run
+    missing_kernels: tuple[str, ...] | None = None  # None until the worker has looked
+    undo_label: str = ""
+    redo_label: str = ""
+    modified: bool = False
+
+    @property
+    def ready(self) -> bool:
+        """Whether the network can run without waiting for the compiler."""
+        return self.missing_kernels == ()
+
+
+def _rounded(error: float) -> str:
+    return f"{error:,.0f}" if error >= 100 else f"{error:.3g}"

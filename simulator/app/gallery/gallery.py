@@ -1,0 +1,123 @@
+"""What the window shows when no project is open."""
+
+from itertools import groupby
+from pathlib import Path
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QGridLayout, QScrollArea, QToolButton
+
+from simulator.app.document.courier import Courier
+from simulator.app.gallery.card import WIDTH, Card
+from simulator.app.look import theme
+from simulator.app.shell.preferences import Preferences
+from simulator.app.widgets.controls import (
+    STRETCH,
+    button,
+    column,
+    holder,
+    label,
+    plain_button,
+    row,
+    tooltip,
+)
+from simulator.app.widgets.view import Actions
+from simulator.formats.bundled import Bundled, bundled_examples
+from simulator.simulation.loading import load
+
+HEADINGS = {"assignments": "COURSE ASSIGNMENTS", "classics": "CLASSICS"}
+GAP, SIDE_WIDTH, MARGIN = 16, 300, 48
+
+
+class Gallery(QScrollArea):
+    chosen = Signal(Path)
+    failed = Signal(Exception)
+
+    def __init__(self, actions: Actions, preferences: Preferences) -> None:
+        super().__init__(widgetResizable=True)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._preferences = preferences
+        self._courier = Courier(self)
+        self.cards: dict[str, Card] = {}
+        self.recent: list[QToolButton] = []
+        self._grids: list[tuple[QGridLayout, list[Card]]] = []
+        self._columns = 0
+
+        examples = bundled_examples()
+        sections = column(spacing=12)
+        for section, members in groupby(examples, lambda example: example.section):
+            grid = QGridLayout()
+            grid.setSpacing(GAP)
+            grid.setAlignment(Qt.AlignmentFlag.AlignLeft)
+            self._grids.append((grid, [self._card(example) for example in members]))
+            sections.addWidget(label(HEADINGS[section], "heading"))
+            sections.addLayout(grid)
+            sections.addSpacing(12)
+        sections.addStretch(1)
+
+        title = label("PDP Simulator")
+        title.setFont(theme.font(2.3, bold=True))
+        welcome = label(
+            "Train a neural network, watch it think, and see what damage does.\n\n"
+            "Pick an example, then press Train. You always work on a copy.",
+            "muted",
+            wrap=True,
+        )
+        welcome.setFont(theme.font(1.1))
+        self.open_button = button(actions["open"], "outlined")
+        self._recent_heading = label("RECENT", "heading")
+        self._recent_list = column(self._recent_heading, spacing=4, margins=(0, 16, 0, 0))
+        side = holder(
+            column(
+                title,
+                welcome,
+                row(self.open_button, STRETCH),
+                self._recent_list,
+                STRETCH,
+                spacing=16,
+            )
+        )
+        side.setFixedWidth(SIDE_WIDTH)
+        page = row(side, sections, spacing=MARGIN, margins=(MARGIN, 36, GAP, GAP))
+        page.setStretchFactor(sections, 1)
+        self.setWidget(holder(page))
+        self._draw_networks(examples)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        for old in self.recent:
+            old.deleteLater()
+        self.recent = [self._link(path) for path in self._preferences.recent]
+        self._recent_heading.setVisible(bool(self.recent))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        columns = max(1, (self.width() - SIDE_WIDTH - 2 * MARGIN - GAP) // (WIDTH + GAP))
+        if columns != self._columns:
+            self._columns = columns
+            for grid, cards in self._grids:
+                for place, card in enumerate(cards):
+                    grid.removeWidget(card)
+                    grid.addWidget(card, *divmod(place, columns))
+        super().resizeEvent(event)
+
+    def _card(self, example: Bundled) -> Card:
+        self.cards[example.name] = card = Card(example)
+        card.clicked.connect(lambda: self.chosen.emit(example.folder))
+        return card
+
+    def _link(self, path: Path) -> QToolButton:
+        link = plain_button(f"{path.parent.name}/{path.name}", "link")
+        link.setToolTip(tooltip(str(path)))
+        link.clicked.connect(lambda: self.chosen.emit(path))
+        self._recent_list.addWidget(link)
+        return link
+
+    def _draw_networks(self, examples: list[Bundled]) -> None:
+        """Load each example off the window's thread, and fill in its thumbnail."""
+
+        def load_all() -> None:
+            for example in examples:
+                self._courier.post(
+                    self.cards[example.name].show_network, load(example.folder).snapshot()
+                )
+
+        self._courier.fetch(load_all, lambda _: None, self.failed.emit)

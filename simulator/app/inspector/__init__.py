@@ -1,0 +1,1 @@
+"""The facts about what is selected, and what can be done to it."""

@@ -1,0 +1,63 @@
+"""Opening the window, or saying why it cannot open."""
+
+import ctypes
+import os
+import signal
+import sys
+from pathlib import Path
+
+from simulator.model.errors import SimulatorError
+
+# Training takes the GIL back many times a second, and should not wait long for it each time.
+SWITCH_INTERVAL = 0.0005
+WITHOUT_A_WINDOW = "`pdpsim train` and `pdpsim test` work without a window."
+
+
+def launch(source: str | None) -> int:
+    """Show the gallery, or open `source`, until the window is closed. Returns the exit status."""
+    try:
+        from PySide6.QtWidgets import QApplication
+
+        _check_display()
+    except (ImportError, OSError) as problem:
+        raise SimulatorError(
+            f"The window needs a system library that could not be loaded ({problem}). On Debian "
+            "or Ubuntu: sudo apt install libegl1 libgl1 libdbus-1-3 libfontconfig1 libxcb-cursor0 "
+            "libxcb-icccm4 libxcb-keysyms1 libxcb-shape0 libxkbcommon-x11-0. " + WITHOUT_A_WINDOW
+        ) from None
+    from simulator.app.shell.preferences import Preferences
+    from simulator.app.shell.window import Window
+
+    application = QApplication(["pdpsim"])
+    sys.setswitchinterval(SWITCH_INTERVAL)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python would not see Ctrl+C while Qt waits
+    window = Window(Preferences())
+    sys.excepthook = lambda _kind, problem, _traceback: window.banner.report(problem)
+    window.show()
+    if source is not None:
+        window.files.open(source)
+    return application.exec()
+
+
+def _check_display() -> None:
+    """Qt aborts the process if it cannot reach X11, so try that first."""
+    from PySide6.QtCore import QLibraryInfo
+
+    default = "wayland" if os.environ.get("WAYLAND_DISPLAY") else "xcb"
+    if sys.platform != "linux" or (os.environ.get("QT_QPA_PLATFORM") or default) != "xcb":
+        return
+    if not (display := os.environ.get("DISPLAY")):
+        raise SimulatorError(
+            "There is no display to open the window on. Start it from a desktop, or log in with "
+            "`ssh -X`. " + WITHOUT_A_WINDOW
+        )
+    plugins = Path(QLibraryInfo.path(QLibraryInfo.LibraryPath.PluginsPath))
+    ctypes.CDLL(str(plugins / "platforms" / "libqxcb.so"))
+    xcb = ctypes.CDLL("libxcb.so.1")
+    xcb.xcb_connect.restype = ctypes.c_void_p
+    # The connection is left open, as some servers restart when their last client leaves.
+    if xcb.xcb_connection_has_error(ctypes.c_void_p(xcb.xcb_connect(None, None))):
+        raise SimulatorError(
+            f"The display '{display}' does not answer. Check the DISPLAY variable. "
+            + WITHOUT_A_WINDOW
+        )

@@ -1,0 +1,107 @@
+"""The light and dark themes. Colours have roles, and views ask for them by role."""
+
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from string import Template
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QFont, QPalette, QPen
+from PySide6.QtWidgets import QApplication
+
+FOLDER = Path(__file__).parent
+CHOICES = ("system", "light", "dark")
+
+
+@dataclass(frozen=True)
+class Theme:
+    canvas: str
+    panel: str
+    text: str
+    muted: str
+    ghost: str
+    band: str
+    line: str
+    zero: str
+    positive: str
+    negative: str
+    accent: str
+    tint: str  # a wash of the accent
+    passed: str
+    failed: str
+    alarm: str  # a wash of `failed`
+
+    @property
+    def series(self) -> tuple[str, ...]:
+        """Colours for curves, which stay apart under the common kinds of colour blindness."""
+        return self.negative, self.positive, self.text, "#009E73", "#CC79A7"
+
+
+# fmt: off
+LIGHT = Theme(
+    canvas="#FFFFFF", panel="#F4F5F7", text="#1B1F24", muted="#59636E", ghost="#8A929C",
+    band="#E3E7EC", line="#D5DAE0", zero="#ECEEF1", positive="#C2500A", negative="#0B69B0",
+    accent="#0B69B0", tint="#E2EEF8", passed="#00785A", failed="#B3261E", alarm="#FBEAE8",
+)
+DARK = Theme(
+    canvas="#15181C", panel="#1F2329", text="#E8EAED", muted="#A0A8B2", ghost="#737C87",
+    band="#323841", line="#3A414B", zero="#2A2F36", positive="#FF9F45", negative="#56B4E9",
+    accent="#56B4E9", tint="#1D3444", passed="#3CCFA0", failed="#FF8A80", alarm="#3D2325",
+)
+# fmt: on
+
+
+def current() -> Theme:
+    return DARK if QApplication.palette().base().color() == QColor(DARK.canvas) else LIGHT
+
+
+def apply(choice: str) -> None:
+    """Dress the application in one of `CHOICES`. Every widget then gets a style change event."""
+    application = QApplication.instance()
+    assert isinstance(application, QApplication)
+    system_is_dark = application.styleHints().colorScheme() == Qt.ColorScheme.Dark
+    theme = DARK if choice == "dark" or (choice != "light" and system_is_dark) else LIGHT
+    sheet = Template((FOLDER / "widgets.qss").read_text(encoding="utf-8")).substitute(
+        asdict(theme), folder=FOLDER.as_posix(), shade="dark" if theme is DARK else "light"
+    )
+    if not application.styleSheet():
+        application.setStyle("Fusion")
+    if sheet != application.styleSheet():
+        application.setPalette(_palette(theme))
+        application.setStyleSheet(sheet)
+
+
+def font(scale: float = 1.0, *, bold: bool = False) -> QFont:
+    """The system's font, at a multiple of its usual size."""
+    result = QApplication.font()
+    result.setPointSizeF(result.pointSizeF() * scale)
+    result.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+    return result
+
+
+def pen(
+    colour: str | QColor, width: float = 1.0, style: Qt.PenStyle = Qt.PenStyle.SolidLine
+) -> QPen:
+    return QPen(QColor(colour), width, style, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin)
+
+
+def faded(colour: str, opacity: float) -> QColor:
+    result = QColor(colour)
+    result.setAlphaF(opacity)
+    return result
+
+
+def _palette(theme: Theme) -> QPalette:
+    role = QPalette.ColorRole
+    palette = QPalette(QColor(theme.panel), QColor(theme.panel))
+    lettering = (role.Text, role.WindowText, role.ButtonText, role.ToolTipText)
+    for colour, roles in (
+        (theme.canvas, (role.Base, role.ToolTipBase, role.HighlightedText)),
+        (theme.text, lettering),
+        (theme.ghost, (role.PlaceholderText,)),
+        (theme.accent, (role.Highlight, role.Accent, role.Link)),
+    ):
+        for each in roles:
+            palette.setColor(each, QColor(colour))
+    for each in lettering:
+        palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(theme.ghost))
+    return palette

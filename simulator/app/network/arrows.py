@@ -1,0 +1,149 @@
+"""The paths of the projections between the boxes of a diagram."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass
+
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPainterPathStroker
+
+from simulator.app.look import theme
+from simulator.app.network.layout import Box
+from simulator.model.network import Key, Network
+
+REACH = 9  # how near a click must come, in pixels
+CLEARANCE = 3  # between an arrow and its boxes
+
+
+@dataclass(frozen=True)
+class Arrow:
+    path: QPainterPath
+
+    @property
+    def middle(self) -> QPointF:
+        return self.path.pointAtPercent(0.5)
+
+    def is_at(self, point: QPointF) -> bool:
+        stroker = QPainterPathStroker()
+        stroker.setWidth(2 * REACH)
+        return stroker.createStroke(self.path).contains(point)
+
+    def paint(
+        self, painter: QPainter, colour: str | QColor, width: float, dashed: bool = False
+    ) -> None:
+        tip, length = self.path.currentPosition(), 3.5 + 2 * width
+        shaft = self.path.trimmed(0, max(0.0, 1 - length / self.path.length()))
+        base = shaft.currentPosition()
+        across = QPointF(base.y() - tip.y(), tip.x() - base.x()) * 0.5
+        pen = theme.pen(colour, width)
+        if dashed:
+            pen.setDashPattern([3 / width, 1 + 4 / width])
+        painter.strokePath(shaft, pen)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(colour))
+        painter.drawPolygon([tip, base + across, base - across])
+
+
+def route(network: Network, boxes: dict[str, Box], scale: float) -> dict[Key, Arrow]:
+    """An arrow for each projection but the biases."""
+    keys = [p.key for p in network.projections if p.sender in boxes and p.receiver in boxes]
+    direct = [k for k in keys if abs(boxes[k.sender].level - boxes[k.receiver].level) == 1]
+    loops: Counter[str] = Counter()
+    detours: Counter[int] = Counter()
+    arrows = {}
+    for key in sorted(keys, key=lambda k: abs(boxes[k.sender].level - boxes[k.receiver].level)):
+        sender, receiver = boxes[key.sender], boxes[key.receiver]
+        if key in direct:
+            start, end = (_port(name, key, direct, boxes, scale) for name in key[:2])
+            bend = QPointF(0, (end.y() - start.y()) * 0.55)
+            arrows[key] = _curve(start, start + bend, end - bend, end)
+        elif sender is receiver:
+            loops[key.sender] += 1
+            arrows[key] = _loop(sender, (24 + 20 * loops[key.sender]) * scale)
+        elif sender.level == receiver.level:
+            arrows[key] = _sideways(sender, receiver, boxes, scale)
+        else:
+            side = _nearer_side(sender, receiver, boxes)
+            detours[side] += 1
+            arrows[key] = _detour(sender, receiver, boxes, side, detours[side], scale)
+    return arrows
+
+
+def _port(name: str, key: Key, direct: list[Key], boxes: dict[str, Box], scale: float) -> QPointF:
+    """Where an arrow meets the top or bottom of a box. Arrows are spread out so as not to cross."""
+    box = boxes[name]
+
+    def far_end(other: Key) -> Box:
+        return boxes[other.receiver if other.sender == name else other.sender]
+
+    def order(other: Key) -> tuple[float, bool]:
+        descends = boxes[other.sender].level > boxes[other.receiver].level
+        return far_end(other).area.center().x(), descends
+
+    level = far_end(key).level
+    sharing = sorted((k for k in direct if name in k[:2] and far_end(k).level == level), key=order)
+    spacing = min(56 * scale, box.area.width() / len(sharing))
+    x = box.area.center().x() + (sharing.index(key) - (len(sharing) - 1) / 2) * spacing
+    clearance = CLEARANCE * scale
+    return QPointF(
+        x, box.area.top() - clearance if level > box.level else box.area.bottom() + clearance
+    )
+
+
+def _side(box: Box, side: int, rise: float = 0) -> QPointF:
+    """A point just off the left (-1) or right (+1) edge."""
+    return box.area.center() + QPointF(side * (box.area.width() / 2 + CLEARANCE - 1), -rise)
+
+
+def _loop(box: Box, reach: float) -> Arrow:
+    rise = min(box.area.height() * 0.3, reach * 0.3)
+    start, end = _side(box, 1, -rise), _side(box, 1, rise)
+    return _curve(start, start + QPointF(reach, rise), end + QPointF(reach, -rise), end)
+
+
+def _sideways(sender: Box, receiver: Box, boxes: dict[str, Box], scale: float) -> Arrow:
+    left, right = sorted((sender.area.center().x(), receiver.area.center().x()))
+    side = 1 if sender.area.center().x() == left else -1
+    if any(b.level == sender.level and left < b.area.center().x() < right for b in boxes.values()):
+        start, end = (
+            box.area.center()
+            + QPointF(towards * box.area.width() * 0.35, -side * (box.area.height() / 2 + 2))
+            for box, towards in ((sender, side), (receiver, -side))
+        )
+        arch = QPointF(0, -side * 36 * scale)
+        return _curve(start, start + arch, end + arch, end)
+    rise = side * 18 * scale
+    start, end = _side(sender, side, rise), _side(receiver, -side, rise)
+    return _curve(start, start * 0.7 + end * 0.3, start * 0.3 + end * 0.7, end)
+
+
+def _nearer_side(sender: Box, receiver: Box, boxes: dict[str, Box]) -> int:
+    """The left, where there are no loops, unless both boxes are over to the right."""
+    middle = sum(box.area.center().x() for box in boxes.values()) / len(boxes)
+    return 1 if sender.area.center().x() + receiver.area.center().x() > 2 * middle + 8 else -1
+
+
+def _detour(
+    sender: Box, receiver: Box, boxes: dict[str, Box], side: int, lane: int, scale: float
+) -> Arrow:
+    """Around the levels that a projection skips. Longer ones take the outer lanes."""
+    low, high = sorted((sender.level, receiver.level))
+    passed = (box for box in boxes.values() if low <= box.level <= high)
+    outermost = side * max(side * _side(box, side).x() for box in passed)
+    x = outermost + side * (18 + 20 * lane) * scale
+    spread = min(lane - 1, 2) * 10 * scale * (1 if sender.level > receiver.level else -1)
+    start, end = _side(sender, side, spread), _side(receiver, side, -spread)
+    turn = math.copysign(min(abs(end.y() - start.y()) / 2, 36 * scale), end.y() - start.y())
+    path = QPainterPath(start)
+    path.lineTo(x - side * abs(turn), start.y())
+    path.quadTo(x, start.y(), x, start.y() + turn)
+    path.lineTo(x, end.y() - turn)
+    path.quadTo(x, end.y(), x - side * abs(turn), end.y())
+    path.lineTo(end)
+    return Arrow(path)
+
+
+def _curve(start: QPointF, first: QPointF, second: QPointF, end: QPointF) -> Arrow:
+    path = QPainterPath(start)
+    path.cubicTo(first, second, end)
+    return Arrow(path)

@@ -1,0 +1,115 @@
+"""A control for each kind of parameter. They show a value, and ask for a new one."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QCheckBox, QLineEdit
+
+from simulator.app.widgets.controls import Chooser, set_state, tooltip
+from simulator.model.errors import SimulatorError
+from simulator.model.parameters import Parameter, Value
+
+Commit = Callable[[Value | None], object]
+
+
+def as_text(value: Value | None) -> str:
+    if value is None:
+        return "none"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return f"{value:.7g}" if isinstance(value, float) else str(value).replace("_", " ")
+
+
+def describe(parameter: Parameter) -> str:
+    """A tooltip with its meaning, range, default and names."""
+    return tooltip(
+        parameter.help,
+        f"{parameter.allowed.capitalize()}; default {as_text(parameter.default)}.",
+        f"Python: {parameter.name}. Lens: {parameter.lens_name}.",
+    )
+
+
+class NumberField(QLineEdit):
+    """Commits on Enter or on leaving. A bad value is outlined, and the old one stays in force."""
+
+    complained = Signal(str)  # what is allowed, or "" once all is well
+
+    def __init__(self, parameter: Parameter, commit: Commit) -> None:
+        super().__init__(placeholderText="none", alignment=Qt.AlignmentFlag.AlignRight)
+        self._parameter, self._commit = parameter, commit
+        self._value: Value | None = None
+        self.setAccessibleName(parameter.label)
+        self.editingFinished.connect(self._finish)
+
+    def show_value(self, value: Value | None) -> None:
+        """What the user is typing is left alone, unless the value itself has changed."""
+        if value != self._value:
+            self._value = value
+            self._show_value_in_force()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            undoes = event.matches(QKeySequence.StandardKey.Undo) or event.matches(
+                QKeySequence.StandardKey.Redo
+            )
+            if undoes and not self.isModified():  # then it is the project's undo that is meant
+                return False
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self._show_value_in_force()
+        else:
+            super().keyPressEvent(event)
+
+    def _finish(self) -> None:
+        if not self.isModified():
+            return
+        text = self.text().strip()
+        try:
+            value = self._parameter.checked(text) if text else None
+        except SimulatorError:
+            self._complain(
+                f"Must be {self._parameter.allowed}; it is still {as_text(self._value)}."
+            )
+            return
+        self._show_value_in_force()  # until the command has run, as it may yet be refused
+        if value != self._value:
+            self._commit(value)
+
+    def _show_value_in_force(self) -> None:
+        self.setText("" if self._value is None else as_text(self._value))
+        self._complain("")
+
+    def _complain(self, complaint: str) -> None:
+        set_state(self, "invalid", bool(complaint))
+        self.complained.emit(complaint)
+
+
+class Switch(QCheckBox):
+    def __init__(self, parameter: Parameter, commit: Commit) -> None:
+        super().__init__()
+        self.setAccessibleName(parameter.label)
+        self.clicked.connect(lambda: commit(self.isChecked()))
+
+    def show_value(self, value: Value | None) -> None:
+        self.setChecked(bool(value))
+
+
+class ChoiceField(Chooser):
+    def __init__(self, parameter: Parameter, commit: Commit) -> None:
+        super().__init__(parameter.label)
+        self._words = [as_text(choice) for choice in parameter.choices]
+        self.activated.connect(lambda choice: commit(parameter.choices[choice]))
+
+    def show_value(self, value: Value | None) -> None:
+        self.offer(self._words, as_text(value))
+
+
+Editor = NumberField | Switch | ChoiceField
+
+
+def editor_for(parameter: Parameter, commit: Commit) -> Editor:
+    kind = ChoiceField if parameter.choices else Switch if parameter.kind is bool else NumberField
+    return kind(parameter, commit)

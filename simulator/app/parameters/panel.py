@@ -1,0 +1,157 @@
+"""The Parameters dock: a few featured rows, and the rest one search away."""
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QLineEdit, QScrollArea, QWidget
+
+from simulator.app.document.document import Document
+from simulator.app.look import icons
+from simulator.app.parameters.editors import NumberField, as_text, describe, editor_for
+from simulator.app.parameters.scopes import Scope, scopes_of
+from simulator.app.widgets.controls import (
+    STRETCH,
+    Line,
+    column,
+    holder,
+    label,
+    plain_button,
+    row,
+    tooltip,
+)
+from simulator.app.widgets.view import View
+from simulator.model.parameters import DECLARED, Level, Parameter, Value
+from simulator.model.words import plain
+
+LEVELS = (Level.NETWORK, Level.SET, Level.GROUP, Level.PROJECTION)
+FIELD_WIDTH = 72
+
+
+class ParameterRow(QWidget):
+    def __init__(self, document: Document, parameter: Parameter, scope: Scope) -> None:
+        super().__init__()
+        self._document, self._parameter, self._scope = document, parameter, scope
+        self.setToolTip(describe(parameter))
+        name = Line()
+        name.setText(parameter.label)
+        self.editor = editor_for(parameter, self._commit)
+        self.revert = plain_button("", "small", f"Revert {parameter.label.lower()}")
+        self.revert.setIconSize(QSize(13, 13))
+        self.revert.clicked.connect(lambda: self._commit(self._original))
+        self.complaint = label(role="failed", wrap=True)
+        self.complaint.hide()
+        if isinstance(self.editor, NumberField):
+            self.editor.setFixedWidth(FIELD_WIDTH)
+            self.editor.complained.connect(self._complain)
+        line = row(name, STRETCH, self.revert, self.editor, spacing=2)
+        line.addStrut(self.fontMetrics().height() + 8)
+        self.setLayout(column(line, self.complaint, spacing=2))
+
+    @property
+    def _original(self) -> Value | None:
+        """What was set here when the project was opened."""
+        return self._scope.own(self._document.opened).get(self._parameter.name)
+
+    def refresh(self, scope: Scope) -> None:
+        self._scope, name, snapshot = scope, self._parameter.name, self._document.frame.snapshot
+        self.editor.show_value(scope.value(snapshot, name))
+        # A network or set has nothing to inherit but the default, so setting that is no change.
+        unset = None if scope.part else self._parameter.default
+        original = unset if self._original is None else self._original
+        self.revert.setVisible(scope.own(snapshot).get(name, unset) != original)
+        self.revert.setIcon(icons.icon("reset", "accent"))
+        before = "the inherited value" if scope.part and original is None else as_text(original)
+        self.revert.setToolTip(tooltip(f"Go back to {before}, as it was when opened."))
+
+    def _commit(self, value: Value | None) -> None:
+        self._document.perform(self._scope.call(self._parameter.name, value))
+
+    def _complain(self, complaint: str) -> None:
+        self.complaint.setText(complaint)
+        self.complaint.setVisible(bool(complaint))
+
+
+class ParameterPanel(View):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.search = QLineEdit(placeholderText="Find", clearButtonEnabled=True)
+        self.search.setAccessibleName("Find a parameter")
+        self.search.setToolTip(tooltip("Find a parameter by its plain name or its name in Lens."))
+        self.search.textChanged.connect(self.refresh)
+        self.show_all = plain_button("All", name="Show all parameters")
+        self.show_all.setCheckable(True)
+        self.show_all.setToolTip(tooltip("Show every parameter, with those of the selection."))
+        self.show_all.toggled.connect(self.refresh)
+        self.rows: dict[tuple[Level, str], ParameterRow] = {}  # each is made when first shown
+        self._headings = {level: Line("muted") for level in LEVELS}
+        self._sections = {level: column(self._headings[level], spacing=4) for level in LEVELS}
+        for heading in self._headings.values():
+            heading.setFixedHeight(heading.fontMetrics().height() + 8)
+        self._nothing = label("No parameter has that name.", "muted", wrap=True)
+        self._shown: object = None
+
+        scroll = QScrollArea(widgetResizable=True)
+        scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        scroll.setWidget(
+            holder(
+                column(
+                    *self._sections.values(),
+                    self._nothing,
+                    STRETCH,
+                    spacing=4,
+                    margins=(16, 0, 12, 8),
+                )
+            )
+        )
+        top = row(
+            label("PARAMETERS", "heading"), self.search, self.show_all, margins=(16, 8, 12, 0)
+        )
+        self.setLayout(column(top, scroll))
+
+    def refresh(self) -> None:
+        document, scopes = self.document, scopes_of(self.document)
+        sets = tuple(document.frame.snapshot.sets.values())
+        basis = (
+            document.network,
+            sets,
+            scopes,
+            self.search.text(),
+            self.show_all.isChecked(),
+            self.palette(),
+        )
+        if (
+            basis == self._shown and document.training
+        ):  # frames come quickly, and change nothing here
+            return
+        self._shown, found = basis, False
+        for level in LEVELS:
+            scope = scopes.get(level)
+            wanted = [
+                p for p in DECLARED if scope and level in p.levels and self._matches(p, level)
+            ]
+            for (row_level, name), made in self.rows.items():
+                if row_level is level and all(name != parameter.name for parameter in wanted):
+                    made.hide()
+            self._headings[level].setText(scope.title if scope else "")
+            self._headings[level].setVisible(bool(wanted and scope and scope.title))
+            for parameter in wanted if scope else ():
+                assert scope
+                self._row(parameter, scope).refresh(scope)
+                found = True
+        self._nothing.setVisible(not found)
+
+    def _matches(self, parameter: Parameter, level: Level) -> bool:
+        if sought := plain(self.search.text()):
+            names = (parameter.label, parameter.name, parameter.lens_name)
+            return any(sought in plain(name) for name in names)
+        usual = level is Level.SET or (level is Level.NETWORK and parameter.featured)
+        return usual or self.show_all.isChecked()
+
+    def _row(self, parameter: Parameter, scope: Scope) -> ParameterRow:
+        level = scope.level
+        if (level, parameter.name) not in self.rows:
+            earlier = DECLARED[: DECLARED.index(parameter)]
+            place = 1 + sum((level, other.name) in self.rows for other in earlier)
+            self.rows[level, parameter.name] = made = ParameterRow(self.document, parameter, scope)
+            self._sections[level].insertWidget(place, made)
+        self.rows[level, parameter.name].show()
+        return self.rows[level, parameter.name]

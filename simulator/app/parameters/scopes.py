@@ -1,0 +1,54 @@
+"""The places where parameters are set: the network, the training set and the selection."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from simulator.app.document.document import Document
+from simulator.app.document.parts import LinkPart, Part, UnitPart
+from simulator.model.network import Group, Projection
+from simulator.model.parameters import Level, Settings
+from simulator.model.snapshot import Snapshot
+from simulator.simulation.calls import Call
+
+
+@dataclass(frozen=True)
+class Scope:
+    level: Level
+    title: str
+    where: str | None = None  # as `Simulation.set` takes it
+    part: Part | None = None
+
+    def value(self, snapshot: Snapshot, name: str) -> Any:
+        """The value in force here."""
+        if self.level is Level.SET:
+            return snapshot.sets[self.where or ""].setting(name)
+        return snapshot.network.setting(name, self._holder(snapshot))
+
+    def own(self, snapshot: Snapshot) -> Settings:
+        """What is set here, rather than inherited."""
+        if self.level is Level.SET:
+            examples = snapshot.sets.get(self.where or "")
+            return {} if examples is None else examples.settings
+        if self.part and not self.part.exists(snapshot.network):
+            return {}
+        return (self._holder(snapshot) or snapshot.network).settings
+
+    def call(self, name: str, value: object) -> Call:
+        return Call("set", self.where, **{name: value})
+
+    def _holder(self, snapshot: Snapshot) -> Group | Projection | None:
+        if isinstance(self.part, UnitPart):
+            return snapshot.network.group(self.part.group)
+        return self.part.projection(snapshot.network) if self.part else None
+
+
+def scopes_of(document: Document) -> dict[Level, Scope]:
+    scopes = [Scope(Level.NETWORK, "")]
+    if name := document.frame.snapshot.training_set:
+        scopes.append(Scope(Level.SET, f"Training set '{name}'", name))
+    match document.selection.parts:
+        case [UnitPart(group)]:
+            scopes.append(Scope(Level.GROUP, f"Group '{group}'", group, UnitPart(group)))
+        case [LinkPart(key)]:
+            scopes.append(Scope(Level.PROJECTION, LinkPart(key).title, str(key), LinkPart(key)))
+    return {scope.level: scope for scope in scopes}

@@ -1,0 +1,1 @@
+"""What surrounds the views: the window, its menus, toolbar, files and messages."""

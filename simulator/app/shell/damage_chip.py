@@ -1,0 +1,35 @@
+"""A reminder, on every tab, of what is lesioned or frozen."""
+
+from simulator.app.document.document import Document
+from simulator.app.document.parts import frozen_parts, lesioned_parts
+from simulator.app.widgets.controls import button, holder, label, row, tooltip
+from simulator.app.widgets.view import Actions, View
+from simulator.model.words import count
+
+
+class DamageChip(View):
+    def __init__(self, document: Document, actions: Actions) -> None:
+        super().__init__(document)
+        self.lesions, self.frozen = label(role="failed"), label()
+        self.heal_all = button(actions["heal_all"], "link")
+        thaw_all = button(actions["thaw_all"], "link")
+        self._chips = [
+            holder(row(text, remedy, spacing=4, margins=(10, 1, 4, 1)), name)
+            for text, remedy, name in (
+                (self.lesions, self.heal_all, "lesions"),
+                (self.frozen, thaw_all, "frozen"),
+            )
+        ]
+        self.setLayout(row(*self._chips, margins=(0, 3, 8, 4)))
+        self.setMinimumWidth(1)
+
+    def refresh(self) -> None:
+        lesioned, frozen = (
+            lesioned_parts(self.document.network),
+            frozen_parts(self.document.network),
+        )
+        self.lesions.setText(count(len(lesioned), "lesion"))
+        self.frozen.setText(f"{len(frozen)} frozen")
+        for chip, parts in zip(self._chips, (lesioned, frozen), strict=True):
+            chip.setVisible(bool(parts))
+            chip.setToolTip(tooltip(*(part.title for part in parts)))

@@ -1,0 +1,96 @@
+"""The declared actions made into Qt's, and kept in step with the document."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QAbstractSpinBox, QDialog, QFormLayout, QLineEdit, QMenu
+
+from simulator.app.look import icons, theme
+from simulator.app.shell.actions import ACTIONS, MENUS, Action
+from simulator.app.widgets.controls import STRETCH, column, label, literal, row, tooltip
+
+if TYPE_CHECKING:
+    from simulator.app.shell.window import Window
+
+
+class Menus:
+    def __init__(self, window: Window) -> None:
+        self._window = window
+        self.actions = {name: self._made(action) for name, action in ACTIONS.items()}
+        self._states: dict[str, object] = {}
+        for title, items in MENUS.items():
+            menu = window.menuBar().addMenu(title)
+            menu.setToolTipsVisible(True)
+            menu.aboutToShow.connect(self.refresh)
+            for item in items:
+                if isinstance(item, Action):
+                    menu.addAction(self.actions[item.name])
+                elif item:
+                    recent = menu.addMenu(item)
+                    menu.aboutToShow.connect(partial(self._list_recent, recent))
+                else:
+                    menu.addSeparator()
+
+    def refresh(self) -> None:
+        window, is_open = self._window, self._window.has_project
+        for name, action in ACTIONS.items():
+            made, face, obstacle = self.actions[name], action.face, "First open a project."
+            if is_open or action.need is None:
+                face = action.other_face(window) or face
+                obstacle = action.need(window.document) if action.need else ""
+                made.setChecked(bool(action.checked and action.checked(window)))
+            if self._states.get(name) != (state := (face, obstacle, theme.current())):
+                self._states[name] = state
+                made.setText(literal(face.text))
+                made.setIconText(face.short or face.text)
+                made.setEnabled(not obstacle)
+                keys = f"  ({_keys(made)})" * bool(action.keys)
+                made.setToolTip(tooltip(face.text + keys, obstacle or action.help))
+                if face.icon:
+                    made.setIcon(icons.icon(face.icon, "canvas" if name == "train" else "text"))
+
+    def show_keys(self) -> None:
+        dialog = QDialog(self._window)
+        dialog.setWindowTitle("Keys")
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        columns = []
+        for heading, in_view in (("ANYWHERE", False), ("IN A VIEW", True)):
+            form = QFormLayout(horizontalSpacing=24, verticalSpacing=5)
+            for name, action in ACTIONS.items():
+                if action.keys and action.in_view == in_view:
+                    form.addRow(label(action.face.text), label(_keys(self.actions[name]), "muted"))
+            columns.append(column(label(heading, "heading"), form, STRETCH))
+        dialog.setLayout(row(*columns, spacing=48, margins=(24, 20, 24, 20)))
+        dialog.show()
+
+    def _made(self, action: Action) -> QAction:
+        made = QAction(self._window)
+        made.setCheckable(action.checked is not None)
+        made.setIconVisibleInMenu(False)
+        made.setShortcuts([QKeySequence(keys) for keys in action.keys])
+        if action.in_view:
+            made.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
+        made.triggered.connect(lambda: self._run(action))
+        return made
+
+    def _run(self, action: Action) -> None:
+        window = self._window
+        # Buttons and menus do not take the focus, so a half-typed value would be left behind.
+        if window.has_project and isinstance(window.focusWidget(), QLineEdit | QAbstractSpinBox):
+            window.workspace.page.setFocus()
+        action.run(window)
+        self.refresh()
+
+    def _list_recent(self, menu: QMenu) -> None:
+        menu.clear()
+        for path in self._window.preferences.recent:
+            menu.addAction(literal(str(path)), partial(self._window.files.open, path))
+        menu.setEnabled(not menu.isEmpty())
+
+
+def _keys(action: QAction) -> str:
+    return action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)

@@ -1,0 +1,41 @@
+"""What the window remembers from one launch to the next."""
+
+import os
+from pathlib import Path
+
+from platformdirs import user_config_path
+from PySide6.QtCore import QByteArray, QSettings
+
+MOST_RECENT = 8
+
+
+class Preferences:
+    def __init__(self, folder: Path | None = None) -> None:
+        file = (folder or user_config_path("pdp-simulator", appauthor=False)) / "window.ini"
+        self._settings = QSettings(str(file), QSettings.Format.IniFormat)
+
+    @property
+    def theme(self) -> str:
+        return str(self._settings.value("theme", "system"))
+
+    @theme.setter
+    def theme(self, choice: str) -> None:
+        self._settings.setValue("theme", choice)
+
+    @property
+    def recent(self) -> list[Path]:
+        """The files opened or saved lately that are still there, newest first."""
+        names = self._settings.value("recent", [], list)
+        assert isinstance(names, list)
+        return [Path(name) for name in names if os.path.exists(name)]  # noqa: PTH110 (never raises)
+
+    def add_recent(self, path: Path) -> None:
+        paths = dict.fromkeys([path.resolve(), *self.recent])
+        self._settings.setValue("recent", [str(path) for path in paths][:MOST_RECENT])
+
+    def layout(self, name: str) -> QByteArray:
+        saved = self._settings.value(f"layout/{name}")
+        return saved if isinstance(saved, QByteArray) else QByteArray()
+
+    def keep_layout(self, name: str, state: QByteArray) -> None:
+        self._settings.setValue(f"layout/{name}", state)

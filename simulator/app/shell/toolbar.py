@@ -1,0 +1,87 @@
+"""The toolbar, which reads as a sentence: Train for 500 updates on 'on'."""
+
+from functools import partial
+
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QFrame
+
+from simulator.app.document.commands import reset_with_seed
+from simulator.app.document.document import Document
+from simulator.app.parameters.editors import NumberField, describe
+from simulator.app.widgets.controls import STRETCH, Chooser, Line, button, label, row, tooltip
+from simulator.app.widgets.view import Actions, View
+from simulator.model.parameters import PARAMETERS, Parameter, Value
+from simulator.model.snapshot import DEFAULT_SEED
+from simulator.simulation.calls import Call
+
+SEED = Parameter(
+    "seed",
+    "seed",
+    "Seed",
+    DEFAULT_SEED,
+    "The same seed gives the same run. Changing it resets.",
+    int,
+)
+
+
+class Toolbar(View):
+    def __init__(self, document: Document, actions: Actions) -> None:
+        super().__init__(document)
+        self.setObjectName("toolbar")
+        self.buttons = {"train": button(actions["train"], "primary")}
+        self.buttons |= {name: button(actions[name]) for name in ("step", "test", "reset")}
+        self.buttons |= {
+            name: button(actions[name], text=False) for name in ("reseed", "undo", "redo")
+        }
+        self.buttons["train"].setFixedWidth(self.fontMetrics().horizontalAdvance("Pause") + 60)
+
+        updates = PARAMETERS["num_updates"]
+        self.updates = NumberField(updates, self._set_updates)
+        self.updates.setToolTip(describe(updates))
+        self.updates.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 7) + 20)
+        self.sets = Chooser("Set to train on")
+        self.sets.setToolTip(tooltip("The example set to train on."))
+        self.sets.textActivated.connect(self._train_on)
+        self.seed = NumberField(SEED, partial(reset_with_seed, document))
+        self.seed.setToolTip(tooltip(SEED.help))
+        self.seed.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 5) + 20)
+        self.complaint = Line("failed")
+        for field in (self.updates, self.seed):
+            field.complained.connect(self.complaint.setText)
+
+        shown = self.buttons
+        sentence = row(
+            shown["train"],
+            label("for", "muted"),
+            self.updates,
+            label("updates on", "muted"),
+            self.sets,
+        )
+        seed = row(label("seed", "muted"), self.seed, spacing=6, margins=(4, 0, 0, 0))
+        self.setLayout(
+            row(
+                sentence, _rule(), shown["step"], shown["test"], _rule(), shown["reset"], seed,
+                shown["reseed"], self.complaint, STRETCH, shown["undo"], shown["redo"],
+                spacing=4, margins=(12, 4, 8, 8),
+            )
+        )  # fmt: skip
+
+    def refresh(self) -> None:
+        snapshot = self.document.frame.snapshot
+        self.updates.show_value(snapshot.network.setting("num_updates"))
+        self.sets.offer(list(snapshot.sets), snapshot.training_set)
+        self.seed.show_value(snapshot.progress.seed)
+
+    def _set_updates(self, updates: Value | None) -> None:
+        self.document.perform(Call("set", num_updates=updates))
+
+    def _train_on(self, name: str) -> None:
+        if name != self.document.frame.snapshot.training_set:
+            self.document.perform(Call("train_on", name), label=f"Switch to set '{name}'")
+
+
+def _rule() -> QFrame:
+    rule = QFrame()
+    rule.setObjectName("rule")
+    rule.setFixedSize(QSize(17, 20))
+    return rule

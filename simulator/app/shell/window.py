@@ -1,0 +1,136 @@
+"""The one window. It shows the gallery or an open project."""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QMimeData, QSize, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
+from PySide6.QtWidgets import QMainWindow, QStackedWidget
+
+from simulator.app.document.document import Document
+from simulator.app.document.warmup import Warmup
+from simulator.app.gallery.gallery import Gallery
+from simulator.app.look import icons, theme
+from simulator.app.shell.banner import Banner
+from simulator.app.shell.files import Files
+from simulator.app.shell.menus import Menus
+from simulator.app.shell.preferences import Preferences
+from simulator.app.shell.status import StatusBar
+from simulator.app.widgets.controls import column, holder
+
+if TYPE_CHECKING:
+    from simulator.app.shell.workspace import Workspace
+
+PRODUCT = "PDP Simulator"
+PRELOAD_DELAY = 150  # milliseconds, for the gallery to appear first
+
+
+class Window(QMainWindow):
+    def __init__(self, preferences: Preferences) -> None:
+        theme.apply(preferences.theme)
+        super().__init__()
+        self.preferences = preferences
+        self._workspace: Workspace | None = None
+        self.warmup = Warmup(self)
+        self.files: Files = Files(self)
+        self.menus: Menus = Menus(self)
+        self.banner = Banner(self.menus.actions)
+        self.status = StatusBar(self.menus.actions, self.warmup)
+        self.setStatusBar(self.status)
+        self.gallery = Gallery(self.menus.actions, preferences)
+        self.gallery.chosen.connect(self.files.open)
+        self.gallery.failed.connect(self.banner.report)
+        self._screens = QStackedWidget()
+        self._screens.addWidget(self.gallery)
+        layout = column(self.banner, self._screens, spacing=0)
+        layout.setStretchFactor(self._screens, 1)
+        self.setCentralWidget(holder(layout))
+
+        self.setWindowIcon(icons.icon("logo", "positive"))
+        self.setAcceptDrops(True)
+        if not self.restoreGeometry(preferences.layout("window")):
+            self.resize(self.screen().availableSize().boundedTo(QSize(1360, 860)))
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._dress)
+        self._refresh()
+        self.warmup.start()
+        # The views are slow to import, so that is done while the gallery is being read.
+        QTimer.singleShot(
+            PRELOAD_DELAY, self, lambda: import_module("simulator.app.shell.workspace")
+        )
+
+    @property
+    def has_project(self) -> bool:
+        return self._workspace is not None
+
+    @property
+    def workspace(self) -> Workspace:
+        assert self._workspace is not None
+        return self._workspace
+
+    @property
+    def document(self) -> Document:
+        return self.workspace.document
+
+    def show_project(self, document: Document | None) -> None:
+        """Give up any open project, and show `document` or else the gallery."""
+        if old := self._workspace:
+            self._workspace = None
+            self.preferences.keep_layout("docks", old.saveState())
+            old.playback.stop()
+            old.document.close()
+            self._screens.removeWidget(old)
+            old.deleteLater()
+        self.banner.hide()
+        self.status.follow(document)
+        if document:
+            from simulator.app.shell.workspace import Workspace
+
+            self._workspace = workspace = Workspace(document, self.menus.actions)
+            workspace.restoreState(self.preferences.layout("docks"))
+            document.changed.connect(self._refresh)
+            document.noted.connect(self.banner.note)
+            document.failed.connect(self.banner.report)
+            self._screens.setCurrentIndex(self._screens.addWidget(workspace))
+            workspace.page.setFocus()
+        self._refresh()
+
+    def choose_theme(self, choice: str) -> None:
+        self.preferences.theme = choice
+        self._dress()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self.has_project and self.document.modified:
+            event.ignore()
+            self.files.when_safe(self._close_regardless)
+            return
+        self.show_project(None)
+        self.warmup.cancel()
+        self.preferences.keep_layout("window", self.saveGeometry())
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(bool(_dropped_file(event.mimeData())))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if name := _dropped_file(event.mimeData()):
+            self.files.open(name)
+
+    def _close_regardless(self) -> None:
+        self.show_project(None)
+        self.close()
+
+    def _dress(self) -> None:
+        theme.apply(self.preferences.theme)
+        self.menus.refresh()
+
+    def _refresh(self) -> None:
+        self.menus.refresh()
+        self.setWindowTitle(
+            f"{self.document.name}[*] – {PRODUCT}" if self.has_project else f"{PRODUCT}[*]"
+        )
+        self.setWindowModified(self.has_project and self.document.modified)
+
+
+def _dropped_file(data: QMimeData) -> str:
+    return data.urls()[0].toLocalFile() if len(data.urls()) == 1 else ""

@@ -1,0 +1,1 @@
+"""The unit viewer: one example, tick by tick."""

@@ -1,0 +1,172 @@
+"""The examples of a set, each with its error and whether it is correct."""
+
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QHeaderView, QLineEdit, QTableView
+
+from simulator.app.document.document import Document
+from simulator.app.document.readings import number
+from simulator.app.look import icons
+from simulator.app.widgets.controls import Chooser, column, label, row, tooltip
+from simulator.app.widgets.drawing import LEFT, RIGHT
+from simulator.app.widgets.view import View
+from simulator.engine.results import Score
+from simulator.model.arrays import Floats
+from simulator.model.examples import ExampleSet
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+TOP = QModelIndex()
+
+
+class ExampleTable(QAbstractTableModel):
+    """Filters and sorts with NumPy, so that a large set can be refreshed during training."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.order = np.arange(0)  # the example on each row
+        self._examples: ExampleSet | None = None
+        self._score: Score | None = None
+        self._errors: list[tuple[str, Floats | None]] = [("Error", None)]  # a column each
+        self._search = ""
+        self._matches = np.arange(0)
+        self._sorting = (0, Qt.SortOrder.AscendingOrder)
+
+    def show(self, examples: ExampleSet | None, score: Score | None, search: str) -> None:
+        if (examples, score, search) == (self._examples, self._score, self._search):
+            return
+        if (examples, search) != (self._examples, self._search):
+            labels = map(examples.label, range(len(examples))) if examples else ()
+            self._matches = np.flatnonzero([search in text.casefold() for text in labels])
+        self._examples, self._score, self._search = examples, score, search
+        self.sort(*self._sorting)
+
+    def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
+        self._sorting, score = (column, order), self._score
+        errors: list[tuple[str, Floats | None]] = [("Error", score.errors if score else None)]
+        errors += score.group_errors.items() if score and len(score.group_errors) > 1 else ()
+        rows = self._matches
+        if 0 < column <= len(errors) and (key := errors[column - 1][1]) is not None:
+            rows = rows[np.argsort(key[rows], kind="stable")]
+        rows = rows[::-1] if order == Qt.SortOrder.DescendingOrder else rows
+        if (len(rows), len(errors)) == (len(self.order), len(self._errors)):
+            self.order, self._errors = rows, errors
+            self.dataChanged.emit(self.index(0, 0), self.index(len(rows) - 1, len(errors)))
+        else:
+            self.beginResetModel()
+            self.order, self._errors = rows, errors
+            self.endResetModel()
+
+    def rowCount(self, parent: Index = TOP) -> int:
+        return len(self.order)
+
+    def columnCount(self, parent: Index = TOP) -> int:
+        return 1 + len(self._errors)
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole
+    ) -> Any:
+        if orientation == Qt.Orientation.Horizontal and role == Role.DisplayRole:
+            return self._errors[section - 1][0] if section else "Example"
+        return (RIGHT if section else LEFT) if role == Role.TextAlignmentRole else None
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        example, score = int(self.order[index.row()]), self._score
+        if role == Role.TextAlignmentRole:
+            return RIGHT if index.column() else LEFT
+        if index.column():
+            errors = self._errors[index.column() - 1][1]
+            return (
+                number(errors[example]) if role == Role.DisplayRole and errors is not None else None
+            )
+        if role == Role.DisplayRole and self._examples:
+            return self._examples.label(example)
+        if role == Role.DecorationRole and score:
+            return (
+                icons.icon("check", "passed")
+                if score.passed[example]
+                else icons.icon("cross", "failed")
+            )
+        if role == Role.AccessibleDescriptionRole and score:
+            return "correct" if score.passed[example] else "wrong"
+        return None
+
+
+class _Rows(QTableView):
+    def event(self, event: QEvent) -> bool:
+        """Keep Up and Down for the rows as sorted, rather than leave them to the menu."""
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            event.setAccepted(
+                event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down)
+                and not event.modifiers() & Qt.KeyboardModifier.ControlModifier
+            )
+            return True
+        return super().event(event)
+
+
+class ExampleList(View):
+    reads_score = True
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.setMinimumWidth(180)
+        self.sets = Chooser("Set to look at")
+        self.sets.setToolTip(
+            tooltip("The set to look at. The toolbar chooses the set to train on.")
+        )
+        self.sets.setMinimumWidth(60)
+        self.sets.textActivated.connect(lambda name: document.select(on=name))
+        self.search = QLineEdit(placeholderText="Find", clearButtonEnabled=True)
+        self.search.setAccessibleName("Find an example")
+        self.search.textChanged.connect(self.refresh)
+        self.total = label(role="muted", wrap=True)
+        self.total.setContentsMargins(12, 4, 8, 8)
+
+        self.model = ExampleTable()
+        self.table = table = _Rows(showGrid=False, wordWrap=False)
+        table.setTabKeyNavigation(False)
+        table.setAccessibleName("Examples")
+        table.setModel(self.model)
+        table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        table.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        table.verticalHeader().hide()
+        table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 10)
+        header = table.horizontalHeader()
+        header.setHighlightSections(False)
+        header.setDefaultSectionSize(80)
+        header.setMinimumSectionSize(80)
+        header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        header.setSortIndicatorClearable(True)
+        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        table.setSortingEnabled(True)
+        header.sortIndicatorChanged.connect(self.refresh)
+        table.selectionModel().currentRowChanged.connect(self._choose)
+        self._following = False
+
+        top = row(self.sets, self.search, spacing=6, margins=(8, 8, 8, 4))
+        self.setLayout(column(top, table, self.total, spacing=0))
+
+    def refresh(self) -> None:
+        document, score = self.document, self.document.frame.score
+        score = score if score and score.on == document.selection.on else None
+        self.sets.offer(list(document.frame.snapshot.sets), document.selection.on)
+        self.total.setText(
+            f"{score.correct:,} of {score.examples:,} correct, error {number(score.error)}"
+            if score
+            else ""
+        )
+        self._following = True
+        self.model.show(document.examples, score, self.search.text().casefold())
+        rows = np.flatnonzero(self.model.order == document.selection.example)
+        if not rows.size:
+            self.table.setCurrentIndex(TOP)
+        elif rows[0] != self.table.currentIndex().row():
+            self.table.setCurrentIndex(self.model.index(int(rows[0]), 0))
+        self._following = False
+
+    def _choose(self, index: QModelIndex) -> None:
+        if index.isValid() and not self._following:
+            self.document.select(example=int(self.model.order[index.row()]))

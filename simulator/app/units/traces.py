@@ -1,0 +1,182 @@
+"""Outputs against time: of the selected units, or else of the output groups."""
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter
+
+from simulator.app.document import readings
+from simulator.app.document.document import Document
+from simulator.app.document.parts import UnitPart
+from simulator.app.look import theme
+from simulator.app.units.axis import GUTTER, MARGIN, TickAxis, TickCanvas
+from simulator.app.widgets import drawing, tiles
+from simulator.app.widgets.drawing import LEFT, RIGHT, write
+from simulator.model.arrays import Floats
+from simulator.model.words import count
+
+MOST_CURVES = 12  # more units than this become a heat map
+KEY_HEIGHT = 20
+
+
+class Traces(TickCanvas):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document, "Traces")
+        self.setMinimumHeight(84)
+        self.setMaximumHeight(260)
+
+    @property
+    def units(self) -> list[tuple[str, int]]:
+        """The group and number of each unit to trace."""
+        network, trace = self.document.network, self.document.frame.trace
+        parts = [part for part in self.document.selection.parts if isinstance(part, UnitPart)]
+        parts = parts or [UnitPart(group.name) for group in network.groups if group.is_output]
+        return [
+            (part.group, unit)
+            for part in parts
+            if trace and part.group in trace.output
+            for unit in (
+                range(network.group(part.group).size) if part.unit is None else [part.unit]
+            )
+        ]
+
+    @property
+    def _plot(self) -> QRectF:
+        return QRectF(self.rect()).adjusted(GUTTER, 6, -MARGIN, -KEY_HEIGHT - 2)
+
+    def reading_at(self, point: QPointF) -> str:
+        axis, units, plot = self.axis, self.units, self._plot
+        if not (axis and units and plot.contains(point)):
+            return ""
+        if (tick := axis.tick_at(point)) >= axis.trace.ticks:
+            return ""
+        outputs = self._table(axis, "output", units)
+        if len(units) > MOST_CURVES:
+            nearest = min(
+                int((point.y() - plot.top()) / plot.height() * len(units)), len(units) - 1
+            )
+        else:
+            heights = self._heights(outputs[tick], _limits(outputs))
+            nearest = int(np.argmin(abs(heights - point.y())))
+        value = readings.number(outputs[tick, nearest])
+        return f"{UnitPart(*units[nearest]).title} = {value} at tick {tick}"
+
+    def paint(self, painter: QPainter) -> None:
+        axis, units = self.axis, self.units
+        if axis and units:
+            (self._paint_heat if len(units) > MOST_CURVES else self._paint_curves)(
+                painter, axis, units
+            )
+            self.paint_cursor(painter, axis, 0, self._plot.bottom())
+
+    def _table(self, axis: TickAxis, field: str, units: list[tuple[str, int]]) -> Floats:
+        """Ticks x units."""
+        by_group, nothing = (
+            getattr(axis.trace, field),
+            np.full(axis.trace.ticks, np.nan, np.float32),
+        )
+        return np.column_stack(
+            [by_group[g][:, unit] if g in by_group else nothing for g, unit in units]
+        )
+
+    def _heights(self, values: Floats, limits: tuple[float, float]) -> Floats:
+        plot = self._plot
+        return np.interp(values, limits, (plot.bottom(), plot.top())).astype(np.float32)
+
+    def _paint_curves(
+        self, painter: QPainter, axis: TickAxis, units: list[tuple[str, int]]
+    ) -> None:
+        colours, plot = theme.current(), self._plot
+        outputs = self._table(axis, "output", units)
+        limits = _limits(outputs)
+        for value, y in zip(limits, (plot.bottom(), plot.top()), strict=True):
+            painter.setPen(theme.pen(colours.band))
+            painter.drawLine(QLineF(plot.left(), y, plot.right(), y))
+            write(
+                painter,
+                QRectF(0, y - 8, GUTTER - 10, 16),
+                readings.number(value),
+                colours.muted,
+                RIGHT,
+            )
+        write(
+            painter,
+            QRectF(0, plot.top(), GUTTER - 10, plot.height()),
+            "output",
+            colours.muted,
+            RIGHT,
+        )
+        self._paint_targets(painter, axis, units, limits)
+        left = plot.left()
+        for place, heights in enumerate(self._heights(outputs, limits).T):
+            lap, ink = divmod(place, len(colours.series))
+            pen = theme.pen(colours.series[ink], 1.8, _LAPS[lap])
+            points = [QPointF(axis.x(tick + 0.5), y) for tick, y in enumerate(heights.tolist())]
+            painter.setPen(pen)
+            painter.drawPolyline(points)
+            drawing.rounded(painter, drawing.square(points[self.document.tick], 6), 3, pen.color())
+
+            name, y = UnitPart(*units[place]).title, self.height() - KEY_HEIGHT / 2 + 2
+            if place and units[place - 1][0] == units[place][0]:
+                name = f":{units[place][1]}"
+            painter.setPen(pen)
+            painter.drawLine(QLineF(left, y, left + 14, y))
+            write(painter, QRectF(left + 19, y - 8, 200, 16), name, colours.muted, LEFT)
+            left += drawing.text_width(name) + 32
+
+    def _paint_targets(
+        self,
+        painter: QPainter,
+        axis: TickAxis,
+        units: list[tuple[str, int]],
+        limits: tuple[float, float],
+    ) -> None:
+        """Dashes at each target, in a shaded band as wide as the criterion."""
+        colours, targets = theme.current(), self._table(axis, "target", units)
+        marks = {
+            (band.start, band.end, float(target), axis.trace.tolerance.get(group, 0.0))
+            for band in axis.bands
+            if band.event.ticks
+            for (group, _), target in zip(units, targets[band.event.last_tick], strict=True)
+            if not np.isnan(target)
+        }
+        for start, end, target, tolerance in marks:
+            levels = np.array([target + tolerance, target, target - tolerance], np.float32)
+            top, y, bottom = self._heights(levels, limits).tolist()
+            left, right = axis.x(start) + 1, axis.x(end) - 1
+            painter.fillRect(
+                QRectF(QPointF(left, top), QPointF(right, bottom)),
+                theme.faded(colours.passed, 0.13),
+            )
+            painter.setPen(theme.pen(colours.muted, 1, Qt.PenStyle.DashLine))
+            painter.drawLine(QLineF(left, y, right, y))
+
+    def _paint_heat(self, painter: QPainter, axis: TickAxis, units: list[tuple[str, int]]) -> None:
+        colours, plot = theme.current(), self._plot
+        outputs = self._table(axis, "output", units)
+        indices = np.ascontiguousarray(tiles.quantised(outputs.T / _limits(outputs)[1]))
+        ticks = axis.trace.ticks
+        image = QImage(indices.data, ticks, len(units), ticks, QImage.Format.Format_Indexed8)
+        shades = [tiles.shade(step / tiles.STEPS - 1, colours) for step in range(tiles.BLANK)]
+        image.setColorTable([shade.rgb() for shade in (*shades, QColor(colours.canvas))])
+        painter.drawImage(QRectF(plot.topLeft(), QPointF(axis.x(ticks), plot.bottom())), image)
+        for unit, y in ((units[0], plot.top()), (units[-1], plot.bottom() - 14)):
+            write(
+                painter, QRectF(0, y, GUTTER - 10, 14), UnitPart(*unit).title, colours.muted, RIGHT
+            )
+        key = QRectF(plot.left(), plot.bottom() + 4, plot.width(), KEY_HEIGHT - 4)
+        write(
+            painter,
+            key,
+            f"The outputs of {count(len(units), 'unit')}, a row each",
+            colours.muted,
+            LEFT,
+        )
+
+
+# When the colours run out, they come round again in another line style.
+_LAPS = (Qt.PenStyle.SolidLine, Qt.PenStyle.DotLine, Qt.PenStyle.DashDotLine)
+
+
+def _limits(outputs: Floats) -> tuple[float, float]:
+    finite = outputs[np.isfinite(outputs)]
+    return float(np.floor(finite.min(initial=0))), float(np.ceil(finite.max(initial=1)))

@@ -1,0 +1,165 @@
+"""A group's units as a grid of cells: the centre is the output, and the ring the target."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor, QPainter
+
+from simulator.app.look import icons, theme
+from simulator.app.look.theme import Theme
+from simulator.app.widgets import tiles
+from simulator.app.widgets.drawing import grown, rounded, write
+from simulator.model.arrays import Floats, Mask
+from simulator.model.network import Group
+
+LONGEST_SINGLE_ROW = 16
+NUMBERED_FROM = 36  # pixels
+
+
+def columns_for(group: Group, longest: int | None = None) -> int:
+    """The group's own choice, or else equal rows that are not too long."""
+    if chosen := group.settings.get("num_columns"):
+        return min(int(chosen), group.size)
+    longest = longest or max(LONGEST_SINGLE_ROW, math.ceil(math.sqrt(group.size * 10)))
+    exact = (
+        n for n in range(min(longest, group.size), longest * 2 // 3, -1) if group.size % n == 0
+    )
+    return next(exact, math.ceil(group.size / math.ceil(group.size / longest)))
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Where the cells of one group are."""
+
+    group: Group
+    columns: int
+    cell: int
+    corner: QPointF
+
+    @property
+    def rows(self) -> int:
+        return math.ceil(self.group.size / self.columns)
+
+    @property
+    def area(self) -> QRectF:
+        return QRectF(
+            self.corner.x(), self.corner.y(), self.columns * self.cell, self.rows * self.cell
+        )
+
+    def area_of(self, unit: int) -> QRectF:
+        row, column = divmod(unit, self.columns)
+        return QRectF(column * self.cell, row * self.cell, self.cell, self.cell).translated(
+            self.corner
+        )
+
+    def unit_at(self, point: QPointF) -> int | None:
+        offset = (point - self.corner) / self.cell
+        row, column = math.floor(offset.y()), math.floor(offset.x())
+        unit = row * self.columns + column
+        return unit if 0 <= column < self.columns and 0 <= unit < self.group.size else None
+
+    def paint(
+        self,
+        painter: QPainter,
+        sight: QRectF,
+        values: Floats | None,
+        targets: Floats | None = None,
+        outside: Mask | None = None,
+    ) -> None:
+        """`values` run from -1 to 1. Units `outside` criterion get a notch."""
+        group = self.group
+        values = np.zeros(group.size, np.float32) if values is None else values
+        values = np.where(group.healthy, values, 0)
+        ringed = (
+            np.zeros(group.size, bool) if targets is None else ~np.isnan(targets) & group.healthy
+        )
+        self._layer(painter, sight, _vacancy, 0, np.isnan(values))
+        self._layer(painter, sight, whole_cell, values, ~ringed)
+        self._layer(painter, sight, _ring, targets, ringed)
+        self._layer(painter, sight, _centre, values, ringed)
+        self._layer(painter, sight, _notch, 0, outside)
+        self._layer(painter, sight, cross, 0, group.lesioned)
+
+    def paint_numbers(self, painter: QPainter, sight: QRectF, values: Floats, scale: float) -> None:
+        """Write each value in its cell, if there is room."""
+        if self.cell < NUMBERED_FROM:
+            return
+        colours, font = theme.current(), theme.font(min(1.0, self.cell / 50))
+        units = self._as_rows(np.arange(self.group.size), self.group.healthy & ~np.isnan(values))
+        for unit in units[tiles.in_sight(self.area, self.cell, sight)].ravel():
+            if not np.isnan(unit):
+                value = float(values[int(unit)])
+                ink = colours.canvas if abs(value) > 0.62 * scale else colours.text
+                write(painter, self.area_of(int(unit)), _brief(value), ink, font=font)
+
+    def _layer(
+        self,
+        painter: QPainter,
+        sight: QRectF,
+        design: tiles.Design,
+        values: Any,
+        where: Mask | None,
+    ) -> None:
+        if where is not None and where.any():
+            rows, columns = tiles.in_sight(self.area, self.cell, sight)
+            corner = self.corner + QPointF(columns.start, rows.start) * self.cell
+            shown = self._as_rows(values, where)[rows, columns]
+            tiles.draw(painter, corner, self.cell, design, tiles.quantised(shown))
+
+    def _as_rows(self, values: Any, where: Mask) -> NDArray[np.float64]:
+        padded = np.full(self.rows * self.columns, np.nan)
+        padded[: self.group.size] = np.where(where, values, np.nan)
+        return padded.reshape(self.rows, self.columns)
+
+
+def whole_cell(painter: QPainter, tile: QRectF, value: float, colours: Theme) -> None:
+    _fill(painter, _inset(tile, 0), tiles.shade(value, colours))
+
+
+def cross(painter: QPainter, tile: QRectF, value: float, colours: Theme) -> None:
+    """The mark of a lesion."""
+    if tile.width() < 5:
+        painter.fillRect(tile, theme.faded(colours.failed, 0.45))
+    else:
+        icons.draw(painter, "cross", tile, colours.failed, max(1.6, 24 / tile.width()))
+
+
+def _ring(painter: QPainter, tile: QRectF, value: float, colours: Theme) -> None:
+    # A target of 0 is a little darker than the zero tile, so that it still reads as a ring.
+    _fill(painter, _inset(tile, 0), tiles.shade(value, colours) if value else QColor(colours.line))
+    _fill(painter, _inset(tile, 0.085), QColor(colours.canvas))
+
+
+def _centre(painter: QPainter, tile: QRectF, value: float, colours: Theme) -> None:
+    _fill(painter, _inset(tile, 0.125), tiles.shade(value, colours))
+
+
+def _vacancy(painter: QPainter, tile: QRectF, value: float, colours: Theme) -> None:
+    rounded(painter, _inset(tile, 0.02), tile.width() / 7, outline=theme.pen(colours.band))
+
+
+def _notch(painter: QPainter, tile: QRectF, value: float, colours: Theme) -> None:
+    corner, side = _inset(tile, 0).topRight(), tile.width() * 0.3
+    painter.setPen(theme.pen(colours.canvas, tile.width() / 28))
+    painter.setBrush(QColor(colours.text))
+    painter.drawPolygon([corner, corner - QPointF(side, 0), corner + QPointF(0, side)])
+
+
+def _inset(tile: QRectF, share: float) -> QRectF:
+    gap = 0 if tile.width() < 4 else max(0.5, round(tile.width() * 0.05))
+    return grown(tile, -gap - tile.width() * share)
+
+
+def _fill(painter: QPainter, area: QRectF, colour: QColor) -> None:
+    rounded(painter, area, area.width() / 7, colour)
+
+
+def _brief(value: float) -> str:
+    """`.84`, `−3.2`, `120`."""
+    digits = 2 if abs(value) < 0.995 else 1 if abs(value) < 9.95 else 0
+    text = f"{value:z.{digits}f}".replace("-", "−")
+    return text.replace("0.", ".", 1) if digits == 2 else text

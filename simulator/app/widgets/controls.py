@@ -1,0 +1,143 @@
+"""Short ways to make the ordinary controls. Users' text stays plain text in all of them."""
+
+import html
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QSizePolicy,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from simulator.app.look import theme
+
+STRETCH = None
+Item = QWidget | QLayout | None
+Margins = tuple[int, int, int, int]
+
+
+def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
+    result = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    result.setProperty("role", role)
+    if role == "heading":
+        result.setFont(theme.font(0.9, bold=True))
+    return result
+
+
+def tooltip(*lines: str) -> str:
+    """Tooltips guess at markup, so give them markup that means exactly these lines."""
+    return f"<qt>{'<br>'.join(html.escape(line) for line in lines if line)}</qt>"
+
+
+def literal(text: str) -> str:
+    """`text` for a menu or button, where a lone ampersand would mark a key."""
+    return text.replace("&", "&&")
+
+
+def button(action: QAction, role: str = "", *, text: bool = True) -> QToolButton:
+    result = QToolButton()
+    result.setDefaultAction(action)
+    result.setProperty("role", role)
+    result.setAccessibleName(action.iconText())
+    if text:
+        result.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    return result
+
+
+def plain_button(text: str, role: str = "", name: str = "") -> QToolButton:
+    """A button with no action behind it. `name` is for screen readers, if `text` is too brief."""
+    result = QToolButton()
+    result.setText(literal(text))
+    result.setProperty("role", role)
+    result.setAccessibleName(name or text)
+    return result
+
+
+def row(*items: Item, spacing: int = 8, margins: Margins = (0, 0, 0, 0)) -> QBoxLayout:
+    return _filled(QHBoxLayout(), items, spacing, margins)
+
+
+def column(*items: Item, spacing: int = 8, margins: Margins = (0, 0, 0, 0)) -> QBoxLayout:
+    return _filled(QVBoxLayout(), items, spacing, margins)
+
+
+def holder(layout: QLayout, name: str = "") -> QWidget:
+    result = QWidget()
+    result.setObjectName(name)
+    result.setLayout(layout)
+    return result
+
+
+def set_state(widget: QWidget, name: str, value: object) -> None:
+    """Set a property that the style sheet selects on."""
+    if widget.property(name) != value:
+        widget.setProperty(name, value)
+        widget.style().polish(widget)
+        widget.update()
+
+
+class Chooser(QComboBox):
+    """A drop-down list that the wheel cannot alter in passing."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.setMaximumWidth(220)
+        self._choices: list[str] = []
+
+    def offer(self, choices: Sequence[str], chosen: str | None) -> None:
+        if list(choices) != self._choices:
+            self._choices = list(choices)
+            self.clear()
+            self.addItems(self._choices)
+        if not self.view().isVisible():
+            self.setCurrentIndex(self.findText(chosen or ""))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if self.hasFocus():
+            super().wheelEvent(event)
+        else:
+            event.ignore()
+
+
+class Line(QLabel):
+    """One line of text that is cut short, rather than widening the window."""
+
+    def __init__(self, role: str = "") -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self.setProperty("role", role)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
+        self.setMinimumWidth(1)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        shown = self.fontMetrics().elidedText(
+            self.text(), Qt.TextElideMode.ElideRight, self.width() + 1
+        )
+        self.setToolTip("" if shown == self.text() else tooltip(self.text()))
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, shown)
+
+
+def _filled(
+    layout: QBoxLayout, items: Sequence[Item], spacing: int, margins: Margins
+) -> QBoxLayout:
+    layout.setSpacing(spacing)
+    layout.setContentsMargins(*margins)
+    for item in items:
+        if item is STRETCH:
+            layout.addStretch(1)
+        elif isinstance(item, QLayout):
+            layout.addLayout(item)
+        else:
+            layout.addWidget(item)
+    return layout

@@ -1,0 +1,70 @@
+"""Marks and lettering that mean the same in every view."""
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
+
+from simulator.app.look import icons, theme
+
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+CENTRE = Qt.AlignmentFlag.AlignCenter
+SMALL = 0.85  # the size of captions, against ordinary text
+
+
+def write(
+    painter: QPainter,
+    area: QRectF,
+    text: str,
+    colour: str,
+    align: Qt.AlignmentFlag = CENTRE,
+    font: QFont | None = None,
+) -> None:
+    """One line, cut short if `area` is too narrow for it."""
+    font = font or theme.font(SMALL)
+    painter.setFont(font)
+    painter.setPen(QColor(colour))
+    shown = QFontMetricsF(font).elidedText(text, Qt.TextElideMode.ElideRight, area.width() + 1)
+    painter.drawText(area, align | Qt.TextFlag.TextDontClip, shown)
+
+
+def text_width(text: str, font: QFont | None = None) -> float:
+    return QFontMetricsF(font or theme.font(SMALL)).horizontalAdvance(text)
+
+
+def rounded(
+    painter: QPainter,
+    area: QRectF,
+    radius: float,
+    fill: str | QColor | None = None,
+    outline: QPen | None = None,
+) -> None:
+    painter.setPen(outline or Qt.PenStyle.NoPen)
+    painter.setBrush(Qt.BrushStyle.NoBrush if fill is None else QColor(fill))
+    painter.drawRoundedRect(area, radius, radius)
+
+
+def grown(area: QRectF, by: float) -> QRectF:
+    return area.adjusted(-by, -by, by, by)
+
+
+def square(centre: QPointF, side: float) -> QRectF:
+    return grown(QRectF(centre, centre), side / 2)
+
+
+def selection_ring(painter: QPainter, area: QRectF, radius: float = 4) -> None:
+    """A double ring, which shows against any colour."""
+    colours = theme.current()
+    rounded(painter, area, radius, outline=theme.pen(colours.canvas, 4))
+    rounded(painter, area, radius, outline=theme.pen(colours.text, 2))
+
+
+def medallion(painter: QPainter, centre: QPointF, name: str, colour: str) -> None:
+    """An icon on a disc, to sit on top of a line."""
+    rounded(painter, square(centre, 20), 10, theme.current().canvas, theme.pen(colour, 1.5))
+    icons.draw(painter, name, square(centre, 14), colour, 2.6)
+
+
+def label_step(spacing: float, needed: float) -> int:
+    """Label every nth mark, for the smallest round n that leaves `needed` pixels between."""
+    steps = (digit * 10**power for power in range(12) for digit in (1, 2, 5))
+    return int(next(step for step in steps if step * spacing >= needed))

@@ -1,0 +1,41 @@
+"""The base of everything that shows a document."""
+
+from collections.abc import Mapping
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QAction, QHideEvent, QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from simulator.app.document.document import Document
+
+Actions = Mapping[str, QAction]  # by name
+
+
+class View(QWidget):
+    """Calls `refresh` when the document or the theme changes, but only while it is in sight."""
+
+    reads_score = False
+
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self.document = document
+        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        document.changed.connect(self._refresh_if_visible)
+
+    def refresh(self) -> None:
+        self.update()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.document.want_score(id(self), self.reads_score)
+        self.refresh()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.document.want_score(id(self), False)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.StyleChange:
+            self._refresh_if_visible()
+
+    def _refresh_if_visible(self) -> None:
+        if self.isVisible():
+            self.refresh()

@@ -1,0 +1,58 @@
+"""Zooming and panning, the same for every picture."""
+
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import QScrollArea
+
+from simulator.app.widgets.canvas import PartCanvas
+
+STEP = 1.3
+MOST_ZOOM = 200.0
+WHEEL_NOTCH = 120
+
+
+class Zoomer(QScrollArea):
+    """Zooms a canvas by making it larger than the space that shows it."""
+
+    def __init__(self, canvas: PartCanvas) -> None:
+        super().__init__()
+        self.setObjectName("canvas")
+        self.canvas = canvas
+        self.setWidget(canvas)
+        self.setFocusProxy(canvas)
+        canvas.document.changed.connect(self._size_canvas)
+
+    def zoom_by(self, steps: float, about: QPointF | None = None) -> None:
+        """Zoom in or out, keeping the point `about`, by default the middle, where it is."""
+        about = QPointF(self.viewport().rect().center()) if about is None else about
+        before = self.canvas.zoom
+        self.canvas.zoom = max(1.0, min(before * STEP**steps, MOST_ZOOM))
+        bars = ((self.horizontalScrollBar(), about.x()), (self.verticalScrollBar(), about.y()))
+        places = [(bar.value() + at) * self.canvas.zoom / before - at for bar, at in bars]
+        self._size_canvas()
+        for (bar, _), place in zip(bars, places, strict=True):
+            bar.setValue(round(place))
+
+    def fit(self) -> None:
+        self.canvas.zoom = 1.0
+        self._size_canvas()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            self.zoom_by(event.angleDelta().y() / WHEEL_NOTCH, event.position())
+        else:
+            super().wheelEvent(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._size_canvas()
+        super().resizeEvent(event)
+
+    def _size_canvas(self) -> None:
+        if not self.isVisible():
+            return
+        size = self.maximumViewportSize()
+        bar = self.verticalScrollBar().sizeHint().width()
+        if (least := self.canvas.least_height(size.width() - bar)) > size.height():
+            size.setHeight(least)
+            size.setWidth(size.width() - bar)
+        self.canvas.resize(size * self.canvas.zoom)
