@@ -48,6 +48,7 @@ def test_every_link_of_on_off_when_its_examples_end_on_different_ticks():
     sim = simulator.load("on-off", seed=2)
     while len(set(sim.test().lengths)) < 4:
         sim.train(20)
+    sim.set(train_group_crit=sim.get("test_group_crit"))
     lengths = assert_matches_reference(sim, on_examples(), np.random.default_rng(0))
     assert len(set(lengths)) > 2
     reference = Reference(sim)
