@@ -76,7 +76,7 @@ def assert_matches_reference(sim, examples, rng):
     """Check one batch's error, score and gradient. Returns how many ticks each example took."""
     reference = Reference(sim)
     runs, correct = zip(*map(reference.run, examples), strict=True)
-    sim.set(learning_rate=0)
+    sim.set(learning_rate=0, momentum=0)
     batch = sim.train(1)
     assert batch.error == approx(sum(map(reference.objective, runs)), rel=1e-4, abs=1e-5)
     assert batch.correct == sum(correct)
