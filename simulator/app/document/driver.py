@@ -32,6 +32,7 @@ class Driver:
         self._steps = UndoStack(self.opened)
         self._outcome: Outcome = ""
         self._paused: threading.Event | None = None  # of the training that is under way
+        self._run: Run | None = None
         self._frame_pace, self._score_pace = Pace(), Pace()
         self._has_forgotten = False
 
@@ -55,12 +56,12 @@ class Driver:
             self._outcome = Cost(label, addresses, before, self.observer.fresh_score())
 
     def train(self, updates: int | None, paused: threading.Event) -> None:
-        self._paused = paused
+        self._paused, self._outcome = paused, ""
         try:
             if not paused.is_set():
                 self._outcome = Call("train", updates, watch=self._watch)(self._simulation)
         finally:
-            self._paused = None
+            self._paused = self._run = None
             self._end_stretch()
 
     def pause(self, paused: threading.Event) -> None:
@@ -99,7 +100,7 @@ class Driver:
         if self._paused and self._paused.is_set():  # a stop that came too early is forgotten
             self._simulation.stop()
             return
-        self._outcome = run
+        self._run = run
         self.observer.invalidate()
         self._worker.run_live_jobs()
         if self._frame_pace.due:
@@ -132,6 +133,7 @@ class Driver:
         return Frame(
             snapshot,
             self._outcome,
+            self._run,
             observer.trace,
             observer.score if observer.interest.scored else None,
             observer.obstacle,

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from simulator.app.document.figures import number
 from simulator.engine.results import Run, Score
 from simulator.engine.trace import Trace
 from simulator.model.snapshot import Snapshot
@@ -21,7 +22,7 @@ class Cost:
     def change(self) -> str:
         before, after = self.before, self.after
         sentence = (
-            f"Error {_rounded(before.error)} to {_rounded(after.error)}; correct "
+            f"Error {number(before.error)} to {number(after.error)}; correct "
             f"{before.correct / before.examples:.0%} to {after.correct / after.examples:.0%}"
         )
         if after.unscored_units:
@@ -40,6 +41,7 @@ Outcome = Run | Score | Cost | str
 class Frame:
     snapshot: Snapshot
     outcome: Outcome = ""  # of the latest command
+    run: Run | None = None  # the training that is under way
     trace: Trace | None = None  # of the selected example
     score: Score | None = None  # of the selected set, if a view wants it
     obstacle: str = ""  # why the selected example cannot run
@@ -52,7 +54,3 @@ class Frame:
     def ready(self) -> bool:
         """Whether the network can run without waiting for the compiler."""
         return self.missing_kernels == ()
-
-
-def _rounded(error: float) -> str:
-    return f"{error:,.0f}" if error >= 100 else f"{error:.3g}"

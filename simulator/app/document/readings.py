@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from simulator.app.document.document import Document
+from simulator.app.document.figures import number
 from simulator.app.document.parts import LinkPart, Part, Tally, UnitPart
 from simulator.model.arrays import Floats
 from simulator.model.words import count
@@ -33,10 +34,6 @@ def summary(document: Document, part: Part) -> str:
     """One line: `hidden:3 → output:1 = −2.41`."""
     joint = " = " if isinstance(part, LinkPart) and _is_one_link(part) else "   "
     return heading(document, part) + joint + " · ".join(facts(document, part))
-
-
-def number(value: float) -> str:
-    return f"{value:.3g}".replace("-", "−")
 
 
 def root_mean_square(weights: Floats) -> float:

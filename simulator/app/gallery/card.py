@@ -40,7 +40,7 @@ class Card(QPushButton):
         self.setAccessibleDescription(example.question)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setAutoDefault(True)  # so that Enter opens it too
-        self.setFixedSize(WIDTH, PICTURE_HEIGHT + 3 * self.fontMetrics().height() + 56)
+        self.setFixedSize(WIDTH, PICTURE_HEIGHT + 3 * self.fontMetrics().height() + 48)
         self.thumbnail = Thumbnail()
         title = label(example.title)
         title.setFont(theme.font(1.2, bold=True))

@@ -55,8 +55,7 @@ def route(network: Network, boxes: dict[str, Box], scale: float) -> dict[Key, Ar
         sender, receiver = boxes[key.sender], boxes[key.receiver]
         if key in direct:
             start, end = (_port(name, key, direct, boxes, scale) for name in key[:2])
-            bend = QPointF(0, (end.y() - start.y()) * 0.55)
-            arrows[key] = _curve(start, start + bend, end - bend, end)
+            arrows[key] = _direct(start, end)
         elif sender is receiver:
             loops[key.sender] += 1
             arrows[key] = _loop(sender, (24 + 20 * loops[key.sender]) * scale)
@@ -88,6 +87,15 @@ def _port(name: str, key: Key, direct: list[Key], boxes: dict[str, Box], scale: 
     return QPointF(
         x, box.area.top() - clearance if level > box.level else box.area.bottom() + clearance
     )
+
+
+def _direct(start: QPointF, end: QPointF) -> Arrow:
+    """An S-bend that straightens before its head."""
+    rise = QPointF(0, end.y() - start.y())
+    path = QPainterPath(start)
+    path.cubicTo(start + rise * 0.5, end - rise * 0.7, end - rise * 0.2)
+    path.lineTo(end)
+    return Arrow(path)
 
 
 def _side(box: Box, side: int, rise: float = 0) -> QPointF:

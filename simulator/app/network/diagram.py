@@ -2,20 +2,21 @@
 
 import math
 from collections.abc import Callable, Collection
+from dataclasses import replace
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QPainter
 
 from simulator.app.document.parts import LinkPart, Part, UnitPart
 from simulator.app.document.readings import root_mean_square
 from simulator.app.look import theme
 from simulator.app.network.arrows import route
-from simulator.app.network.layout import Box, Metrics, arrange
+from simulator.app.network.layout import Box, Metrics, arrange, least_height
 from simulator.app.widgets import drawing
 from simulator.app.widgets.drawing import LEFT, grown, rounded, text_width, write
 from simulator.engine.stages import STAGES
 from simulator.model.arrays import Floats
-from simulator.model.network import Group, Key
+from simulator.model.network import Group, Key, Network
 from simulator.model.snapshot import Snapshot
 
 CAPTION = 22
@@ -23,11 +24,17 @@ BADGE_TEXT = 0.78
 BADGE_PADDING, BADGE_GAP = 12, 4
 PICKABLE_CELL = 6  # pixels; a click on smaller cells means their group
 
-THUMBNAIL = Metrics(14, 1, 3, 0, lambda _: 0, gap=20, margin=8, stroke=0.45)
+THUMBNAIL = Metrics(14, 1, padding=3, caption=lambda _: QSizeF(0, 0), gap=14, margin=8, stroke=0.45)
 
 
-def full_size(zoom: float = 1.0) -> Metrics:
-    return Metrics(round(34 * zoom), 3, 8, CAPTION, _caption_width, 46 * zoom**0.5, 10, stroke=1)
+def metrics_for(network: Network, height: float, zoom: float = 1.0) -> Metrics:
+    """Roomy boxes if they fit in `height`, and otherwise low ones."""
+    largest_group = max((group.size for group in network.groups), default=1)
+    smallest_cell = max(2, min(int(130 / math.sqrt(largest_group)), 16))
+    roomy = Metrics(round(34 * zoom), smallest_cell, 8, _caption_size, 44 * zoom**0.5, margin=10)
+    if least_height(network, roomy) <= height:
+        return roomy
+    return replace(roomy, padding=4, gap=26 * zoom**0.5, margin=6, stroke=0.8, beside=True)
 
 
 def badges(group: Group) -> list[str]:
@@ -101,7 +108,7 @@ class Diagram:
             painter.strokePath(arrow.path, theme.pen(halo, 16))
         ink = colours.failed if cut else colours.text if selected else colours.ghost
         arrow.paint(painter, ink, 2 if cut else self._widths[key], dashed=cut)
-        for place, mark in enumerate(marks if self._metrics.caption_height else ()):
+        for place, mark in enumerate(marks):
             centre = arrow.middle + QPointF(22 * (place - (len(marks) - 1) / 2), 0)
             drawing.medallion(
                 painter, centre, mark, colours.failed if mark == "cross" else colours.accent
@@ -113,27 +120,25 @@ class Diagram:
         if not group.healthy.any():
             outline = theme.pen(colours.failed, 1.5, Qt.PenStyle.DashLine)
         rounded(painter, grown(box.area, -0.5), self._metrics.padding + 2, colours.canvas, outline)
-        if self._metrics.caption_height:
-            self._paint_caption(painter, group, box.area.adjusted(10, 6, -10, 0))
+        if not box.caption.isEmpty():
+            self._paint_caption(painter, group, box.caption.adjusted(4, 0, -4, 0))
 
     def _paint_caption(self, painter: QPainter, group: Group, line: QRectF) -> None:
         colours, bold, small = theme.current(), theme.font(bold=True), theme.font(BADGE_TEXT)
-        line.setHeight(CAPTION - 4)
         write(painter, line, group.name, colours.text, LEFT, bold)
         after_name = line.adjusted(text_width(group.name, bold) + 6, 1, 0, 0)
         write(painter, after_name, f"{group.size:,}", colours.muted, LEFT)
         right = line.right()
         for badge in reversed(badges(group)):
             width = text_width(badge, small) + BADGE_PADDING
-            pill = QRectF(right - width, line.top() + 1, width, line.height() - 2)
+            pill = QRectF(right - width, line.center().y() - 8, width, 16)
             rounded(painter, pill, pill.height() / 2, colours.tint)
             write(painter, pill, badge, colours.accent, font=small)
             right -= width + BADGE_GAP
 
 
-def _caption_width(group: Group) -> float:
+def _caption_size(group: Group) -> QSizeF:
     small = theme.font(BADGE_TEXT)
     pills = sum(text_width(badge, small) + BADGE_PADDING + BADGE_GAP for badge in badges(group))
-    return (
-        text_width(group.name, theme.font(bold=True)) + text_width(f"{group.size:,}") + pills + 18
-    )
+    words = text_width(group.name, theme.font(bold=True)) + text_width(f"{group.size:,}")
+    return QSizeF(math.ceil(words + pills + 22), CAPTION)

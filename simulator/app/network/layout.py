@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 
 from simulator.app.widgets.cells import Grid, columns_for
+from simulator.app.widgets.drawing import grown
 from simulator.model.network import Group, Network
 
 
@@ -17,16 +18,17 @@ class Metrics:
     largest_cell: int
     smallest_cell: int
     padding: float
-    caption_height: float
-    caption_width: Callable[[Group], float]
+    caption: Callable[[Group], QSizeF]
     gap: float  # the least between levels; it may grow to twice this
     margin: float
-    stroke: float  # a scale for arrows
+    stroke: float = 1  # a scale for arrows
+    beside: bool = False  # captions go beside their cells, not above, to save height
 
 
 @dataclass(frozen=True)
 class Box:
     area: QRectF
+    caption: QRectF
     grid: Grid
     level: int
 
@@ -70,12 +72,7 @@ def arrange(network: Network, room: QRectF, metrics: Metrics) -> dict[str, Box]:
             size = _box_size(group, cell, metrics)
             top = bottom - (span.height() + size.height()) / 2
             area = QRectF(QPointF(round(left), round(top)), size)
-            columns = columns_for(group)
-            corner = QPointF(
-                round(area.center().x() - columns * cell / 2),
-                round(area.top() + metrics.padding + metrics.caption_height),
-            )
-            boxes[group.name] = Box(area, Grid(group, columns, cell, corner), level)
+            boxes[group.name] = _furnish(group, area, cell, level, metrics)
             left += size.width() + 1.5 * metrics.gap
         bottom -= span.height() + metrics.gap + slack
     return boxes
@@ -90,9 +87,27 @@ def _pull(network: Network, group: Group, placed: dict[str, Box]) -> float:
 
 
 def _box_size(group: Group, cell: int, metrics: Metrics) -> QSizeF:
-    grid = Grid(group, columns_for(group), cell, QPointF()).area
-    width = max(grid.width(), math.ceil(metrics.caption_width(group)))
-    return QSizeF(width, grid.height() + metrics.caption_height) + QSizeF(2, 2) * metrics.padding
+    grid, caption = Grid(group, columns_for(group), cell, QPointF()).area, metrics.caption(group)
+    if metrics.beside:
+        inside = QSizeF(caption.width() + grid.width(), max(caption.height(), grid.height()))
+    else:
+        inside = QSizeF(max(caption.width(), grid.width()), caption.height() + grid.height())
+    return inside + QSizeF(2, 2) * metrics.padding
+
+
+def _furnish(group: Group, area: QRectF, cell: int, level: int, metrics: Metrics) -> Box:
+    """Share out the inside of a box between its caption and its cells."""
+    caption, rest = grown(area, -metrics.padding), grown(area, -metrics.padding)
+    if metrics.beside:
+        caption.setWidth(metrics.caption(group).width())
+        rest.setLeft(caption.right())
+    else:
+        caption.setHeight(metrics.caption(group).height())
+        rest.setTop(caption.bottom())
+        caption.translate(0, -2)
+    grid = Grid(group, columns_for(group), cell, QPointF())
+    corner = (rest.center() - grid.area.center()).toPoint()
+    return Box(area, caption, replace(grid, corner=QPointF(corner)), level)
 
 
 def _level_size(groups: list[Group], cell: int, metrics: Metrics) -> QSizeF:

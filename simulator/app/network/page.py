@@ -1,12 +1,14 @@
 """The Network tab: the live diagram, with buttons beside whatever is selected."""
 
+import math
+
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QPainter, QResizeEvent
 
 from simulator.app.document.document import Document
 from simulator.app.document.frame import Cost
 from simulator.app.document.parts import Part
-from simulator.app.network.diagram import Diagram, full_size
+from simulator.app.network.diagram import Diagram, metrics_for
 from simulator.app.network.layout import least_height
 from simulator.app.widgets.canvas import PART_ACTIONS, PartCanvas
 from simulator.app.widgets.controls import STRETCH, Line, button, column, holder, label, row
@@ -34,12 +36,15 @@ class NetworkCanvas(PartCanvas):
         """Laid out again only when the network or the room changes."""
         snapshot, room, kept = self.document.frame.snapshot, QRectF(self.rect()), self._diagram
         if kept is None or kept.network is not snapshot.network or kept.room != room:
-            self._diagram = kept = Diagram(snapshot, room, full_size(self.zoom))
+            self._diagram = kept = Diagram(
+                snapshot, room, metrics_for(snapshot.network, room.height(), self.zoom)
+            )
         kept.weigh(snapshot)
         return kept
 
     def least_height(self, width: int) -> int:
-        return round(least_height(self.document.network, full_size()))
+        network = self.document.network
+        return math.ceil(least_height(network, metrics_for(network, height=0)))
 
     def part_at(self, point: QPointF) -> Part | None:
         return self.diagram.part_at(point)

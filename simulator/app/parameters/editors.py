@@ -18,7 +18,9 @@ def as_text(value: Value | None) -> str:
         return "none"
     if isinstance(value, bool):
         return "yes" if value else "no"
-    return f"{value:.7g}" if isinstance(value, float) else str(value).replace("_", " ")
+    if isinstance(value, str):
+        return value.replace("_", " ").replace("dougs", "Doug's")
+    return f"{value:.7g}" if isinstance(value, float) else str(value)
 
 
 def describe(parameter: Parameter) -> str:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 
 import pyqtgraph as pg
+from PySide6.QtCore import QRectF
 
 from simulator.app.look import theme
 from simulator.app.widgets.drawing import SMALL, label_step
@@ -26,6 +27,10 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         self.setTextPen(colours.muted)
         self.label.setFont(theme.font(SMALL))
         self.setLabel(self._title, color=colours.muted)
+
+    def boundingRect(self) -> QRectF:
+        """With room for the numbers at the very ends."""
+        return QRectF(super().boundingRect()).adjusted(-10, -10, 10, 10)
 
     def tickSpacing(self, low: float, high: float, size: float) -> list[tuple[float, float]]:
         if not (high > low and size > 0):

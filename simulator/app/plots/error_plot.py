@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QVBoxLayout
 
 from simulator.app.document.document import Document
-from simulator.app.document.readings import number
+from simulator.app.document.figures import number
 from simulator.app.look import theme
 from simulator.app.plots.axes import Axis
 from simulator.app.plots.envelope import Points, envelope
@@ -17,8 +17,8 @@ from simulator.app.widgets.controls import STRETCH, Line, button, column, label,
 from simulator.app.widgets.view import Actions, View
 from simulator.model.history import History
 from simulator.model.words import count
+from simulator.simulation.recorder import RUNS_KEPT
 
-MOST_GHOSTS = 5
 HEADROOM = 0.14  # of the height, for the markers' labels
 
 
@@ -42,15 +42,19 @@ class ErrorPlot(View):
         self.plot.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.plot.setMouseEnabled(False, False)
         self.plot.hideButtons()
+        self.plot.getViewBox().setZValue(1)  # over the grid
+        self._axes["bottom"].setHeight(2 * self.fontMetrics().height() + 4)
         self.plot.showGrid(y=True, alpha=1)
         self.plot.getPlotItem().layout.setContentsMargins(8, 4, 20, 4)
-        self.ghosts = [self._add_curve() for _ in range(MOST_GHOSTS)]
+        self.ghosts = [self._add_curve() for _ in range(RUNS_KEPT)]
         self.curve = self._add_curve()
         self._tip = pg.ScatterPlotItem(size=6, pen=None)
         self.plot.getViewBox().addItem(self._tip)
         self.markers = Markers(self.plot.getViewBox())
 
         self.invitation = label("Press Train to see the error fall.", "muted")
+        self.invitation.setObjectName("canvas")
+        self.invitation.setMargin(6)
         over_plot = QVBoxLayout(self.plot)
         over_plot.setContentsMargins(64, 0, 0, 40)
         over_plot.addWidget(self.invitation, alignment=Qt.AlignmentFlag.AlignCenter)
@@ -61,9 +65,6 @@ class ErrorPlot(View):
             spacing=12, margins=(16, 5, 8, 0),
         )  # fmt: skip
         self.setLayout(column(header, self.plot, spacing=0))
-
-    def sizeHint(self) -> QSize:
-        return QSize(600, 180)
 
     def toggle_log(self) -> None:
         self.log = not self.log
@@ -76,14 +77,15 @@ class ErrorPlot(View):
         if self._drawn == (snapshot, log):
             return
         self._drawn = (snapshot, log)
-        history, earlier = snapshot.history, snapshot.earlier_runs[-MOST_GHOSTS:]
+        history, earlier = snapshot.history, snapshot.earlier_runs[-RUNS_KEPT:]
         runs = (history, *earlier)
         self._thinned = {
             run: self._thinned.get(run) or envelope(run.error_per_example) for run in runs
         }
         lines = [(x, _logarithm(y) if log else y) for x, y in map(self._thinned.__getitem__, runs)]
-        lines += [(np.zeros(0), np.zeros(0))] * (MOST_GHOSTS - len(earlier))
+        lines += [(np.zeros(0), np.zeros(0))] * (RUNS_KEPT - len(earlier))
         for item, (x, y) in zip((self.curve, *self.ghosts), lines, strict=True):
+            item.setSegmentedLineMode("on" if _is_jagged(y) else "off")
             item.setData(x, y, connect="finite")
         last = history.error_per_example[-1:].astype(float)
         self._tip.setData(lines[0][0][-1:], _logarithm(last) if log else last)
@@ -99,14 +101,13 @@ class ErrorPlot(View):
 
     def _add_curve(self) -> pg.PlotCurveItem:
         curve = pg.PlotCurveItem(antialias=True)
-        curve.setSegmentedLineMode("on")  # far quicker for a wide, smooth line
         self.plot.getViewBox().addItem(curve)
         return curve
 
     def _fit(self, updates: int, values: Points, log: bool) -> None:
         finite = values[np.isfinite(values)]
         low, high = (float(finite.min()), float(finite.max())) if finite.size else (0.0, 1.0)
-        if log:  # at least a third of a decade either way, so that the axis has numbers
+        if log:  # most of a decade at least, so that the axis has numbers
             low, high = min(low - 0.1, high - 0.8), high
         else:
             low, high = 0.0, high or 1.0
@@ -129,6 +130,12 @@ class ErrorPlot(View):
         self._tip.setBrush(colours.text)
         for ghost in self.ghosts:
             ghost.setPen(pg.mkPen(colours.ghost, width=1))
+
+
+def _is_jagged(values: Points) -> bool:
+    """One path looks best, but separate segments are far quicker once it keeps crossing itself."""
+    finite = values[np.isfinite(values)]
+    return bool(finite.size and np.abs(np.diff(finite)).sum() > 6 * np.ptp(finite))
 
 
 def _logarithm(values: Points) -> Points:

@@ -26,9 +26,8 @@ class Markers(pg.GraphicsWidget):  # type: ignore[misc]
     @property
     def flags(self) -> list[tuple[int, str, bool]]:
         """For each marked update: its number, its latest label, and whether that is damage."""
-        after_start = (marker for marker in self._markers[-MOST_SHOWN:] if marker.update)
         flags = []
-        for update, together in groupby(after_start, lambda marker: marker.update):
+        for update, together in groupby(self._markers[-MOST_SHOWN:], lambda marker: marker.update):
             *earlier, last = together
             text = last.label.replace("->", " → ") + f" (+{len(earlier)})" * bool(earlier)
             flags.append((update, text, last.command == "lesion"))

@@ -6,7 +6,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from simulator.app.document.document import Document
-from simulator.app.document.readings import number
+from simulator.app.document.figures import number
 from simulator.app.document.warmup import Warmup
 from simulator.app.widgets.controls import STRETCH, Line, holder, label, plain_button, row
 from simulator.app.widgets.view import Actions
@@ -74,25 +74,25 @@ class StatusBar(QStatusBar):
         self._compiled.setValue(self._warmup.done)
 
         document = self._document
+        training = document is not None and document.training
         outcome = document.frame.outcome if document else ""
-        run = outcome if isinstance(outcome, Run) else None
-        training = bool(document and document.training)
+        stopped_by = outcome.stopped_by if isinstance(outcome, Run) and not training else None
         for (stop, _), offer in self.offers.items():
-            offer.setVisible(bool(run and run.stopped_by is stop and not training))
-        if run and run.stopped_by is None:
-            self.message.setText(self._under_way(run))
+            offer.setVisible(stop is stopped_by)
+        said = outcome if isinstance(outcome, str) else outcome.explanation
+        if document and training and (run := document.frame.run):
+            self.message.setText(f"{self._under_way(run)}  {said}".strip())
             self.progress.setRange(0, 1000)
             self.progress.setValue(1000 * run.updates // max(1, run.requested))
             self.progress.show()
             return
         self._began = None
-        if not (self._errand or (document and document.busy)):
-            self.progress.hide()
-        if document and training and document.frame.missing_kernels:
-            self.message.setText("Training will start as soon as the engine is ready.")
-        else:
-            said = outcome if isinstance(outcome, str) else outcome.explanation
-            self.message.setText(self._errand or said or (_greeting(document) if document else ""))
+        self.progress.setVisible(self.progress.isVisible() and self._is_waiting)
+        self.message.setText(self._errand or (_situation(document, said) if document else ""))
+
+    @property
+    def _is_waiting(self) -> bool:
+        return bool(self._errand or (self._document and self._document.busy))
 
     def _under_way(self, run: Run) -> str:
         now = time.monotonic()
@@ -106,7 +106,7 @@ class StatusBar(QStatusBar):
         return text + "."
 
     def _show_activity(self) -> None:
-        if self.progress.isHidden() and (self._errand or (self._document and self._document.busy)):
+        if self.progress.isHidden() and self._is_waiting:
             self.progress.setRange(0, 0)
             self.progress.show()
 
@@ -118,9 +118,12 @@ def _bar(name: str) -> QProgressBar:
     return bar
 
 
-def _greeting(document: Document) -> str:
+def _situation(document: Document, said: str) -> str:
+    if document.training and document.frame.missing_kernels:
+        return "Training will start as soon as the engine is ready."
     updates = document.frame.snapshot.progress.updates
-    return f"Trained for {count(updates, 'update')} so far." if updates else "Not trained yet."
+    so_far = f"Trained for {count(updates, 'update')} so far." if updates else "Not trained yet."
+    return said or ("Training." if document.training else so_far)
 
 
 def _duration(seconds: float) -> str:

@@ -36,6 +36,7 @@ class Window(QMainWindow):
         self.warmup = Warmup(self)
         self.files: Files = Files(self)
         self.menus: Menus = Menus(self)
+        self.menus.refresh()
         self.banner = Banner(self.menus.actions)
         self.status = StatusBar(self.menus.actions, self.warmup)
         self.setStatusBar(self.status)
@@ -88,11 +89,12 @@ class Window(QMainWindow):
             from simulator.app.shell.workspace import Workspace
 
             self._workspace = workspace = Workspace(document, self.menus.actions)
-            workspace.restoreState(self.preferences.layout("docks"))
             document.changed.connect(self._refresh)
             document.noted.connect(self.banner.note)
             document.failed.connect(self.banner.report)
             self._screens.setCurrentIndex(self._screens.addWidget(workspace))
+            if not workspace.restoreState(self.preferences.layout("docks")):
+                workspace.reset_layout()
             workspace.page.setFocus()
         self._refresh()
 

@@ -17,7 +17,8 @@ from simulator.app.weights.page import WeightsPage
 from simulator.app.widgets.page import Page
 from simulator.app.widgets.view import Actions
 
-SIDE_WIDTH, PLOT_HEIGHT = 300, 170
+SIDE_WIDTH = 300
+PLOT_SHARE = 0.24  # of the height
 Area = Qt.DockWidgetArea
 
 
@@ -54,7 +55,6 @@ class Workspace(QMainWindow):
         self._dock("Inspector", self.inspector, Area.RightDockWidgetArea)
         self._dock("Parameters", self.parameters, Area.RightDockWidgetArea)
         self._dock("Error", self.error_plot, Area.BottomDockWidgetArea)
-        self.reset_layout()
 
     @property
     def page(self) -> Page:
@@ -81,7 +81,8 @@ class Workspace(QMainWindow):
         for dock in self.docks.values():
             dock.show()
         self.resizeDocks([self.docks["Parameters"]], [SIDE_WIDTH], Qt.Orientation.Horizontal)
-        self.resizeDocks([self.docks["Error"]], [PLOT_HEIGHT], Qt.Orientation.Vertical)
+        plot_height = round(self.height() * PLOT_SHARE)
+        self.resizeDocks([self.docks["Error"]], [plot_height], Qt.Orientation.Vertical)
 
     def _dock(self, name: str, view: QWidget, area: Qt.DockWidgetArea) -> None:
         self.docks[name] = dock = QDockWidget(name)

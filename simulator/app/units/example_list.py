@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QTableView
 
 from simulator.app.document.document import Document
-from simulator.app.document.readings import number
+from simulator.app.document.figures import number
 from simulator.app.look import icons
 from simulator.app.widgets.controls import Chooser, column, label, row, tooltip
 from simulator.app.widgets.drawing import LEFT, RIGHT
@@ -80,7 +80,9 @@ class ExampleTable(QAbstractTableModel):
         if index.column():
             errors = self._errors[index.column() - 1][1]
             return (
-                number(errors[example]) if role == Role.DisplayRole and errors is not None else None
+                number(errors[example], padded=True)
+                if role == Role.DisplayRole and errors is not None
+                else None
             )
         if role == Role.DisplayRole and self._examples:
             return self._examples.label(example)
@@ -153,11 +155,7 @@ class ExampleList(View):
         document, score = self.document, self.document.frame.score
         score = score if score and score.on == document.selection.on else None
         self.sets.offer(list(document.frame.snapshot.sets), document.selection.on)
-        self.total.setText(
-            f"{score.correct:,} of {score.examples:,} correct, error {number(score.error)}"
-            if score
-            else ""
-        )
+        self.total.setText(_total(score) if score else "")
         self._following = True
         self.model.show(document.examples, score, self.search.text().casefold())
         rows = np.flatnonzero(self.model.order == document.selection.example)
@@ -170,3 +168,8 @@ class ExampleList(View):
     def _choose(self, index: QModelIndex) -> None:
         if index.isValid() and not self._following:
             self.document.select(example=int(self.model.order[index.row()]))
+
+
+def _total(score: Score) -> str:
+    error = f"error\N{NO-BREAK SPACE}{number(score.error)}"
+    return f"{score.correct:,} of {score.examples:,} correct, {error}"

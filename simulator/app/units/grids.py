@@ -1,6 +1,6 @@
 """Every group as a named grid of cells, at the selected tick."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -13,7 +13,7 @@ from simulator.app.network.layout import levels_of
 from simulator.app.units.axis import GUTTER, MARGIN
 from simulator.app.widgets.canvas import PartCanvas
 from simulator.app.widgets.cells import Grid, columns_for
-from simulator.app.widgets.drawing import RIGHT, selection_ring, write
+from simulator.app.widgets.drawing import RIGHT, selection_ring, text_width, write
 from simulator.app.widgets.view import Actions
 from simulator.model.arrays import Floats, Mask
 from simulator.model.network import Group, Network
@@ -43,11 +43,13 @@ CHOICES = (
 
 def stack(network: Network, width: float, cell: int) -> list[Grid]:
     """A grid for each group, from the outputs at the top down to the inputs."""
-    longest = max(1, int((width - GUTTER - MARGIN) / cell))
+    widest = max((text_width(g.name, theme.font(bold=True)) for g in network.groups), default=0)
+    gutter = max(GUTTER, min(round(widest) + 20, 2 * GUTTER))
+    longest = max(1, int((width - gutter - MARGIN) / cell))
     grids, top = [], 0.0
     for group in (group for level in reversed(levels_of(network)) for group in level):
-        grids.append(Grid(group, columns_for(group, longest), cell, QPointF(GUTTER, top)))
-        top = _bottom(grids[-1]) + GAP
+        grids.append(Grid(group, columns_for(group, longest), cell, QPointF(gutter, top)))
+        top = _bottom(grids[-1]) + GAP * (2 if grids[-1].rows > 1 else 1)
     return grids
 
 
@@ -70,7 +72,7 @@ class UnitGrids(PartCanvas):
                 cell -= 1
             spare = self.height() - _bottom(grids[-1]) if grids else 0
             down = QPointF(0, round(max(GAP, spare / 2 if self.zoom == 1 else 0)))
-            moved = [Grid(g.group, g.columns, g.cell, g.corner + down) for g in grids]
+            moved = [replace(grid, corner=grid.corner + down) for grid in grids]
             self._fitted = ((network, self.size()), moved)
         return self._fitted[1]
 
@@ -135,7 +137,9 @@ def _bottom(grid: Grid) -> float:
 
 
 def _name_area(grid: Grid) -> QRectF:
-    return QRectF(4, grid.corner.y(), GUTTER - 14, max(16, min(grid.area.height(), 2 * grid.cell)))
+    return QRectF(
+        4, grid.corner.y(), grid.corner.x() - 14, max(16, min(grid.area.height(), 2 * grid.cell))
+    )
 
 
 def _paint_unit_names(painter: QPainter, grid: Grid) -> None:

@@ -4,8 +4,8 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 
-from simulator.app.document import readings
 from simulator.app.document.document import Document
+from simulator.app.document.figures import number
 from simulator.app.document.parts import UnitPart
 from simulator.app.look import theme
 from simulator.app.units.axis import GUTTER, MARGIN, TickAxis, TickCanvas
@@ -57,7 +57,7 @@ class Traces(TickCanvas):
         else:
             heights = self._heights(outputs[tick], _limits(outputs))
             nearest = int(np.argmin(abs(heights - point.y())))
-        value = readings.number(outputs[tick, nearest])
+        value = number(outputs[tick, nearest])
         return f"{UnitPart(*units[nearest]).title} = {value} at tick {tick}"
 
     def paint(self, painter: QPainter) -> None:
@@ -94,7 +94,7 @@ class Traces(TickCanvas):
             write(
                 painter,
                 QRectF(0, y - 8, GUTTER - 10, 16),
-                readings.number(value),
+                number(value),
                 colours.muted,
                 RIGHT,
             )

@@ -69,7 +69,7 @@ def arrange(
 def least_height(network: Network, projections: Sequence[Projection], width: float) -> float:
     """Room enough for the largest block to be worth looking at."""
     longest = max((max(network.shape(projection)) for projection in projections), default=1)
-    return extent_of(_shelve(network, projections, width, min(8, 100 / longest))).height()
+    return extent_of(_shelve(network, projections, width, min(8, 240 / longest))).height()
 
 
 def extent_of(blocks: Sequence[Block]) -> QSizeF:
@@ -79,8 +79,9 @@ def extent_of(blocks: Sequence[Block]) -> QSizeF:
 
 
 def _cell_sizes(largest: float, pixel: float) -> Iterator[float]:
-    """Whole numbers of device pixels, and then whole numbers of links to a pixel."""
-    yield from (pixels * pixel for pixels in range(int(largest / pixel), 0, -1))
+    """Whole device pixels while there are squares to keep sharp; at last, links to a pixel."""
+    yield from (pixels * pixel for pixels in range(int(largest / pixel), 4, -1))
+    yield from (quarters * pixel / 4 for quarters in range(17, 3, -1))
     yield from (pixel / links for links in (2, 3, 4, 5, 6, 8, 12, 16, 24, 32, 64, 128, 256, 1024))
 
 

@@ -44,7 +44,7 @@ def paint_block(
         return
     corner = block.area.topLeft() + QPointF(columns.start, rows.start) * block.cell
     pool = max(1, round(pixel / block.cell))
-    values = _largest(weights[region], pool) / scale
+    values = largest_in_patches(weights[region], pool) / scale
 
     def marked(mask: Mask | None) -> Mask:
         return np.zeros(values.shape, bool) if mask is None else mask[region][::pool, ::pool]
@@ -64,7 +64,7 @@ def paint_block(
     layer(hinton_square, indices, present & ~cut)
     layer(_faint_square, indices, present & cut)
     layer(cross, tiles.STEPS, present & cut)
-    if block.cell / pixel >= SMALLEST_SQUARES:
+    if round(block.cell / pixel) >= SMALLEST_SQUARES:
         layer(_dot, tiles.STEPS, present & ~cut & (abs(values) > 1))
         layer(_outline, tiles.STEPS, present & marked(projection.frozen))
 
@@ -111,7 +111,7 @@ def _face(tile: QRectF) -> QRectF:
     return tile.adjusted(0, 0, -gap, -gap)
 
 
-def _largest(values: NDArray[Any], pool: int) -> NDArray[Any]:
+def largest_in_patches(values: NDArray[Any], pool: int) -> NDArray[Any]:
     """The value of largest magnitude in each `pool` x `pool` patch."""
     if pool == 1:
         return values

@@ -3,7 +3,7 @@
 import html
 from collections.abc import Sequence
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -49,6 +49,9 @@ def button(action: QAction, role: str = "", *, text: bool = True) -> QToolButton
     result.setAccessibleName(action.iconText())
     if text:
         result.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        result.setIconSize(QSize(20, 16))  # the extra width parts the icon from the text
+        if action.icon().isNull():
+            result.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)
     return result
 
 

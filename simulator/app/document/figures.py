@@ -1,0 +1,7 @@
+"""Numbers as the window writes them."""
+
+
+def number(value: float, *, padded: bool = False) -> str:
+    """`−2.41`, `1,250`. For a column, `padded` keeps the trailing zeros."""
+    style = ",.0f" if 99.95 <= abs(value) < 1e7 else "#.3g" if padded else ".3g"
+    return format(float(value), style).replace("-", "−")

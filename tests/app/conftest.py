@@ -1,0 +1,52 @@
+import numpy as np
+import pytest
+
+import simulator
+from simulator.app.shell.preferences import Preferences
+from simulator.app.shell.window import Window
+from simulator.engine import warmup
+from tests.app.user import User
+
+
+@pytest.fixture(scope="session")
+def compiled():
+    list(warmup.prepare())
+
+
+@pytest.fixture
+def user(qtbot, tmp_path, compiled):
+    """Someone looking at the gallery, with settings of their own."""
+    window = Window(Preferences(tmp_path / "settings"))
+    user = User(qtbot, window)
+    yield user
+    fault = window.banner.copy.isVisible() and user.banner
+    window.show_project(None)
+    window.close()
+    window.deleteLater()
+    assert not fault
+
+
+@pytest.fixture
+def on_off(user):
+    user.open("on-off")
+    return user
+
+
+@pytest.fixture
+def open_network(user, tmp_path):
+    """Opens a network given as group sizes by name, and chains of names to connect."""
+
+    def build(sizes, *chains, kind="standard", **set_values):
+        sim = simulator.Simulation(kind, ticks_per_interval=1 if kind == "standard" else 4)
+        for name, size in sizes.items():
+            sim.add_group(name, size, *({name} & {"input", "output"}))
+        for chain in chains or [sizes]:
+            sim.connect(*chain)
+        random = np.random.default_rng(0)
+        inputs, targets = (random.random((8, sizes[name])) > 0.5 for name in ("input", "output"))
+        sim.add_examples("random", inputs=inputs, targets=targets, **set_values)
+        sim.save(tmp_path / "built.pdp")
+        user.open(tmp_path / "built.pdp")
+        return user
+
+    return build

@@ -1,0 +1,132 @@
+import shutil
+
+import pytest
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QGuiApplication
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QLineEdit, QMessageBox
+
+import simulator
+from simulator.formats.bundled import EXAMPLES
+from simulator.simulation.simulation import Simulation
+from tests.app.user import LEFT, NO_KEYS, same_weights
+
+Answer = QMessageBox.StandardButton
+
+
+def dialog(user, kind):
+    user.wait_for(lambda: isinstance(QApplication.activeModalWidget(), kind))
+    return QApplication.activeModalWidget()
+
+
+def answer(user, button):
+    user.click(dialog(user, QMessageBox).button(button))
+
+
+def save_as(user, path):
+    name = dialog(user, QFileDialog).findChild(QLineEdit, "fileNameEdit")
+    name.setText(str(path))
+    QTest.keyClick(name, Qt.Key.Key_Return)
+    user.settle()
+
+
+def test_a_saved_project_reopens_from_recent_and_goes_on_exactly(on_off, tmp_path):
+    user = on_off
+    user.tool("train")
+    assert user.window.isWindowModified()
+    user.press("Ctrl+S")
+    save_as(user, tmp_path / "mine")
+    user.come_back()
+    assert user.window.windowTitle().startswith("mine")
+    assert not user.window.isWindowModified()
+    user.press("Ctrl+W")
+    (recent,) = user.window.gallery.recent
+    user.click(recent)
+    user.wait_for(lambda: user.window.has_project)
+    user.settle()
+    user.tool("train")
+    user.press("Ctrl+S")
+
+    plain = simulator.load("on-off")
+    plain.train(1000)
+    assert same_weights(simulator.load(tmp_path / "mine.pdp").snapshot(), plain.snapshot())
+
+
+def test_closing_unsaved_work_asks_first(on_off, tmp_path):
+    user = on_off
+    user.tool("train")
+    user.window.close()
+    answer(user, Answer.Cancel)
+    assert user.window.isVisible()
+    assert user.snapshot.progress.updates == 500
+    user.window.close()
+    answer(user, Answer.Save)
+    save_as(user, tmp_path / "kept.pdp")
+    assert not user.window.isVisible()
+    assert simulator.load(tmp_path / "kept.pdp").progress.updates == 500
+
+
+def test_work_can_be_given_up_even_during_training(on_off):
+    on_off.train_endlessly()
+    on_off.press("Ctrl+W")
+    answer(on_off, Answer.Discard)
+    assert on_off.window.gallery.isVisible()
+
+
+def test_a_failed_save_keeps_the_project_open(on_off, tmp_path):
+    user = on_off
+    user.tool("train")
+    user.document.path = tmp_path / "gone" / "mine.pdp"
+    user.press("Ctrl+W")
+    answer(user, Answer.Save)
+    assert "mine.pdp" in user.banner
+    assert user.window.isWindowModified()
+
+
+@pytest.mark.parametrize("name", ["bad.pdp", "model.toml", "notes.txt"])
+def test_a_bad_file_is_one_message_and_leaves_the_project_alone(on_off, tmp_path, name):
+    user = on_off
+    user.tool("train")
+    before = user.snapshot
+    (tmp_path / name).write_text("[[ not a model")
+    user.window.files.open(tmp_path / name)
+    user.wait_for(lambda: user.banner)
+    assert name in user.banner
+    assert user.snapshot is before
+    user.click(user.window.banner.dismiss)
+    assert not user.banner
+
+
+@pytest.mark.filterwarnings("ignore:.*QDragEnterEvent")  # older Qt has no other form
+def test_a_dropped_model_opens_and_its_text_stays_text(user, tmp_path):
+    model = shutil.copytree(EXAMPLES / "xor", tmp_path / "copy") / "model.toml"
+    model.write_text(model.read_text().replace('"XOR"', '"<b>bold</b>"'))
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(model)])
+    how = (Qt.DropAction.CopyAction, data, LEFT, NO_KEYS)
+    QApplication.sendEvent(user.window, QDragEnterEvent(QPoint(9, 9), *how))
+    QApplication.sendEvent(user.window, QDropEvent(QPointF(9, 9), *how))
+    user.wait_for(lambda: user.window.has_project)
+    assert user.views.inspector.title.text() == "<b>bold</b>"
+    labels = user.window.findChildren(QLabel)
+    assert all(label.textFormat() == Qt.TextFormat.PlainText for label in labels if label.text())
+    assert user.document.path is None  # so that Save cannot overwrite the model
+
+
+def test_the_notes_of_an_example_file_are_shown(user, tmp_path):
+    folder = shutil.copytree(EXAMPLES / "xor", tmp_path / "copy")
+    (folder / "xor.ex").write_text("7 I: 0 1 T: 1;")
+    user.open(folder)
+    assert user.banner == user.snapshot.sets["xor"].notes[0]
+
+
+def test_an_internal_fault_is_a_banner_and_the_window_goes_on(on_off, monkeypatch):
+    user = on_off
+    monkeypatch.setattr(Simulation, "reset", lambda self: 1 / 0)
+    user.tool("reset")
+    assert "ZeroDivisionError" in user.banner
+    user.click(user.window.banner.copy)
+    assert "Traceback" in QGuiApplication.clipboard().text()
+    user.click(user.window.banner.dismiss)
+    user.tool("train")
+    assert user.snapshot.progress.updates == 500

@@ -1,0 +1,144 @@
+"""Training from the window gives just what Python gives, and all of it can be undone."""
+
+import simulator
+from simulator.app.document.parts import UnitPart
+from simulator.engine.results import Stop
+from tests.app.user import links, same_weights
+
+
+def test_stepping_watching_and_pausing_change_nothing(on_off):
+    user = on_off
+    user.tool("step")
+    user.press("Ctrl+U")
+    assert user.snapshot.progress.updates == 2
+    user.train_endlessly()
+    assert user.views.toolbar.buttons["train"].text() == "Pause"
+    for tab in ("Units", "Weights", "Network"):
+        user.tab(tab, settle=False)
+        user.press("Down", settle=False)
+        user.watch_training()
+    user.tool("train")
+    assert user.status.startswith("Paused at update")
+    user.tool("test")
+    user.tool("step")
+
+    plain = simulator.load("on-off")
+    plain.set(min_crit_batches=0)
+    plain.train(user.snapshot.progress.updates)
+    assert same_weights(user.snapshot, plain.snapshot())
+
+
+def test_edits_during_training_apply_between_updates_and_undo_in_order(on_off):
+    user = on_off
+    user.train_endlessly()
+    user.type(user.parameter("learning_rate").editor, "0.01", settle=False)
+    user.point_at(UnitPart("hidden", 3), settle=False)
+    user.press("L", settle=False)
+    user.wait_for(user.views.network.canvas.cost.isVisible)
+    user.watch_training()
+    assert user.document.training
+    user.press("Ctrl+.")
+
+    *_, rate, lesion = user.snapshot.history.markers
+    plain = simulator.load("on-off")
+    plain.set(min_crit_batches=0)
+    plain.train(rate.update)
+    at_the_edit = plain.snapshot()
+    plain.set(learning_rate=0.01)
+    plain.train(lesion.update - rate.update)
+    plain.lesion("hidden:3")
+    plain.train(user.snapshot.progress.updates - lesion.update)
+    assert same_weights(user.snapshot, plain.snapshot())
+
+    while user.document.network.setting("learning_rate") == 0.01:
+        user.press("Ctrl+Z")
+    assert same_weights(user.snapshot, at_the_edit)
+
+
+def test_undo_and_redo_cover_every_command(on_off):
+    user = on_off
+    user.point_at(links("input", "hidden"))
+    states = [user.snapshot]
+    for keys in ("Ctrl+Return", "F", "Ctrl+U", "L", "Ctrl+Shift+R", "Ctrl+Return", "Ctrl+R"):
+        user.press(keys)
+        states.append(user.snapshot)
+    assert len(set(states)) == len(states)
+    for state in reversed(states[:-1]):
+        user.press("Ctrl+Z")
+        assert user.snapshot is state
+    assert not user.window.isWindowModified()
+    assert not user.views.toolbar.buttons["undo"].isEnabled()
+    user.press("Ctrl+Shift+Z")
+    assert user.snapshot is states[1]
+    user.press("Ctrl+Return")
+    assert not user.views.toolbar.buttons["redo"].isEnabled()
+
+    plain = simulator.load("on-off")
+    plain.train(1000)
+    assert same_weights(user.snapshot, plain.snapshot())
+
+
+def test_undo_during_training_goes_back_to_its_start(on_off):
+    on_off.train_endlessly()
+    on_off.tool("undo")
+    assert not on_off.document.training
+    assert same_weights(on_off.snapshot, on_off.document.opened)
+
+
+def test_reset_keeps_the_curve_as_a_ghost_and_a_typed_seed_starts_afresh(on_off):
+    user, plot = on_off, on_off.views.error_plot
+    user.tool("train")
+    user.tool("reset")
+    assert [len(curve.getData()[0]) for curve in (plot.curve, *plot.ghosts[:2])] == [0, 500, 0]
+    assert same_weights(user.snapshot, user.document.opened)
+    user.type(user.views.toolbar.seed, "7")
+    assert same_weights(user.snapshot, simulator.load("on-off", seed=7).snapshot())
+
+
+def test_the_status_bar_offers_the_next_move(on_off):
+    user, offers = on_off, on_off.window.status.offers
+    user.tool("train")
+    while offers[Stop.UPDATES, "train"].isVisible():
+        user.click(offers[Stop.UPDATES, "train"])
+    user.click(offers[Stop.CRITERION, "test"])
+    assert user.status.startswith("Tested on 'on': 6 of 6 correct")
+    assert user.views.units.isVisible()
+    user.tool("train")
+    user.click(offers[Stop.CRITERION, "train_anyway"])
+    assert "made the 500 updates asked for" in user.status
+
+
+def test_overflow_offers_to_go_back_and_halve_the_rate(user, tmp_path):
+    sim = simulator.Simulation(algorithm="steepest", learning_rate=8)
+    sim.add_group("input", 1, "input")
+    sim.add_group("output", 1, "output", "linear")
+    sim.connect("input", "output")
+    sim.add_examples("one", inputs=[[5]], targets=[[1]])
+    sim.save(tmp_path / "wild.pdp")
+    user.open(tmp_path / "wild.pdp")
+    user.tool("train")
+    assert "overflowed" in user.status
+    for tab in ("Units", "Weights"):
+        user.tab(tab)
+    user.click(user.window.status.offers[Stop.DIVERGED, "halve_rate"])
+    assert user.document.network.setting("learning_rate") == 4
+    assert same_weights(user.snapshot, sim.snapshot())
+
+
+def test_the_views_and_test_follow_the_training_set(on_off):
+    user = on_off
+    user.choose(user.views.toolbar.sets, "hold")
+    assert user.document.frame.trace.on == "hold"
+    user.tool("test")
+    assert user.status.startswith("Tested on 'hold'")
+
+
+def test_a_network_with_no_examples_says_why_it_cannot_train(user, tmp_path):
+    simulator.Simulation().save(tmp_path / "empty.pdp")
+    user.open(tmp_path / "empty.pdp")
+    train = user.views.toolbar.buttons["train"]
+    assert not train.isEnabled()
+    assert "nothing to learn yet" in train.toolTip()
+    user.tab("Weights")
+    user.tab("Units")
+    assert "nothing to learn yet" in user.views.units.sentence.text()

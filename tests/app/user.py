@@ -1,0 +1,153 @@
+"""A person at the window, who has only the mouse and the keyboard."""
+
+import numpy as np
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QKeySequence, QWheelEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from simulator.app.document.parts import LinkPart
+from simulator.model.network import Key
+
+LEFT = Qt.MouseButton.LeftButton
+NO_KEYS = Qt.KeyboardModifier.NoModifier
+CONTROL = Qt.KeyboardModifier.ControlModifier
+PATIENCE = 120_000  # milliseconds; only a hang takes this long
+
+
+def links(sender, receiver, *units):
+    return LinkPart(Key(sender, receiver, sender), *units)
+
+
+def same_weights(one, other):
+    """Whether two snapshots have the same weights and momentum, bit for bit."""
+    return all(
+        np.array_equal(a.weight, b.weight) and np.array_equal(a.change, b.change)
+        for a, b in zip(one.links, other.links, strict=True)
+    )
+
+
+class User:
+    def __init__(self, qtbot, window):
+        self.qtbot, self.window = qtbot, window
+        window.resize(1280, 720)
+        window.show()
+        self.come_back()
+
+    @property
+    def views(self):
+        return self.window.workspace
+
+    @property
+    def document(self):
+        return self.window.document
+
+    @property
+    def snapshot(self):
+        return self.document.frame.snapshot
+
+    @property
+    def status(self):
+        return self.window.status.message.text()
+
+    @property
+    def banner(self):
+        return self.window.banner.message.text() if self.window.banner.isVisible() else ""
+
+    def come_back(self):
+        """To the window, as a window manager would after a dialog."""
+        self.window.activateWindow()
+        self.wait_for(self.window.isActiveWindow)
+
+    def wait_for(self, condition):
+        self.qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE)
+
+    def settle(self):
+        self.wait_for(lambda: not (self.window.has_project and self.document.busy))
+        QApplication.processEvents()
+
+    def open(self, source):
+        """Click a card, or open a file."""
+        before = self.window.has_project and self.views
+        if source in self.window.gallery.cards and not before:
+            self.click(self.window.gallery.cards[source], settle=False)
+        else:
+            self.window.files.open(source)
+        self.wait_for(lambda: self.window.has_project and self.views is not before)
+        self.settle()
+
+    def click(self, widget, at=None, *, holding=NO_KEYS, settle=True):
+        """The click goes to the window, so it reaches only what is really on top."""
+        QTest.mouseClick(widget.window().windowHandle(), LEFT, holding, self._place(widget, at))
+        if settle:
+            self.settle()
+
+    def drag(self, widget, start, end):
+        handle = self.window.windowHandle()
+        QTest.mousePress(handle, LEFT, NO_KEYS, self._place(widget, start))
+        QTest.mouseMove(handle, self._place(widget, end))
+        QTest.mouseRelease(handle, LEFT, NO_KEYS, self._place(widget, end))
+
+    def hover(self, widget, at):
+        QTest.mouseMove(self.window.windowHandle(), self._place(widget, at))
+
+    def turn_wheel(self, widget, holding=NO_KEYS):
+        at = QPointF(widget.rect().center())
+        turn = (QPoint(), QPoint(0, -120), Qt.MouseButton.NoButton, holding)
+        event = QWheelEvent(at, widget.mapToGlobal(at), *turn, Qt.ScrollPhase.NoScrollPhase, False)
+        QApplication.sendEvent(widget, event)
+        self.settle()
+
+    def press(self, *keys, settle=True):
+        for each in keys:
+            QTest.keySequence(self.window.windowHandle(), QKeySequence(each))
+            if settle:
+                self.settle()
+
+    def type(self, field, text, then="Return", *, settle=True):
+        self.click(field, settle=settle)
+        self.press("Ctrl+A", "Backspace", settle=settle)
+        QTest.keyClicks(field, text)
+        self.press(*filter(None, [then]), settle=settle)
+
+    def choose(self, chooser, text):
+        chooser.setFocus()
+        QTest.keyClicks(chooser, text)
+        self.settle()
+        assert chooser.currentText() == text
+
+    def tool(self, name, *, settle=True):
+        self.click(self.views.toolbar.buttons[name], settle=settle)
+
+    def tab(self, name, *, settle=True):
+        bar = self.views.tabs.tabBar()
+        index = [bar.tabText(k) for k in range(bar.count())].index(name)
+        self.click(bar, bar.tabRect(index).center(), settle=settle)
+
+    def point_at(self, part, **how):
+        """Click a part in the network diagram: an arrow, a unit, or a group's caption."""
+        canvas = self.views.network.canvas
+        is_group = getattr(part, "unit", 0) is None
+        area = (
+            canvas.diagram.boxes[part.group].caption if is_group else canvas.diagram.area_of(part)
+        )
+        self.click(canvas, area.center(), **how)
+
+    def train_endlessly(self):
+        self.type(self.parameter("min_crit_batches").editor, "0")
+        self.type(self.views.toolbar.updates, "1000000000")
+        self.tool("train", settle=False)
+        self.watch_training()
+
+    def watch_training(self):
+        seen = self.snapshot.progress.updates
+        self.wait_for(lambda: self.snapshot.progress.updates > seen)
+
+    def parameter(self, name):
+        rows = self.views.parameters.rows
+        return next(row for (_, key), row in rows.items() if key == name and row.isVisible())
+
+    def _place(self, widget, at):
+        assert widget.isVisible()
+        point = QPointF(widget.rect().center() if at is None else at)
+        return widget.mapTo(widget.window(), point).toPoint()
