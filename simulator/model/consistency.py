@@ -8,10 +8,10 @@ from numpy.typing import DTypeLike, NDArray
 
 from simulator.model.errors import SimulatorError, located, unknown
 from simulator.model.examples import EVENT, EVERY_UNIT, NO_FIELD, NO_GROUP, SPAN, TIMES, ExampleSet
-from simulator.model.history import History
+from simulator.model.history import SCORE, History
 from simulator.model.network import Group, Network
-from simulator.model.parameters import PARAMETERS, Level, Settings, changed
-from simulator.model.snapshot import Snapshot
+from simulator.model.parameters import PARAMETERS, Level, Settings, changed, parameter
+from simulator.model.snapshot import EXTRA_VALUES, Snapshot
 
 MOST_UNITS = np.iinfo(np.int32).max
 LARGEST_COUNT = np.iinfo(np.int64).max
@@ -24,11 +24,13 @@ def check_snapshot(snapshot: Snapshot) -> None:
         with located(f"Set '{name}'"):
             _require(examples.name == name, f"It calls itself '{examples.name}'.")
             check_examples(examples)
-    for chosen in snapshot.training_set, snapshot.testing_set:
+    for chosen in snapshot.training_set, snapshot.testing_set, snapshot.validation_set:
         if chosen is not None and chosen not in snapshot.sets:
             raise unknown("example set", chosen, snapshot.sets)
+    for name, values in snapshot.carried.items():
+        _require(values.dtype == np.float32 and values.ndim in (1, 2), f"'{name}' is misshapen.")
     progress = snapshot.progress
-    counts = progress.seed, progress.updates, progress.good_batches, progress.random_lesions
+    counts = [value for value in vars(progress).values() if isinstance(value, int)]
     _require(
         all(0 <= count <= LARGEST_COUNT for count in (*counts, *progress.examples_drawn.values())),
         "Its seed or a count of its progress is out of range.",
@@ -69,12 +71,19 @@ def _check_network(network: Network) -> None:
     for group in network.groups:
         with located(f"Group '{group.name}'"):
             _check_group(group)
+            for source in group.sources:
+                fits = network.group(source.group).size >= group.size
+                _require(fits and 0 <= source.stage < len(group.stages), "A source does not fit.")
     for projection in network.projections:
         with located(projection.key):
             _check_settings(projection.settings, Level.PROJECTION)
             shape = network.shape(projection)
             for mask in "absent", "frozen", "lesioned":
                 _check_array(mask, getattr(projection, mask), np.bool_, *shape)
+            _check_array("arrivals", projection.arrivals, np.int64, shape[1])
+            for name, values in projection.link_settings.items():
+                rows = 1 if values.shape[:1] == (1,) else shape[0]
+                _check_array(parameter(name).name, values, np.float32, rows, shape[1])
 
 
 def _check_group(group: Group) -> None:
@@ -82,17 +91,20 @@ def _check_group(group: Group) -> None:
     _require(len(group.unit_names) in (0, group.size), "It needs one name for each unit.")
     _check_settings(group.settings, Level.GROUP)
     _check_array("lesioned", group.lesioned, np.bool_, group.size)
+    _check_array("unit_dt_scales", group.unit_dt_scales, np.float32, group.size)
 
 
 def _check_links(snapshot: Snapshot) -> None:
-    network = snapshot.network
-    shapes = {projection.key: network.shape(projection) for projection in network.projections}
+    shapes = snapshot.network.blocks
     keys = [links.key for links in snapshot.links]
     _require(sorted(keys) == sorted(shapes), "Its weights do not match its projections.")
     for links in snapshot.links:
         with located(links.key):
             _check_array("weight", links.weight, np.float32, *shapes[links.key])
             _check_array("change", links.change, np.float32, *shapes[links.key])
+            for name, values in links.extra.items():
+                _require(name in EXTRA_VALUES, f"Links have no '{name}'.")
+                _check_array(name, values, np.float32, *shapes[links.key])
             _require(np.isfinite(links.weight).all(), "A weight is not a finite number.")
 
 
@@ -100,6 +112,8 @@ def _check_history(history: History) -> None:
     updates = history.error_per_example.size
     _check_array("error_per_example", history.error_per_example, np.float32, updates)
     _check_array("share_correct", history.share_correct, np.float16, updates)
+    for scores in history.validation, history.test:
+        _check_array("scores", scores, SCORE, scores.size)
     marked = all(0 <= marker.update <= LARGEST_COUNT for marker in history.markers)
     _require(marked, "A marker in its history is out of range.")
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from simulator.model.arrays import Floats
+from simulator.model.arrays import Floats, Records
 
 
 @dataclass(frozen=True)
@@ -15,6 +15,10 @@ class Marker:
     label: str
 
 
+SCORE = np.dtype([("update", "i8"), ("error_per_example", "f4"), ("share_correct", "f4")])
+"""How a set did, after that many updates."""
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class History:
     """Point k is the batch from which update k + 1 was made."""
@@ -22,6 +26,8 @@ class History:
     error_per_example: Floats = field(default_factory=lambda: np.zeros(0, np.float32))
     share_correct: NDArray[np.float16] = field(default_factory=lambda: np.zeros(0, np.float16))
     markers: tuple[Marker, ...] = ()
+    validation: Records = field(default_factory=lambda: np.zeros(0, SCORE))
+    test: Records = field(default_factory=lambda: np.zeros(0, SCORE))
 
     def __len__(self) -> int:
         return len(self.error_per_example)

@@ -1,5 +1,6 @@
 """What a network is made of. These objects never change: an edit makes new ones."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
@@ -7,7 +8,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from simulator.model.arrays import Mask
+from simulator.model.arrays import Floats, Integers, Mask
 from simulator.model.errors import unknown
 from simulator.model.parameters import Settings, inherited
 
@@ -16,7 +17,13 @@ BIAS = "bias"
 
 class Kind(StrEnum):
     STANDARD = "standard"  # each group in turn, so one tick carries input to output
+    SRBPTT = "srbptt"  # the same, but the error goes back through the whole example
     CONTINUOUS = "continuous"  # all groups at once, so a link takes one tick
+    BOLTZMANN = "boltzmann"  # likewise, settling twice for each event
+
+    @property
+    def is_synchronous(self) -> bool:
+        return self in (Kind.CONTINUOUS, Kind.BOLTZMANN)
 
 
 class Trait(StrEnum):
@@ -25,7 +32,38 @@ class Trait(StrEnum):
     INPUT = "input"
     OUTPUT = "output"
     BIAS = "bias"
+    ELMAN = "elman"
     BIASED = "biased"
+    RESET_ON_EXAMPLE = "reset_on_example"
+    ADAPTIVE_GAIN = "adaptive_gain"
+    FROZEN = "frozen"  # its adaptive gains do not learn
+    EXT_INPUT_NOISE = "ext_input_noise"
+    DERIV_NOISE = "deriv_noise"
+    WRITE_OUTPUTS = "write_outputs"
+    # Lens's scripts ask for histories. We keep them in any case.
+    USE_INPUT_HIST = "use_input_hist"
+    USE_OUTPUT_HIST = "use_output_hist"
+    USE_TARGET_HIST = "use_target_hist"
+    USE_OUT_DERIV_HIST = "use_out_deriv_hist"
+
+
+class Field(StrEnum):
+    """The values that a unit has."""
+
+    OUTPUT = "output"
+    INPUT = "input"
+    EXTERNAL = "external"
+    TARGET = "target"
+    OUTPUT_DERIVATIVE = "output_derivative"
+    INPUT_DERIVATIVE = "input_derivative"
+
+
+class Source(NamedTuple):
+    """Where an Elman or copying stage gets its values."""
+
+    stage: int  # an index into the group's `stages`
+    group: str
+    field: Field
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +78,8 @@ class Group:
     settings: Settings = field(default_factory=dict)
     unit_names: tuple[str, ...] = ()  # none, or one for each unit
     lesioned: Mask | None = None  # None when no unit is
+    sources: tuple[Source, ...] = ()
+    unit_dt_scales: Floats | None = None
 
     @property
     def is_input(self) -> bool:
@@ -61,6 +101,10 @@ class Group:
     def healthy(self) -> Mask:
         return np.ones(self.size, bool) if self.lesioned is None else ~self.lesioned
 
+    @property
+    def is_reset(self) -> bool:
+        return Trait.RESET_ON_EXAMPLE in self.traits or self.is_bias
+
     def address(self, unit: int) -> str:
         """How commands name one unit: `hidden:3`."""
         return f"{self.name}:{unit}"
@@ -78,6 +122,11 @@ class Key(NamedTuple):
         return f"{self.sender}->{self.receiver}" + f"/{self.type}" * (self.type != self.sender)
 
 
+def gain_key(group: str) -> Key:
+    """Adaptive gains are kept as if they were one row of weights into their group."""
+    return Key("", group, "gain")
+
+
 @dataclass(frozen=True, eq=False)
 class Projection:
     """The links of one type from one group to another. Masks are senders x receivers."""
@@ -87,6 +136,10 @@ class Projection:
     absent: Mask | None = None  # None when no link is
     frozen: Mask | None = None
     lesioned: Mask | None = None
+    link_settings: Mapping[str, Floats] = field(default_factory=dict)  # NaN: the projection's
+    made: int = 0  # when: a unit lists its projections in this order
+    arrivals: Integers | None = None  # when each receiver got its first link, if not all at once
+    is_random: bool = False  # its pattern was drawn by chance
 
     @property
     def sender(self) -> str:
@@ -116,6 +169,13 @@ class Network:
     def has_group(self, name: str) -> bool:
         return name in self._groups
 
+    @cached_property
+    def _projections(self) -> dict[Key, Projection]:
+        return {projection.key: projection for projection in self.projections}
+
+    def projection(self, key: Key) -> Projection | None:
+        return self._projections.get(key)
+
     def incoming(self, group: Group) -> list[Projection]:
         return [p for p in self.projections if p.receiver == group.name]
 
@@ -132,6 +192,12 @@ class Network:
             return inherited(name, where.settings, receiver.settings, self.settings)
         return inherited(name, where.settings if where else {}, self.settings)
 
+    def link_setting(self, name: str, projection: Projection) -> Floats:
+        """The value in force for each link, as an array that broadcasts to them. NaN is absent."""
+        shared = np.full((1, self.shape(projection)[1]), self.setting(name, projection), np.float32)
+        own = projection.link_settings.get(name, shared)
+        return np.where(np.isnan(own), shared, own)
+
     def present(self, projection: Projection) -> Mask:
         absent = projection.absent
         return np.ones(self.shape(projection), bool) if absent is None else ~absent
@@ -139,13 +205,30 @@ class Network:
     def silenced(self, projection: Projection) -> Mask:
         """The links that carry nothing, because they or a unit at either end are lesioned."""
         sender, receiver = self.group(projection.sender), self.group(projection.receiver)
-        cut = ~(sender.healthy[:, None] & receiver.healthy)
+        cut = ~(sender.healthy[:, None] & receiver.healthy) & bool(self.setting("lesion_outgoing"))
         return cut if projection.lesioned is None else cut | projection.lesioned
 
     def learning(self, projection: Projection) -> Mask:
         """The links that an update may change."""
         live = self.present(projection) & ~self.silenced(projection)
+        live &= self.group(projection.receiver).healthy
         return live if projection.frozen is None else live & ~projection.frozen
+
+    @property
+    def blocks(self) -> dict[Key, tuple[int, int]]:
+        """The shape of everything that can learn: each projection, then any adaptive gains."""
+        adaptive = (group for group in self.groups if Trait.ADAPTIVE_GAIN in group.traits)
+        gains = {gain_key(group.name): (1, group.size) for group in adaptive}
+        return {projection.key: self.shape(projection) for projection in self.projections} | gains
+
+    @cached_property
+    def carries_state(self) -> bool:
+        """Whether an example depends on the ones before it."""
+        backward = (Field.INPUT_DERIVATIVE, Field.OUTPUT_DERIVATIVE)
+        return self.kind is not Kind.BOLTZMANN and any(
+            not group.is_reset or any(source.field in backward for source in group.sources)
+            for group in self.groups
+        )
 
     @property
     def link_count(self) -> int:

@@ -28,7 +28,7 @@ class Level(Flag):
 @dataclass(frozen=True)
 class Parameter:
     name: str
-    lens_name: str
+    lens_name: str  # "" if Lens lacks it
     label: str
     default: Value | None  # None: absent, which `help` explains
     help: str
@@ -81,6 +81,7 @@ class Parameter:
 
 UNITS = Level.NETWORK | Level.GROUP
 LINKS = UNITS | Level.PROJECTION
+ALGORITHMS = ("steepest", "momentum", "dougs_momentum", "delta_bar_delta", "adam")
 
 # fmt: off
 DECLARED = (
@@ -93,16 +94,56 @@ DECLARED = (
               levels=LINKS, most=1, featured=True),
     Parameter("algorithm", "algorithm", "Algorithm", "dougs_momentum",
               "The update rule. Doug's momentum first shortens a gradient longer than 1.",
-              str, choices=("steepest", "momentum", "dougs_momentum"), featured=True),
+              str, choices=ALGORITHMS, featured=True),
     Parameter("batch_size", "batchSize", "Batch size", 0,
               "Examples per update: 0 is the whole set and 1 is online learning.",
               int, featured=True),
     Parameter("weight_decay", "weightDecay", "Weight decay", 0.0,
               "The share of itself that a weight loses at each update.", levels=LINKS, most=1),
+    Parameter("weight_elimination_w0", "weightEliminationW0", "Elimination scale", 0.0,
+              "If above 0, weights much larger than this escape decay.", levels=LINKS),
+    Parameter("min_weight", "min", "Lowest weight", None,
+              "Updates keep weights at or above this. Absent: there is no limit.",
+              levels=LINKS, least=-LARGEST),
+    Parameter("max_weight", "max", "Highest weight", None,
+              "Updates keep weights at or below this. Absent: there is no limit.",
+              levels=LINKS, least=-LARGEST),
+    Parameter("pass_gradient", "", "Pass error back", True,
+              "Off: the links still carry activity and learn, but send no gradient to their "
+              "senders.", bool, Level.PROJECTION),
+    Parameter("backprop_ticks", "backpropTicks", "Ticks to propagate back", 1,
+              "In a standard network, through how many ticks each tick's error goes back.",
+              int, least=1),
+    Parameter("rate_increment", "rateIncrement", "Rate increment", 0.1,
+              "Delta-bar-delta adds this to a link's rate while its direction holds."),
+    Parameter("rate_decrement", "rateDecrement", "Rate decrement", 0.9,
+              "Delta-bar-delta multiplies a link's rate by this when its direction turns."),
+    Parameter("adam_beta1", "", "Adam's β1", 0.9,
+              "How slowly Adam's mean of the gradient forgets.", most=0.999999),
+    Parameter("adam_beta2", "", "Adam's β2", 0.999,
+              "How slowly Adam's mean of the squared gradient forgets.", most=0.999999),
+    Parameter("adaptive_gain_rate", "adaptiveGainRate", "Gain learning rate", 0.001,
+              "The learning rate of the gains of a group with adaptive_gain."),
+    Parameter("gain_decay", "gainDecay", "Gain decay", 0.0,
+              "The share of itself that an adaptive gain loses at each update.",
+              levels=UNITS, most=1),
     Parameter("rand_mean", "randMean", "Starting mean", 0.0,
               "The middle of the range from which weights start.", levels=LINKS, least=-LARGEST),
     Parameter("rand_range", "randRange", "Starting range", 1.0,
               "Weights start within this distance of the starting mean.", levels=LINKS),
+    # The learning rate's schedule
+    Parameter("schedule", "", "Rate schedule", "none",
+              "At each step of the schedule the learning rate is multiplied by a factor, or falls "
+              "to 1/2, 1/3, 1/4 ... of its setting.", str, choices=("none", "multiply", "inverse")),
+    Parameter("schedule_after", "", "First step after", 1,
+              "When the schedule makes its first step.", int, least=1),
+    Parameter("schedule_every", "", "Then a step every", 1,
+              "How far apart the schedule's later steps are.", int, least=1),
+    Parameter("schedule_factor", "", "Factor of a step", 0.98,
+              "What the schedule 'multiply' multiplies the learning rate by.", most=1),
+    Parameter("schedule_unit", "", "Schedule counts", "epochs",
+              "Passes through the set, updates, or corrections: updates whose gradient is not 0.",
+              str, choices=("epochs", "updates", "corrections")),
     # Stopping
     Parameter("num_updates", "numUpdates", "Updates", 100,
               "How many updates one press of Train makes at most.", int),
@@ -121,14 +162,53 @@ DECLARED = (
               int, featured=True),
     Parameter("criterion", "criterion", "Error goal", 0.0,
               "A batch whose total error is under this is good."),
+    Parameter("score_every", "", "Score every", 1,
+              "How often training scores the validation and test sets; 0 is never.", int),
+    Parameter("patience", "", "Patience", 50,
+              "Training stops, and goes back to its best weights, after this long without a new "
+              "lowest validation error; 0 never stops it.", int),
+    Parameter("score_unit", "", "Scoring counts", "epochs",
+              "The unit of score_every and patience.", str, choices=("epochs", "updates")),
+    Parameter("report_interval", "reportInterval", "Report every", 10,
+              "How many updates apart a Lens script's progress reports are; 0 is never.", int),
+    # Error
+    Parameter("error_on", "", "Count its error", True,
+              "Off: a group's error, unit costs and criterion are left out.", bool, Level.GROUP),
+    Parameter("error_scale", "errorScale", "Error scale", 1.0,
+              "Multiplies a group's error and its gradient.", levels=Level.GROUP, least=-LARGEST),
+    Parameter("target_radius", "targetRadius", "Target radius", 0.0,
+              "Targets move this far towards their outputs.", levels=UNITS),
+    Parameter("target_one_radius", "targetOneRadius", "Radius for targets of 1", 0.0,
+              "If above 0, it replaces the target radius where the target is 1.", levels=UNITS),
+    Parameter("zero_error_radius", "zeroErrorRadius", "Zero-error radius", 0.0,
+              "An output nearer its target than this has no error.", levels=UNITS),
+    Parameter("target_zero_scaling", "targetZeroScaling", "Scale for targets of 0", 1.0,
+              "Multiplies the error of units whose target is 0.", levels=UNITS),
+    Parameter("margin", "", "Margin", 1.0,
+              "How far on the right side of 0 the relaxation cost wants a unit's net input.",
+              levels=UNITS),
+    Parameter("pseudo_example_freq", "pseudoExampleFreq", "Weight by frequency", False,
+              "Each example's error is multiplied by its frequency.", bool),
+    Parameter("grace_tick", "graceTick", "Last tick without error", -1,
+              "A group has no error or cost on ticks up to this one.", int, Level.GROUP, -LARGEST),
+    Parameter("output_cost_strength", "outputCostStrength", "Unit cost strength", 0.01,
+              "How much the unit costs count beside the error.", least=-LARGEST),
+    Parameter("output_cost_scale", "outputCostScale", "Unit cost scale", 1.0,
+              "Multiplies a group's unit costs.", levels=Level.GROUP, least=-LARGEST),
+    Parameter("output_cost_peak", "outputCostPeak", "Costliest output", 0.5,
+              "The output at which a unit cost is highest.", levels=UNITS, least=-LARGEST),
     # Units
     Parameter("gain", "gain", "Gain", 1.0,
-              "The steepness of the activation function.", levels=UNITS, least=1e-8),
+              "The steepness of the activation function.", levels=UNITS, least=-LARGEST),
+    Parameter("ternary_shift", "ternaryShift", "Ternary shift", 5.0,
+              "How far from 0 a ternary unit's two steps are.", levels=UNITS),
     Parameter("clamp_strength", "clampStrength", "Clamp strength", 0.5,
               "How far a soft clamp pulls a unit from its starting output to its external input.",
               levels=UNITS),
     Parameter("init_output", "initOutput", "Starting output", 0.5,
               "A unit's output when an example begins.", levels=UNITS, least=-LARGEST),
+    Parameter("init_output_range", "initOutputRange", "Starting output range", 0.0,
+              "Starting outputs are drawn within this distance of their value.", levels=UNITS),
     Parameter("init_input", "initInput", "Starting input", 0.0,
               "A unit's integrated input when an example begins.", levels=UNITS, least=-LARGEST),
     Parameter("min_output", "minOutput", "Lowest output", None,
@@ -137,16 +217,35 @@ DECLARED = (
     Parameter("max_output", "maxOutput", "Highest output", None,
               "The upper bound of a group's outputs. Absent: there is none.",
               levels=Level.GROUP, least=-LARGEST),
-    Parameter("error_scale", "errorScale", "Error scale", 1.0,
-              "Multiplies a group's error and its gradient.", levels=Level.GROUP),
+    Parameter("noise_range", "noiseRange", "Noise", 0.1,
+              "The standard deviation of a group's noise, or its reach if flat.", levels=UNITS),
+    Parameter("noise_flat", "", "Flat noise", False,
+              "A group's noise is uniform rather than Gaussian.", bool, UNITS),
+    Parameter("noise_multiplies", "", "Proportional noise", False,
+              "A group's noise is in proportion to the value that it is added to.", bool, UNITS),
+    Parameter("lesion_outgoing", "", "Lesion outgoing links", True,
+              "Off, as in Lens: the links that leave a lesioned unit go on being updated.", bool),
     Parameter("num_columns", "numColumns", "Columns", 0,
-              "Units per row when a group is drawn; 0 leaves it to the view.", int, Level.GROUP),
+              "Units per row of a Kohonen map, and when a group is drawn. "
+              "0: a map is one row, and a view chooses.", int, Level.GROUP),
+    Parameter("neighborhood", "neighborhood", "Neighbourhood", 4.0,
+              "How far from the winner a Kohonen map's units are active.", levels=Level.GROUP),
+    Parameter("periodic_boundary", "periodicBoundary", "Wrap the map", False,
+              "A Kohonen map's opposite edges meet.", bool, Level.GROUP),
+    Parameter("init_gain", "initGain", "First gain", 1.0,
+              "A Boltzmann machine's gain at the start of each phase."),
+    Parameter("final_gain", "finalGain", "Final gain", 1.0,
+              "The gain towards which a Boltzmann machine anneals."),
+    Parameter("anneal_time", "annealTime", "Annealing half-life", 1.0,
+              "In how many intervals the gain goes half of the way to its final value."),
     # Time
     Parameter("ticks_per_interval", "ticksPerInterval", "Ticks per interval", 1,
               "How many ticks make one interval of time.", int, least=1),
     Parameter("time_intervals", "timeIntervals", "Time limit", None,
               "The most intervals that an example may take; one that is cut off is never correct. "
               "Absent: as many as it needs.", int, least=1),
+    Parameter("cut_off_can_pass", "", "Cut-off examples can pass", False,
+              "On, as in Lens: an example cut off by the time limit may count as correct.", bool),
     Parameter("dt", "dt", "Integration step", None,
               "The share of the way that an integrator moves in a tick. "
               "Absent: 1 / ticks per interval."),
@@ -169,7 +268,7 @@ DECLARED = (
 # fmt: on
 
 PARAMETERS = {parameter.name: parameter for parameter in DECLARED}
-_BY_ANY_NAME = {plain(name): p for p in DECLARED for name in (p.name, p.lens_name)}
+_BY_ANY_NAME = {plain(name): p for p in DECLARED for name in (p.name, p.lens_name) if name}
 
 
 def parameter(name: str) -> Parameter:

@@ -2,6 +2,7 @@
 
 hidden    hidden:3    hidden:0,2,5-7    output:C          units
 hidden->output    hidden:3->output    hidden:3->output:1  links
+hidden->output/extra                                      links of the type `extra`
 """
 
 import re
@@ -34,7 +35,9 @@ def names_links(address: str) -> bool:
 
 
 def find_units(network: Network, address: str) -> Units:
-    name, colon, listed = (part.strip() for part in address.partition(":"))
+    whole = network.has_group(address.strip()) or ":" not in address
+    parts = (address, "", "") if whole else address.rpartition(":")
+    name, colon, listed = (part.strip() for part in parts)
     group = network.group(name)
     chosen = np.full(group.size, not colon)
     for item in listed.split(",") if colon else ():
@@ -45,7 +48,9 @@ def find_units(network: Network, address: str) -> Units:
 def find_links(network: Network, address: str) -> list[Links]:
     """The links between two sets of units or, if only one is given, all links into it."""
     *source, destination = ARROW.split(address, maxsplit=1)
-    destination, _, link_type = destination.partition("/")
+    link_type = ""
+    if "/" in destination and not network.has_group(destination.strip().rsplit(":", 1)[0]):
+        destination, _, link_type = destination.rpartition("/")
     receivers = find_units(network, destination)
     found = []
     for projection in network.incoming(receivers.group):
@@ -65,7 +70,7 @@ def find_projection(network: Network, address: str) -> Projection:
     """The one whole projection at `address`."""
     exact = [p for p in network.projections if str(p.key) == address]
     found = exact or [links.projection for links in find_links(network, address)]
-    if len(found) > 1 or ":" in address:
+    if len(found) > 1 or (":" in address and not exact):
         choices = ", ".join(str(projection.key) for projection in found)
         raise SimulatorError(f"'{address}' is not one whole projection. Choose from {choices}.")
     return found[0]

@@ -9,6 +9,13 @@ from simulator.model.history import History
 from simulator.model.network import Key, Network
 
 DEFAULT_SEED = 1
+EXTRA_VALUES = {
+    "rate": 1.0,  # delta-bar-delta's
+    "mean": 0.0,  # Adam's, of the gradient
+    "mean_square": 0.0,
+    "best": 0.0,  # the weight when the validation error was lowest
+}
+"""What a link may have besides its weight and change, and what each starts from."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,6 +25,7 @@ class LinkValues:
     key: Key
     weight: Floats
     change: Floats  # what the last update did to the weight
+    extra: Mapping[str, Floats] = field(default_factory=dict)  # those in EXTRA_VALUES, once used
 
 
 @dataclass(frozen=True)
@@ -28,13 +36,19 @@ class Progress:
     updates: int = 0
     good_batches: int = 0  # in a row, towards min_crit_batches
     examples_drawn: Mapping[str, int] = field(default_factory=dict)  # by set
-    random_lesions: int = 0
+    examples_shown: int = 0  # each gets noise of its own
+    draws: int = 0  # commands that have used chance
+    corrections: int = 0  # updates whose gradient was not 0
+    adam_steps: int = 0
+    best_update: int | None = None  # when the validation error was lowest
+    best_error: float | None = None
+    waited: int = 0  # since then, in the unit of `patience`
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Snapshot:
     network: Network
-    links: tuple[LinkValues, ...] = ()  # one for each projection
+    links: tuple[LinkValues, ...] = ()  # one for each of the network's `blocks`
     sets: Mapping[str, ExampleSet] = field(default_factory=dict)
     training_set: str | None = None
     testing_set: str | None = None  # the test split, if there is one
@@ -43,6 +57,9 @@ class Snapshot:
     earlier_runs: tuple[History, ...] = ()  # what Reset left behind, oldest first
     title: str = ""
     description: str = ""
+    validation_set: str | None = None
+    carried: Mapping[str, Floats] = field(default_factory=dict)  # what the last example left
+    notes: tuple[str, ...] = ()  # what the user should know before training it
 
     def weights(self, key: Key) -> Floats:
         return next(values.weight for values in self.links if values.key == key)

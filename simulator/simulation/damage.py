@@ -17,9 +17,9 @@ def lesion(
 ) -> tuple[Network, Progress]:
     if not isinstance(proportion, Real) or not 0 <= proportion <= 1:
         raise SimulatorError(f"proportion must be a number from 0 to 1, not '{proportion}'.")
-    generator = np.random.default_rng([progress.seed, progress.random_lesions])
+    generator = np.random.default_rng([progress.seed, progress.draws])
     if proportion < 1:
-        progress = replace(progress, random_lesions=progress.random_lesions + 1)
+        progress = replace(progress, draws=progress.draws + 1)
     for site in _sites(network, what):
         hit = site.chosen & (generator.random(site.chosen.shape) < proportion)
         network = _marked(network, replace(site, chosen=hit), "lesioned", True)
