@@ -1,92 +1,183 @@
 """The events of an example file, and the rules for which event gets which data."""
 
 import math
-from array import array
 from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from typing import NamedTuple
 
 import numpy as np
 
-from simulator.model.arrays import Records
+from simulator.formats.example_spans import Complain
+from simulator.formats.numbers import as_singles
+from simulator.model.arrays import Floats, Integers, Records
 from simulator.model.errors import SimulatorError
-from simulator.model.examples import EVENT, NO_FIELD, TIMES
+from simulator.model.example_edits import runs, starts_of
+from simulator.model.examples import EVENT, NO_FIELD, TIMES, Defaults
 from simulator.model.memory import require_memory
 from simulator.model.words import count
 
 BYTES_TO_READ_AN_EVENT = 4 * EVENT.itemsize
+SETTINGS = {  # by keyword, in the order in which binary files hold them
+    "max": "max_time",
+    "min": "min_time",
+    "grace": "grace_time",
+    "defI": "default_input",
+    "actI": "active_input",
+    "defT": "default_target",
+    "actT": "active_target",
+}
 
 
-class NoSuchEvent(SimulatorError):
-    """An example has fewer events than its data needs."""
+def require_room(events: int) -> None:
+    require_memory("Reading so many events", events * BYTES_TO_READ_AN_EVENT)
 
 
-class Side:
-    """The inputs, or the targets, of every event. Events are numbered through the whole file."""
+def check_size(events: int) -> None:
+    if events < 1:
+        raise SimulatorError(f"An example needs at least 1 event, not {events}.")
+    require_room(events)
 
-    def __init__(self, noun: str) -> None:
-        self.noun = noun
-        self.fields = array("i")
-        self.example = range(0)  # the events of the example being read
-        self.selected: Sequence[int] = ()  # by an event list, and still waiting for a field
-        self._next = 0
 
-    def begin(self, example: range) -> None:
-        self.fields += array("i", [NO_FIELD]) * len(example)
-        self.example, self.selected, self._next = example, (), example.start
+def initial_settings(defaults: Defaults) -> dict[str, float]:
+    """What an event has until it is given something else."""
+    values = dict.fromkeys(TIMES) | asdict(defaults)
+    return {name: math.nan if value is None else value for name, value in values.items()}
 
-    def give(self, field: int) -> int:
-        """Give a field to the events whose turn it is, and return the first of them."""
-        if events := self.selected:
-            self.selected, self._next = (), max(self._next, events[-1] + 1)
-        elif self._next < self.example.stop:
-            events = (self._next,)
-            self._next += 1
-        else:
-            raise NoSuchEvent(
-                f"No event is left for these {self.noun}: the example has "
-                f"{count(len(self.example), 'event')}. Is a ';' missing, or an event count?"
-            )
-        for event in events:
-            if self.fields[event] != NO_FIELD:
-                raise SimulatorError(f"Event {event - self.example.start} already has {self.noun}.")
-            self.fields[event] = field
-        return events[0]
+
+def new_events(total: int, defaults: Defaults) -> Records:
+    require_room(total)
+    event = (*as_singles(list(initial_settings(defaults).values())), NO_FIELD, NO_FIELD)
+    return np.full(total, np.array(event, EVENT))
+
+
+class Gifts(NamedTuple):
+    """Fields, and the events that they go to. There is an entry for each pair."""
+
+    events: Integers
+    fields: Integers  # NO_FIELD for an empty one
+    positions: Integers
+
+    def deliver(self, events: Records, side: str, starts: Integers, complain: Complain) -> None:
+        filled = self.fields != NO_FIELD
+        filled_at = np.full(len(events), np.iinfo(np.int64).max)
+        np.minimum.at(filled_at, self.events[filled], self.positions[filled])
+        if (late := np.flatnonzero(self.positions > filled_at[self.events])).size:
+            gift = late[self.positions[late].argmin()]
+            event = self.events[gift] - starts[starts.searchsorted(self.events[gift], "right") - 1]
+            raise complain(f"Event {event} already has {side}.", self.positions[gift])
+        events[side][self.events[filled]] = self.fields[filled]
 
 
 class Events:
-    """Every event read so far."""
+    """The examples and event lists of a text. Events are numbered through all the examples."""
 
-    def __init__(self, defaults: Mapping[str, float]) -> None:
+    def __init__(self) -> None:
         self.starts = [0]
-        self.inputs, self.targets = Side("inputs"), Side("targets")
         self.procs: dict[int, str] = {}
-        initial = dict.fromkeys(TIMES, math.nan) | dict(defaults)
-        self._initial = {name: array("f", [value]) for name, value in initial.items()}
-        self.settings = {name: array("f") for name in initial}
+        self.example_positions: list[int] = []
+        # Flat rows of position, lowest event, end of the highest, and size. The first is a dummy.
+        self.lists = [-1, 0, 0, 0]
+        self.spans: list[int] = []  # flat rows: first event, size
+        self.changes: dict[str, list[tuple[int, float]]] = {}  # by setting: a list and its value
 
-    def begin_example(self, size: int) -> None:
-        require_memory(f"An example of {count(size, 'event')}", size * BYTES_TO_READ_AN_EVENT)
-        example = range(self.starts[-1], self.starts[-1] + size)
-        self.starts.append(example.stop)
-        self.inputs.begin(example)
-        self.targets.begin(example)
-        for name, value in self._initial.items():
-            self.settings[name] += value * size
+    @property
+    def example(self) -> range:
+        """The events of the example being read."""
+        return range(*self.starts[-2:])
 
-    def select(self, spans: Sequence[range]) -> Sequence[int]:
-        """Send the next inputs and the next targets to these events; to all, if there are none."""
-        example = self.inputs.example
-        if (highest := max((span[-1] for span in spans), default=0)) >= len(example):
-            raise NoSuchEvent(
-                f"There is no event {highest}: the example has "
+    def add_example(self, position: int, size: int) -> None:
+        check_size(size)
+        self.starts.append(self.starts[-1] + size)
+        self.example_positions.append(position)
+
+    def add_list(
+        self, position: int, spans: Sequence[range], settings: Mapping[str, float], proc: str | None
+    ) -> None:
+        """Select these spans of the example's events; all of them, if there are none."""
+        example = self.example
+        if (end := max((span.stop for span in spans), default=0)) > len(example):
+            raise SimulatorError(
+                f"There is no event {end - 1}: the example has "
                 f"{count(len(example), 'event')}, counted from 0."
             )
-        selected = sorted({example[event] for span in spans for event in span}) or example
-        self.inputs.selected = self.targets.selected = selected
-        return selected
+        spans = [example[span.start : span.stop] for span in spans] or [example]
+        for name, value in settings.items():
+            self.changes.setdefault(name, []).append((len(self.lists) // 4, value))
+        lowest, end = min(span.start for span in spans), max(span.stop for span in spans)
+        self.lists += position, lowest, end, sum(map(len, spans))
+        for span in spans:
+            self.spans += span.start, len(span)
+            if proc is not None:
+                self.procs |= dict.fromkeys(span, proc)
 
-    def finish(self) -> Records:
-        events = np.zeros(self.starts[-1], EVENT)
-        events["inputs"], events["targets"] = self.inputs.fields, self.targets.fields
-        for name, values in self.settings.items():
-            events[name] = values
-        return events
+
+class Schedule:
+    """Works out, for all the fields at once, what reading them in turn would have done."""
+
+    def __init__(self, read: Events, defaults: Defaults) -> None:
+        self.starts = np.array(read.starts, np.int64)
+        self._example_positions = np.array(read.example_positions, np.int64)
+        lists = np.array(read.lists, np.int64).reshape(-1, 4)
+        self._list_positions, self._lowest, self._ends, self._sizes = lists.T
+        require_room(self._sizes.sum())
+        self._members = runs(*np.array(read.spans, np.int64).reshape(-1, 2).T)
+        self._member_starts = starts_of(self._sizes)
+        self._initial, self._changes = initial_settings(defaults), read.changes
+        self.events = new_events(self.starts[-1], defaults)
+        everyone = np.arange(len(self.events))
+        for name in self._changes:
+            self.events[name] = self.setting(name, everyone, self._list_positions[-1:] + 1)
+
+    def setting(self, name: str, events: Integers, positions: Integers) -> Floats:
+        """The value that each of these events had when the reading got to its position."""
+        if name not in self._changes:
+            return as_singles(np.full(len(events), self._initial[name]))
+        lists, values = map(np.array, zip(*self._changes[name], strict=True))
+        sizes, scale = self._sizes[lists], len(self._sizes)
+        changed = self._selected_by(lists)
+        # As one number each, changes sort by event and then by time.
+        keys = np.append(-1, changed * scale + np.repeat(lists, sizes))
+        values = np.append(math.nan, np.repeat(values, sizes))
+        order = keys.argsort()
+        latest = order[
+            keys[order].searchsorted(events * scale + self._list_before(positions), "right") - 1
+        ]
+        return as_singles(
+            np.where(keys[latest] // scale == events, values[latest], self._initial[name])
+        )
+
+    def give(
+        self, side: str, positions: Integers, fields: Integers, complain: Complain
+    ) -> Integers:
+        """Give out the fields of one side, and return the first event that each went to.
+
+        The first field after an event list goes to its events, and moves a counter past them unless
+        it is further on. Any other goes to the counter's event, and moves the counter on by one.
+        """
+        examples = self._example_positions.searchsorted(positions, "right") - 1
+        lists = self._list_before(positions)
+        in_example = self._list_positions[lists] >= self._example_positions[examples]
+        listed = in_example & (np.diff(lists, prepend=0) > 0)
+        steps = np.cumsum(~listed)
+        at_least = np.where(listed, self._ends[lists], self.starts[examples] + 1)
+        counter = steps + np.maximum.accumulate(at_least - steps)
+        if (beyond := counter > self.starts[examples + 1]).any():
+            size = np.diff(self.starts)[examples[beyond.argmax()]]
+            problem = (
+                f"No event is left for these {side}: the example has "
+                f"{count(size, 'event')}. Is a ';' missing, or an event count?"
+            )
+            raise complain(problem, positions[beyond.argmax()])
+
+        sizes = np.where(listed, self._sizes[lists], 1)
+        events = np.repeat(counter - 1, sizes)
+        events[np.repeat(listed, sizes)] = self._selected_by(lists[listed])
+        gifts = Gifts(events, np.repeat(fields, sizes), np.repeat(positions, sizes))
+        gifts.deliver(self.events, side, self.starts, complain)
+        return np.where(listed, self._lowest[lists], counter - 1)
+
+    def _list_before(self, positions: Integers) -> Integers:
+        return self._list_positions.searchsorted(positions) - 1
+
+    def _selected_by(self, lists: Integers) -> Integers:
+        return self._members[runs(self._member_starts[lists], self._sizes[lists])]

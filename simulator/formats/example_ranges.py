@@ -1,96 +1,127 @@
-"""The ranges of an example file, kept as text and then turned into spans all at once."""
+"""The data of a text example file, which is kept as text and then taken apart all at once."""
 
 import re
-from array import array
+from typing import NamedTuple
 
 import numpy as np
 
-from simulator.formats.scanner import COMMENT, GAP, MOST_DIGITS, NUMBER, Scanner
-from simulator.model.arrays import Floats, Integers, Records
-from simulator.model.examples import EVERY_UNIT, NO_GROUP, SPAN
+from simulator.formats.example_spans import Entries, Ranges
+from simulator.formats.numbers import as_numbers, as_singles
+from simulator.formats.scanner import COMMENT, GAP, MOST_DIGITS, NUMBER
+from simulator.model.arrays import Floats, Integers, Mask
+from simulator.model.example_edits import starts_of
+from simulator.model.examples import NO_GROUP
 
 UNIT = rf"[0-9]{{1,{MOST_DIGITS}}}+(?![0-9.])"
-# The bodies of dense and sparse ranges. The first choice in NUMBERS is only a short cut.
+# The rows of dense and sparse ranges. The first choice in NUMBERS is only a short cut.
 NUMBERS = rf"(?:[0-9]++\.?+[0-9]*+ (?=[0-9])|{NUMBER}{GAP})*+"
 UNITS = rf"(?:\*{GAP}|(?:{UNIT}{GAP}(?:-{UNIT}{GAP})?+)*+)"
-ONE_NUMBER = re.compile(NUMBER)
+WORD = re.compile(rf"{NUMBER}|:".encode())
+
+# What leaves only numbers and the colon before each row. `?` was white space outside ASCII.
+BLANKS = b"ITBitb({?" + bytes(range(32))
+BLANKING = bytes.maketrans(BLANKS, b" " * len(BLANKS))
+SEPARATING = (b"*", b"nan"), (b"-", b" -"), (b"e -", b"e-"), (b"E -", b"E-")
 
 
-def as_number(word: str) -> float:
-    return float("nan" if word == "-" else word)
+class Bracket(NamedTuple):
+    """What the brackets before a row say."""
+
+    group: int = NO_GROUP
+    first: int | None = None
+    value: float | None = None
 
 
-class Ranges:
-    """Every range read so far. One that lists nothing is left out."""
+class Data(NamedTuple):
+    """Every field and range, taken apart."""
 
-    def __init__(self, scanner: Scanner) -> None:
-        self._scanner = scanner
-        self._values = array("f")
-        self._groups: dict[str, int] = {}
-        self._dense: list[int] = []  # flat rows: position, start, group, first, count, bare
-        self._sparse: list[int] = []  # flat rows: position, start, group
-        self._unit_lists: list[str] = []
+    ranges: Ranges  # each field opens with one, which may be empty
+    opens_field: Mask
+    gives_inputs: Mask
+    gives_targets: Mask
+    has_own_value: Mask
+    dense_values: Floats
+    entries: Entries
 
-    @property
-    def groups(self) -> tuple[str, ...]:
-        return tuple(self._groups)
 
-    def group(self, name: str) -> int:
-        return self._groups.setdefault(name, len(self._groups)) if name else NO_GROUP
+class Rows:
+    """Pieces of text that the grammar has accepted. In them a letter and a colon open each row."""
 
-    def add_dense(self, position: int, numbers: str, group: int, first: int | None) -> None:
-        try:
-            row = list(map(float, numbers.split()))
-        except ValueError:  # it has a comment, a lone dash, or numbers that touch
-            row = list(map(as_number, ONE_NUMBER.findall(COMMENT.sub("", numbers))))
-        bare = group == NO_GROUP and first is None
-        self._dense += position, len(self._values), group, first or 0, len(row), bare
-        self._values.fromlist(row)
+    def __init__(self) -> None:
+        self._pieces: list[str] = []
+        self._positions: list[int] = []
+        self._brackets: list[Bracket] = []
 
-    def add_sparse(self, position: int, units: str, group: int, value: float) -> None:
-        self._sparse += position, len(self._values), group
-        self._unit_lists.append(units)
-        self._values.append(value)
+    def add_fields(self, position: int, fields: str) -> None:
+        self._pieces.append(fields)
+        self._positions.append(position)
 
-    def finish(self) -> tuple[Records, Integers, Floats]:
-        """The spans in the order written, the position of each one's range, and their values."""
-        values = np.array(self._values, np.float32)
-        dense, dense_positions = self._dense_spans()
-        sparse, sparse_positions = self._sparse_spans()
-        positions = np.concatenate([dense_positions, sparse_positions])
-        order = np.argsort(positions, kind="stable")
-        spans, positions = np.concatenate([dense, sparse])[order], positions[order]
-        if np.isinf(values).any():
-            span = np.searchsorted(spans["start"], np.isinf(values).argmax(), "right") - 1
-            raise self._scanner.error("This range has a value too large to hold.", positions[span])
-        return spans, positions, values
+    def add_range(self, position: int, opener: str, bracket: Bracket, row: str) -> None:
+        """A range in brackets, whose opener stands in for the letter."""
+        self.add_fields(position, f"{opener}:{row}")
+        self._brackets.append(bracket)
 
-    def _dense_spans(self) -> tuple[Records, Integers]:
-        positions, *columns = np.array(self._dense, np.int64).reshape(-1, 6).T
-        spans = np.zeros(len(positions), SPAN)
-        spans["start"], spans["group"], spans["first"], spans["count"], spans["bare"] = columns
-        spans["dense"] = spans["opens"] = True
-        return spans, positions
+    def finish(self) -> Data:
+        text = "".join(self._pieces)
+        if "#" in text:
+            text = "".join(COMMENT.sub(_blank, piece) for piece in self._pieces)
+        data = text.encode("ascii", "replace")
+        codes = np.frombuffer(data, np.uint8)
+        openings = np.flatnonzero(codes == ord(":")) - 1
+        piece_starts = starts_of(list(map(len, self._pieces)))
+        pieces = piece_starts.searchsorted(openings, "right") - 1
+        positions = np.array(self._positions, np.int64)[pieces] + openings - piece_starts[pieces]
 
-    def _sparse_spans(self) -> tuple[Records, Integers]:
-        # As numbers: infinity opens each range, NaN is `*`, and a negative closes a span.
-        text = COMMENT.sub("", " inf ".join(["", *self._unit_lists]))
-        entries = np.array(text.replace("-", " -").replace("*", "nan").split(), float)
-        opens, closes = np.isinf(entries), np.signbit(entries)
-        begins = np.flatnonzero(~opens & ~closes)
-        first, last = (
-            entries[begins],
-            np.abs(entries[begins + np.append(closes, False)[begins + 1]]),
+        def opens_with(letters: bytes) -> Mask:
+            return np.isin(codes[openings], list(letters))
+
+        dense, bracketed = opens_with(b"ITB("), opens_with(b"({")
+        numbers, sizes = _read_rows(data.translate(BLANKING))
+        is_value = np.repeat(dense, sizes)
+
+        group, first, value = np.full((3, len(openings)), np.nan)
+        group[:] = NO_GROUP
+        brackets = np.array(self._brackets, float).reshape(-1, 3)  # None becomes NaN
+        group[bracketed], first[bracketed], value[bracketed] = brackets.T
+        has_own_value = np.zeros(len(openings), bool)
+        has_own_value[bracketed] = [bracket.value is not None for bracket in self._brackets]
+        ranges = Ranges(
+            positions,
+            dense,
+            sizes,
+            group.astype(np.int64),
+            first=np.nan_to_num(first).astype(np.int64),
+            bare=dense & (group == NO_GROUP) & np.isnan(first),
+            value=as_singles(value),
         )
-        ranges = np.array(self._sparse, np.int64).reshape(-1, 3)[np.cumsum(opens)[begins] - 1]
+        return Data(
+            ranges,
+            opens_field=~bracketed,
+            gives_inputs=opens_with(b"IiBb"),
+            gives_targets=opens_with(b"TtBb"),
+            has_own_value=has_own_value,
+            dense_values=as_singles(numbers[is_value]),
+            entries=numbers[~is_value],
+        )
 
-        spans = np.zeros(len(begins), SPAN)
-        positions, spans["start"], spans["group"] = ranges.T
-        spans["first"] = np.nan_to_num(first)
-        spans["count"] = np.nan_to_num(last - first + 1, nan=EVERY_UNIT)
-        spans["opens"] = opens[begins - 1]
-        if (backwards := np.flatnonzero(last < first)).size:
-            span = backwards[0]
-            problem = f"The span {first[span]:.0f}-{last[span]:.0f} ends below its start."
-            raise self._scanner.error(problem, positions[span])
-        return spans, positions
+
+def _blank(comment: re.Match[str]) -> str:
+    return " " * len(comment[0])
+
+
+def _read_rows(text: bytes) -> tuple[Entries, Integers]:
+    """All the numbers, and how many of them follow each colon."""
+    for old, new in SEPARATING:
+        text = text.replace(old, new)
+    try:
+        numbers = as_numbers(text.replace(b":", b" "))
+    except ValueError:  # numbers touch in some rarer way, as in `1.5.5`
+        text = b" ".join(WORD.findall(text))
+        numbers = as_numbers(text.replace(b":", b" "))
+    codes = np.frombuffer(text, np.uint8)
+    is_colon = codes == ord(":")
+    in_word = (codes != ord(" ")) & ~is_colon
+    marks = is_colon.copy()
+    marks[1:] |= in_word[1:] & ~in_word[:-1]
+    colons = np.flatnonzero(np.append(is_colon[marks], True))
+    return numbers, np.diff(colons) - 1

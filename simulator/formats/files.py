@@ -1,14 +1,17 @@
-"""Reading and writing whole files, so that a failure is one message and loses nothing."""
+"""Reading and writing files, so that a failure is one message and loses nothing."""
 
 import bz2
 import gzip
+import io
 import math
 import os
 import shutil
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
+from functools import partial
 from pathlib import Path
+from types import ModuleType
 from typing import Any, BinaryIO
 
 import charset_normalizer
@@ -18,7 +21,7 @@ from simulator.model.memory import require_memory
 
 MOST_UNPACKED = 2_000_000_000  # bytes
 IMPLIED_SUFFIXES = ("", ".gz", ".Z", ".bz2", ".bz")
-UNPACKERS: dict[str, Callable[[Path], Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".bz": bz2.open}
+PACKERS: dict[str, ModuleType] = {".gz": gzip, ".bz2": bz2, ".bz": bz2}
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 LFS_POINTER = b"version https://git-lfs"
 
@@ -44,14 +47,14 @@ def locate(path: Path) -> Path:
 def read_bytes(path: Path) -> bytes:
     """The contents of a file, unpacked if its name says that it is compressed."""
     path = locate(path)
-    with failing_to("read", path):
-        require_memory(f"Reading {path}", path.stat().st_size)
-        if path.suffix == ".Z":
-            raise SimulatorError(f"{path}: .Z files cannot be read. Unpack it with gunzip first.")
-        if path.suffix in UNPACKERS:
+    with _reading(path), _open(path) as stream:
+        if path.suffix in PACKERS:
             with located(path):
-                return _unpacked(path)
-        return path.read_bytes()
+                require_unpackable(stream.seek(MOST_UNPACKED + 1))  # measures it, keeping nothing
+            stream.seek(0)
+        else:
+            require_memory(f"Reading {path}", path.stat().st_size)
+        return stream.read()
 
 
 def read_text(path: Path) -> str:
@@ -73,17 +76,90 @@ def require_unpackable(size: int) -> None:
     require_memory("Unpacking it", size)
 
 
-def _unpacked(path: Path) -> bytes:
-    with UNPACKERS[path.suffix](path) as stream:
+def open_for_reading(path: Path) -> BinaryIO:
+    """A stream of what `read_bytes` would give. `read1` waits for no more than has arrived."""
+    path = locate(path)
+    with _reading(path):
+        return io.BufferedReader(_Guarded(_open(path), partial(_reading, path)))
+
+
+def open_for_writing(path: Path, append: bool = False) -> BinaryIO:
+    """A stream that is compressed if its name says so. A compressed one is whole once closed."""
+    with failing_to("write", path):
+        stream = _open(path, "ab" if append else "wb")
+    return io.BufferedWriter(_Guarded(stream, partial(failing_to, "write", path)))
+
+
+def write_bytes(path: Path, data: bytes, *, append: bool = False) -> None:
+    """Write a whole file, compressed if its name says so, or add to its end."""
+    if append or _is_device(path):
+        with open_for_writing(path, append) as stream:
+            stream.write(data)
+        return
+    packer = _packer(path)
+    with replacing(path) as stream:
+        stream.write(packer.compress(data) if packer else data)
+
+
+def _is_device(path: Path) -> bool:
+    """Whether it is something like /dev/null or a named pipe, which cannot be replaced."""
+    with failing_to("write", path):
+        return path.is_char_device() or path.is_fifo()
+
+
+def _packer(path: Path) -> ModuleType | None:
+    if path.suffix == ".Z":
+        raise SimulatorError(f"{path}: .Z files are not supported. Use gunzip to unpack, or .gz.")
+    return PACKERS.get(path.suffix)
+
+
+def _open(path: Path, mode: str = "rb") -> BinaryIO:
+    stream: BinaryIO = (_packer(path) or io).open(path, mode)
+    return stream
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[None]:
+    """Like `failing_to`, but it also explains a file that will not unpack."""
+    with failing_to("read", path):
         try:
-            require_unpackable(stream.seek(MOST_UNPACKED + 1))  # measures it, keeping nothing
-            stream.seek(0)
-            return bytes(stream.read())
-        except (OSError, EOFError, zlib.error):
-            pass
-    if path.read_bytes().startswith(LFS_POINTER):
-        raise SimulatorError("This is a Git LFS pointer, not the data. Fetch it: git lfs pull")
-    raise SimulatorError(f"This is not a {path.suffix} file, or it is damaged or cut short.")
+            yield
+        except (OSError, EOFError, zlib.error) as problem:
+            if getattr(problem, "errno", None):  # the system's refusal, not the unpacker's
+                raise
+            cause = f"This is not a {path.suffix} file, or it is damaged or cut short."
+            with path.open("rb") as stream:
+                if stream.read(len(LFS_POINTER)) == LFS_POINTER:
+                    cause = "This is a Git LFS pointer, not the data. Fetch it: git lfs pull"
+            raise SimulatorError(f"{path}: {cause}") from None
+
+
+class _Guarded(io.RawIOBase):
+    """A stream whose failures, however late they come, are turned into messages by `guard`."""
+
+    def __init__(self, stream: Any, guard: Callable[[], AbstractContextManager[None]]) -> None:
+        self._stream, self._guard = stream, guard
+
+    def readable(self) -> bool:
+        return bool(self._stream.readable())
+
+    def writable(self) -> bool:
+        return bool(self._stream.writable())
+
+    def readinto(self, buffer: Any) -> int:
+        with self._guard():
+            return int(self._stream.readinto1(buffer))
+
+    def write(self, data: Any) -> int:
+        with self._guard():
+            written = int(self._stream.write(data))
+            self._stream.flush()
+            return written
+
+    def close(self) -> None:
+        super().close()
+        with self._guard():
+            self._stream.close()
 
 
 @contextmanager

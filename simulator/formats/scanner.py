@@ -33,13 +33,28 @@ INSIDE_BLOCK = re.compile(r"""(?m:^#.*\n?)|\\(?s:.)|[{}()\[\]"]""")
 COMMENT_LINE = re.compile(r"(?<=\n)#.*\n?")
 
 
+class CutShort(SimulatorError):
+    """The data ends in the middle of something. If it is a stream's, the rest may yet come."""
+
+
 class Scanner:
     """A place in a text, which moves forward as tokens are taken."""
 
     def __init__(self, text: str, source: str) -> None:
-        self.text = text.replace("\r\n", "\n").replace("\r", "\n")
-        self.source = source
+        self.text, self.source = "", source
         self.position = 0
+        self._settled, self._line, self._column = 0, 1, 1  # places are counted on from here
+        self.extend(text)
+
+    def extend(self, text: str) -> None:
+        """Add to the end of the text, and drop what is settled."""
+        self.text = self.text[self._settled :] + text.replace("\r\n", "\n").replace("\r", "\n")
+        self.position, self._settled = self.position - self._settled, 0
+
+    def settle(self) -> None:
+        """Nothing before the present position will be needed again."""
+        self._line, self._column = self._place(self.position)
+        self._settled = self.position
 
     def take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
         if found := pattern.match(self.text, self.position):
@@ -86,12 +101,13 @@ class Scanner:
                 return COMMENT_LINE.sub("", self.text[opener.end() : found.start()])
             if len(awaited) > DEEPEST_NESTING:
                 raise self.error(f"Brackets nest more than {DEEPEST_NESTING} deep.", found.start())
-        raise self.error(f"This '{opener[1]}' is never closed.", opener.start(1))
+        raise CutShort(self.error(f"This '{opener[1]}' is never closed.", opener.start(1)))
 
-    def lines(self, positions: list[int]) -> Integers:
-        """The line, counted from 1, of each position."""
-        breaks = [found.start() for found in re.finditer("\n", self.text)]
-        return np.searchsorted(breaks, positions).astype(np.int64) + 1
+    def lines(self, positions: Integers) -> Integers:
+        """The line, counted from 1, of each position that has been passed."""
+        passed = self.text[self._settled : self.position].encode("ascii", "replace")
+        breaks = np.flatnonzero(np.frombuffer(passed, np.uint8) == ord("\n"))
+        return np.searchsorted(breaks, positions - self._settled).astype(np.int64) + self._line
 
     def quote(self, position: int) -> str:
         words = self.text[position : position + MOST_QUOTED].split()
@@ -99,9 +115,14 @@ class Scanner:
 
     def expected(self, what: str, advice: str = "") -> SimulatorError:
         position = self.next_position()
-        return self.error(f"Expected {what} but found {self.quote(position)}. {advice}", position)
+        error = self.error(f"Expected {what} but found {self.quote(position)}. {advice}", position)
+        return CutShort(error) if position == len(self.text) else error
 
     def error(self, problem: object, position: int) -> SimulatorError:
-        line = self.text.count("\n", 0, position) + 1
-        column = position - self.text.rfind("\n", 0, position)
+        line, column = self._place(position)
         return SimulatorError(f"{self.source}, line {line}, column {column}: {problem}".rstrip())
+
+    def _place(self, position: int) -> tuple[int, int]:
+        if breaks := self.text.count("\n", self._settled, position):
+            return self._line + breaks, position - self.text.rfind("\n", 0, position)
+        return self._line, self._column + position - self._settled

@@ -68,6 +68,7 @@ class ExampleSet:
     settings: Settings = field(default_factory=dict)
     defaults: Defaults = Defaults()
     proc: str = ""  # Tcl, kept as text
+    earlier_procs: tuple[str, ...] = ()  # of the same header; on loading they run before `proc`
     example_procs: Mapping[int, str] = field(default_factory=dict)
     event_procs: Mapping[int, str] = field(default_factory=dict)
     source: str = ""  # the name of the file that it came from

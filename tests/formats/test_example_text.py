@@ -4,6 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from simulator import SimulatorError
+from simulator.formats.example_files import encode_examples
 from simulator.formats.example_text import parse_examples, read_examples
 from simulator.model.consistency import check_examples
 from simulator.model.examples import EVERY_UNIT, NO_FIELD, NO_GROUP, Defaults
@@ -160,9 +161,8 @@ def test_errors_name_the_place_and_the_cause(text, place, cause):
 
 
 def test_a_binary_file_is_recognised_whatever_its_name(tmp_path):
-    (tmp_path / "a.ex").write_bytes(b"\xaa\xaa\xaa\xaa\0\0\0\4")
-    with pytest.raises(SimulatorError, match="binary example file"):
-        read_examples(tmp_path / "a.ex", "set")
+    (tmp_path / "a.ex").write_bytes(encode_examples(parse("I: 7;"), binary=True))
+    assert side(read_examples(tmp_path / "a.ex", "set"), "inputs") == ["0=7"]
 
 
 SAMPLE = """max: 2 defT: - proc: {set a "b"};

@@ -1,0 +1,116 @@
+"""Lens's weight files: one to three values for each link, in link order, and no names."""
+
+import re
+import struct
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+
+from simulator.formats.files import as_text
+from simulator.formats.numbers import as_lines, as_number, as_numbers, as_reals, as_singles
+from simulator.formats.scanner import COMMENT, Scanner, token
+from simulator.model.arrays import Floats
+from simulator.model.errors import SimulatorError, located
+from simulator.model.words import count
+
+MARK, OLD_MARK = 0x55555556, 0x55555555
+HEADER = struct.Struct(">4i")  # the mark, links, values for each, and total updates
+OLD_HEADER = struct.Struct(">3i")  # the mark, links, and bytes for each
+REAL = np.dtype(">f4")
+MOST_VALUES = 3
+DIGITS = 9  # enough to keep a float32 exactly
+INTEGER = token(r"([-+]?[0-9]{1,10})(?![^\s#])")
+WORD = re.compile(rf"{COMMENT.pattern}|([^\s#]+)")
+
+
+@dataclass(frozen=True, eq=False)
+class WeightFile:
+    values: Floats  # links x (the weight, then perhaps its last change, then perhaps its rate)
+    total_updates: int | None = None  # the old layouts have none
+
+
+def decode_weights(data: bytes, source: str) -> WeightFile:
+    """Any of the five layouts. As in Lens, whatever follows the last link is ignored."""
+    with located(source):
+        if int.from_bytes(data[:4]) in (MARK, OLD_MARK):
+            return _from_binary(data)
+        text = as_text(data)
+    return _from_text(Scanner(text, source))
+
+
+def encode_weights(file: WeightFile, *, text: bool = False) -> bytes:
+    links, width = file.values.shape
+    _check_shape(links, width)
+    header = MARK, links, width, min(file.total_updates or 0, np.iinfo(np.int32).max)
+    if not text:
+        return HEADER.pack(*header) + as_reals(file.values)
+    return b"%d\n%d\n%d\n%d\n" % header + as_lines(file.values, DIGITS)
+
+
+def _from_binary(data: bytes) -> WeightFile:
+    header = HEADER if int.from_bytes(data[:4]) == MARK else OLD_HEADER
+    if len(data) < header.size:
+        raise SimulatorError("The file is cut short in its header.")
+    _, links, width, *updates = header.unpack_from(data)
+    if header is OLD_HEADER:
+        width /= REAL.itemsize
+    _check_shape(links, width)
+    reals = np.frombuffer(data, REAL, (len(data) - header.size) // REAL.itemsize, header.size)
+    return _weight_file(reals.astype(np.float32), links, int(width), *updates)
+
+
+def _from_text(scanner: Scanner) -> WeightFile:
+    def integer(what: str) -> int:
+        if not (found := scanner.take(INTEGER)):
+            raise scanner.expected(what)
+        return int(found[1])
+
+    first, updates = integer("the whole number that starts a weight file"), None
+    if first == MARK:
+        links, width = integer("the number of links"), integer("the number of values for each link")
+        updates = integer("the number of updates")
+    else:
+        links, width = (first, 1) if first >= 0 else (integer("the number of links"), -first)
+    with located(scanner.source):
+        _check_shape(links, width)
+    numbers = _numbers(scanner, links * width)
+    with located(scanner.source):
+        return _weight_file(numbers, links, width, updates)
+
+
+def _numbers(scanner: Scanner, wanted: int) -> Floats:
+    rest = scanner.text[scanner.position :]
+    try:
+        return as_singles(as_numbers((COMMENT.sub("", rest) if "#" in rest else rest).encode()))
+    except ValueError:  # go word by word, to find the bad one and whether it matters
+        words = (found for found in WORD.finditer(scanner.text, scanner.position) if found[1])
+    numbers = []
+    for word in islice(words, wanted):
+        try:
+            numbers.append(as_number(word[1]))
+        except ValueError:
+            scanner.position = word.start()
+            advice = "Separate numbers with spaces, and write decimals with a point."
+            raise scanner.expected("a number", advice * ("," in word[1])) from None
+    return as_singles(numbers)
+
+
+def _check_shape(links: int, width: float) -> None:
+    if links < 0:
+        raise SimulatorError(f"A weight file cannot hold {links} links.")
+    if width not in range(1, MOST_VALUES + 1):
+        raise SimulatorError(
+            f"A link has 1 to {MOST_VALUES} values in a weight file, not {width:g}."
+        )
+
+
+def _weight_file(values: Floats, links: int, width: int, updates: int | None = None) -> WeightFile:
+    if len(values) < links * width:
+        raise SimulatorError(
+            f"The file is cut short: it promises {count(links, 'link')}, "
+            f"but holds {len(values) // width:,}."
+        )
+    if updates is not None and updates < 0:
+        raise SimulatorError(f"{updates} cannot be a number of updates.")
+    return WeightFile(values[: links * width].reshape(links, width), updates)

@@ -1,0 +1,145 @@
+"""Making example sets out of other sets."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from itertools import chain
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from simulator.model.arrays import Integers, Records
+from simulator.model.examples import EVENT, NO_FIELD, NO_GROUP, SPAN, ExampleSet
+
+SIDES = ("inputs", "targets")
+
+
+def starts_of(sizes: ArrayLike) -> Integers:
+    """Where runs of these sizes begin when laid end to end, and where the last one ends."""
+    return np.append(0, np.cumsum(sizes, dtype=np.int64))
+
+
+def runs(firsts: Integers, sizes: Integers) -> Integers:
+    """The numbers in each `range(first, first + size)`, end to end."""
+    starts = starts_of(sizes)
+    return np.arange(starts[-1]) + np.repeat(firsts - starts[:-1], sizes)
+
+
+def empty_set(name: str) -> ExampleSet:
+    return ExampleSet(
+        name,
+        names=(),
+        frequencies=np.zeros(0, np.float32),
+        event_starts=np.zeros(1, np.int64),
+        events=np.zeros(0, EVENT),
+        span_starts=np.zeros(1, np.int64),
+        spans=np.zeros(0, SPAN),
+        values=np.zeros(0, np.float32),
+    )
+
+
+def selected(examples: ExampleSet, indices: Sequence[int] | Integers, name: str) -> ExampleSet:
+    """These examples, in this order, under the same header and with only the data that they use."""
+    chosen = np.asarray(indices, np.int64)
+    for outside in chosen[(chosen < 0) | (chosen >= len(examples))]:
+        examples.find(int(outside))  # refuses it
+    kept_events, event_starts = _gathered(examples.event_starts, chosen)
+    events = examples.events[kept_events]
+    fields = np.setdiff1d([events[side] for side in SIDES], NO_FIELD).astype(np.int64)
+    for side in SIDES:
+        events[side] = np.where(
+            events[side] == NO_FIELD, NO_FIELD, fields.searchsorted(events[side])
+        )
+
+    kept_spans, span_starts = _gathered(examples.span_starts, fields)
+    spans = examples.spans[kept_spans]
+    widths = np.where(spans["dense"], spans["count"], 1)
+    values = examples.values[runs(spans["start"], widths)]
+    spans["start"] = starts_of(widths)[:-1]
+    groups = tuple(examples.groups[group] for group in np.setdiff1d(spans["group"], NO_GROUP))
+    _regroup(spans, examples.groups, groups)
+    return replace(
+        examples,
+        name=name,
+        names=tuple(examples.names[example] for example in chosen.tolist()),
+        frequencies=examples.frequencies[chosen],
+        event_starts=event_starts,
+        events=events,
+        span_starts=span_starts,
+        spans=spans,
+        values=values,
+        groups=groups,
+        example_procs=_kept_procs(examples.example_procs, chosen),
+        event_procs=_kept_procs(examples.event_procs, kept_events),
+        lines=None if examples.lines is None else examples.lines[fields],
+    )
+
+
+def joined(first: ExampleSet, *others: ExampleSet) -> ExampleSet:
+    """The sets end to end, under the first one's name.
+
+    A later header overwrites an earlier one, but each event keeps the defaults that it has.
+    """
+    sets = (first, *others)
+    groups = tuple(dict.fromkeys(chain.from_iterable(part.groups for part in sets)))
+    events, spans = [part.events.copy() for part in sets], [part.spans.copy() for part in sets]
+    fields_before = values_before = 0
+    for part, its_events, its_spans in zip(sets, events, spans, strict=True):
+        for side in SIDES:
+            its_events[side][its_events[side] != NO_FIELD] += fields_before
+        its_spans["start"] += values_before
+        _regroup(its_spans, part.groups, groups)
+        fields_before += len(part.span_starts) - 1
+        values_before += len(part.values)
+
+    scripted = next((part for part in reversed(sets) if part.proc or part.earlier_procs), first)
+    filled = [part for part in sets if len(part)] or [first]
+    lines = [part.lines for part in filled if part.lines is not None]
+    is_one_file = len(lines) == len(filled) and len({part.source for part in filled}) == 1
+    return ExampleSet(
+        first.name,
+        names=tuple(chain.from_iterable(part.names for part in sets)),
+        frequencies=np.concatenate([part.frequencies for part in sets]),
+        event_starts=starts_of(np.concatenate([np.diff(part.event_starts) for part in sets])),
+        events=np.concatenate(events),
+        span_starts=starts_of(np.concatenate([np.diff(part.span_starts) for part in sets])),
+        spans=np.concatenate(spans),
+        values=np.concatenate([part.values for part in sets]),
+        groups=groups,
+        settings={name: value for part in sets for name, value in part.settings.items()},
+        defaults=sets[-1].defaults,
+        proc=scripted.proc,
+        earlier_procs=scripted.earlier_procs,
+        example_procs=_joined_procs([(part.example_procs, len(part)) for part in sets]),
+        event_procs=_joined_procs([(part.event_procs, len(part.events)) for part in sets]),
+        source=filled[0].source,
+        lines=np.concatenate(lines) if is_one_file else None,
+        notes=tuple(dict.fromkeys(chain.from_iterable(part.notes for part in sets))),
+    )
+
+
+def _gathered(starts: Integers, chosen: Integers) -> tuple[Integers, Integers]:
+    """The members of the chosen runs, and where each run starts among them."""
+    sizes = starts[chosen + 1] - starts[chosen]
+    return runs(starts[chosen], sizes), starts_of(sizes)
+
+
+def _regroup(spans: Records, old: Sequence[str], new: Sequence[str]) -> None:
+    numbers = {name: number for number, name in enumerate(new)}
+    renumbered = np.array([*(numbers.get(name, NO_GROUP) for name in old), NO_GROUP])
+    spans["group"] = renumbered[spans["group"]]  # NO_GROUP picks the last
+
+
+def _kept_procs(procs: Mapping[int, str], kept: Integers) -> dict[int, str]:
+    if not procs:
+        return {}
+    return {new: procs[old] for new, old in enumerate(kept.tolist()) if old in procs}
+
+
+def _joined_procs(parts: Sequence[tuple[Mapping[int, str], int]]) -> dict[int, str]:
+    """Each part is some procs, and how many examples or events they are numbered among."""
+    procs: dict[int, str] = {}
+    before = 0
+    for own, size in parts:
+        procs |= {before + number: proc for number, proc in own.items()}
+        before += size
+    return procs
