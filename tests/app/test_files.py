@@ -120,6 +120,14 @@ def test_the_notes_of_an_example_file_are_shown(user, tmp_path):
     assert user.banner == user.snapshot.sets["xor"].notes[0]
 
 
+def test_a_fault_in_an_event_handler_is_an_exception_and_not_a_crash(on_off, monkeypatch):
+    canvas = on_off.views.network.canvas
+    with monkeypatch.context() as patch, pytest.raises(IndexError):
+        patch.setattr(canvas, "part_at", lambda point: [][0])
+        QTest.mousePress(canvas, LEFT)
+    QTest.mouseRelease(canvas, LEFT)
+
+
 def test_an_internal_fault_is_a_banner_and_the_window_goes_on(on_off, monkeypatch):
     user = on_off
     monkeypatch.setattr(Simulation, "reset", lambda self: 1 / 0)

@@ -15,7 +15,7 @@ def test_featured_parameters_show_and_the_rest_are_one_search_away(on_off):
     assert shown(user) == {"min_time"}
     user.type(panel.search, "")
     user.click(panel.show_all)
-    assert shown(user) == {p.name for p in DECLARED if p.levels is not Level.GROUP}
+    assert shown(user) == {p.name for p in DECLARED if p.levels & (Level.NETWORK | Level.SET)}
 
 
 def test_an_edit_is_marked_and_can_be_reverted(on_off):

@@ -172,7 +172,8 @@ def test_the_plot_has_a_log_scale_and_markers(on_off):
     user, plot = on_off, on_off.views.error_plot
     user.tool("train")
     user.type(user.parameter("momentum").editor, "0.5")
-    assert plot.markers.flags == [(500, "Set momentum to 0.5", False)]
+    assert plot.markers.captions == [(500, "Set momentum to 0.5", False)]
+    user.click(plot.plot)
     user.click(plot.log_button)
     errors = user.snapshot.history.error_per_example
     assert np.allclose(10 ** plot.curve.getData()[1], errors)

@@ -12,7 +12,7 @@ from simulator.model.network import Key
 LEFT = Qt.MouseButton.LeftButton
 NO_KEYS = Qt.KeyboardModifier.NoModifier
 CONTROL = Qt.KeyboardModifier.ControlModifier
-PATIENCE = 120_000  # milliseconds; only a hang takes this long
+PATIENCE = 60_000  # milliseconds; only a hang takes this long
 
 
 def links(sender, receiver, *units):

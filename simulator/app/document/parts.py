@@ -82,14 +82,16 @@ class LinkPart:
         return _span(self.sender), _span(self.receiver)
 
     def exists(self, network: Network) -> bool:
-        connected = any(projection.key == self.key for projection in network.projections)
+        connected = network.projection(self.key) is not None
         return connected and all(end.exists(network) for end in self.ends)
 
     def touches(self, key: Key) -> bool:
         return key == self.key
 
     def projection(self, network: Network) -> Projection:
-        return next(projection for projection in network.projections if projection.key == self.key)
+        projection = network.projection(self.key)
+        assert projection is not None
+        return projection
 
     def lesioned(self, network: Network) -> Tally:
         return self._tally(network, self.projection(network).lesioned)

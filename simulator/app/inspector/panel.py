@@ -1,7 +1,7 @@
 """The Inspector dock."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSizePolicy, QSpinBox
+from PySide6.QtWidgets import QSpinBox
 
 from simulator.app.document import commands, readings
 from simulator.app.document.document import Document
@@ -25,7 +25,6 @@ from simulator.model.words import count
 class Inspector(View):
     def __init__(self, document: Document, actions: Actions) -> None:
         super().__init__(document)
-        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.title = Line()
         self.title.setFont(theme.font(1.1, bold=True))
         self.facts = label(role="muted", wrap=True)
@@ -50,7 +49,8 @@ class Inspector(View):
         )
         body.setStretchFactor(self.facts, 1)
         self.setLayout(body)
-        # A steady height, so that the parameters below do not jump when something is selected.
+        # A steady size, so that nothing else moves when something is selected.
+        self.setMinimumWidth(self.minimumSizeHint().width())
         self.setFixedHeight(6 * self.fontMetrics().height() + 76)
         self._overview: tuple[Network | None, str] = (None, "")
 
@@ -60,6 +60,8 @@ class Inspector(View):
     def refresh(self) -> None:
         document, parts = self.document, self.document.selection.parts
         self._controls.setVisible(bool(parts))
+        description = "" if parts else document.frame.snapshot.description
+        self.setToolTip(description and tooltip(description))
         if len(parts) == 1:
             self.title.setText(readings.heading(document, parts[0]))
             self.facts.setText(" · ".join(readings.facts(document, parts[0])))
@@ -77,6 +79,6 @@ def _overview(network: Network) -> str:
     units = sum(group.size for group in network.groups if not group.is_bias)
     links = count(network.link_count, "link")
     return (
-        f"A {network.kind} network of {count(units, 'unit')} and {links}."
+        f"{count(units, 'unit')} · {links} · {network.kind}"
         "\n\nClick a group, a unit or a link in any view to inspect it."
     )

@@ -78,6 +78,13 @@ def font(scale: float = 1.0, *, bold: bool = False) -> QFont:
     return result
 
 
+def figures_font() -> QFont:
+    """With digits of one width, for columns and for numbers that keep changing."""
+    result = font()
+    result.setFeature(QFont.Tag("tnum"), 1)
+    return result
+
+
 def pen(
     colour: str | QColor, width: float = 1.0, style: Qt.PenStyle = Qt.PenStyle.SolidLine
 ) -> QPen:

@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from dataclasses import dataclass
 
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPainterPathStroker
 
 from simulator.app.look import theme
@@ -47,15 +47,16 @@ class Arrow:
 def route(network: Network, boxes: dict[str, Box], scale: float) -> dict[Key, Arrow]:
     """An arrow for each projection but the biases."""
     keys = [p.key for p in network.projections if p.sender in boxes and p.receiver in boxes]
-    direct = [k for k in keys if abs(boxes[k.sender].level - boxes[k.receiver].level) == 1]
     loops: Counter[str] = Counter()
     detours: Counter[int] = Counter()
     arrows = {}
     for key in sorted(keys, key=lambda k: abs(boxes[k.sender].level - boxes[k.receiver].level)):
         sender, receiver = boxes[key.sender], boxes[key.receiver]
-        if key in direct:
-            start, end = (_port(name, key, direct, boxes, scale) for name in key[:2])
-            arrows[key] = _direct(start, end)
+        if abs(sender.level - receiver.level) == 1:
+            alongside = [other for other in keys if set(other[:2]) == set(key[:2])]
+            alongside.sort(key=lambda other: boxes[other.sender].level)
+            lane = alongside.index(key) - (len(alongside) - 1) / 2
+            arrows[key] = _direct(sender, receiver, lane, scale)
         elif sender is receiver:
             loops[key.sender] += 1
             arrows[key] = _loop(sender, (24 + 20 * loops[key.sender]) * scale)
@@ -68,32 +69,27 @@ def route(network: Network, boxes: dict[str, Box], scale: float) -> dict[Key, Ar
     return arrows
 
 
-def _port(name: str, key: Key, direct: list[Key], boxes: dict[str, Box], scale: float) -> QPointF:
-    """Where an arrow meets the top or bottom of a box. Arrows are spread out so as not to cross."""
-    box = boxes[name]
+def _direct(sender: Box, receiver: Box, lane: float, scale: float) -> Arrow:
+    """Between neighbouring levels: straight where the boxes overlap, and otherwise an S-bend.
 
-    def far_end(other: Key) -> Box:
-        return boxes[other.receiver if other.sender == name else other.sender]
+    Arrows that join the same two boxes keep apart by their `lane`, which counts from the middle.
+    """
+    one, other, inset = sender.area, receiver.area, 16 * scale
+    left, right = max(one.left(), other.left()), min(one.right(), other.right())
+    spacing = max(20 * scale, min((right - left) / 3, 56 * scale))
+    reach = inset + abs(lane) * spacing
 
-    def order(other: Key) -> tuple[float, bool]:
-        descends = boxes[other.sender].level > boxes[other.receiver].level
-        return far_end(other).area.center().x(), descends
+    def port(area: QRectF, at_top: bool) -> QPointF:
+        margin = min(reach, area.width() / 2)
+        x = max(area.left() + margin, min((left + right) / 2, area.right() - margin))
+        y = area.top() - CLEARANCE * scale if at_top else area.bottom() + CLEARANCE * scale
+        return QPointF(x + lane * spacing, y)
 
-    level = far_end(key).level
-    sharing = sorted((k for k in direct if name in k[:2] and far_end(k).level == level), key=order)
-    spacing = min(56 * scale, box.area.width() / len(sharing))
-    x = box.area.center().x() + (sharing.index(key) - (len(sharing) - 1) / 2) * spacing
-    clearance = CLEARANCE * scale
-    return QPointF(
-        x, box.area.top() - clearance if level > box.level else box.area.bottom() + clearance
-    )
-
-
-def _direct(start: QPointF, end: QPointF) -> Arrow:
-    """An S-bend that straightens before its head."""
+    ascends = sender.level < receiver.level
+    start, end = port(one, ascends), port(other, not ascends)
     rise = QPointF(0, end.y() - start.y())
     path = QPainterPath(start)
-    path.cubicTo(start + rise * 0.5, end - rise * 0.7, end - rise * 0.2)
+    path.cubicTo(start + rise * 0.45, end - rise * 0.75, end - rise * 0.25)
     path.lineTo(end)
     return Arrow(path)
 

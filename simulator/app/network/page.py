@@ -86,7 +86,7 @@ class NetworkCanvas(PartCanvas):
         diagram, size, sight = self.diagram, QSizeF(self._bar.size()), grown(self.in_sight, -4)
         drawn = [box.area for box in diagram.boxes.values()]
         drawn += [grown(arrow.path.boundingRect(), 8) for arrow in diagram.arrows.values()]
-        top = anchor.center().y() - 18
+        top = anchor.center().y() - 26
         edges = [x for area in drawn for x in (area.left() - 8 - size.width(), area.right() + 8)]
         places = [
             QRectF(
@@ -120,5 +120,5 @@ class NetworkPage(Page):
         shown = ""
         if trace and (examples := document.frame.snapshot.sets.get(trace.on)):
             tick = f", tick {document.tick}" * (trace.ticks > 1)
-            shown = f"Example {examples.label(trace.example)} of '{trace.on}'{tick}.  "
+            shown = f"Set '{trace.on}', example '{examples.label(trace.example)}'{tick}.  "
         self._caption.setText(document.frame.obstacle or shown + HINT)

@@ -4,7 +4,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QLineEdit, QScrollArea, QWidget
 
 from simulator.app.document.document import Document
-from simulator.app.look import icons
+from simulator.app.look import icons, theme
 from simulator.app.parameters.editors import NumberField, as_text, describe, editor_for
 from simulator.app.parameters.scopes import Scope, scopes_of
 from simulator.app.widgets.controls import (
@@ -87,6 +87,7 @@ class ParameterPanel(View):
             heading.setFixedHeight(heading.fontMetrics().height() + 8)
         self._nothing = label("No parameter has that name.", "muted", wrap=True)
         self._shown: object = None
+        document.failed.connect(self._forget_refused_edit)
 
         scroll = QScrollArea(widgetResizable=True)
         scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -108,36 +109,32 @@ class ParameterPanel(View):
         self.setLayout(column(top, scroll))
 
     def refresh(self) -> None:
-        document, scopes = self.document, scopes_of(self.document)
-        sets = tuple(document.frame.snapshot.sets.values())
-        basis = (
-            document.network,
-            sets,
-            scopes,
-            self.search.text(),
-            self.show_all.isChecked(),
-            self.palette(),
-        )
-        if (
-            basis == self._shown and document.training
-        ):  # frames come quickly, and change nothing here
-            return
-        self._shown, found = basis, False
-        for level in LEVELS:
-            scope = scopes.get(level)
-            wanted = [
-                p for p in DECLARED if scope and level in p.levels and self._matches(p, level)
-            ]
-            for (row_level, name), made in self.rows.items():
-                if row_level is level and all(name != parameter.name for parameter in wanted):
-                    made.hide()
-            self._headings[level].setText(scope.title if scope else "")
-            self._headings[level].setVisible(bool(wanted and scope and scope.title))
-            for parameter in wanted if scope else ():
-                assert scope
-                self._row(parameter, scope).refresh(scope)
-                found = True
-        self._nothing.setVisible(not found)
+        """Frames come quickly during training and playing, and seldom change anything here."""
+        snapshot, scopes = self.document.frame.snapshot, scopes_of(self.document)
+        wish = (self.search.text(), self.show_all.isChecked(), theme.current())
+        if self._shown != (basis := (snapshot.network, snapshot.sets, scopes, wish)):
+            self._shown = basis
+            self._fill(scopes)
+
+    def _fill(self, scopes: dict[Level, Scope]) -> None:
+        wanted = {
+            (level, parameter.name): (parameter, scope)
+            for level, scope in scopes.items()
+            for parameter in DECLARED
+            if level in parameter.levels and self._matches(parameter, level)
+        }
+        for key in self.rows.keys() - wanted.keys():
+            self.rows[key].hide()
+        for parameter, scope in wanted.values():
+            self._row(parameter, scope).refresh(scope)
+        titles = {scope.level: scope.title for _, scope in wanted.values()}
+        for level, heading in self._headings.items():
+            heading.setText(titles.get(level, ""))
+            heading.setVisible(bool(heading.text()))
+        self._nothing.setVisible(not wanted)
+
+    def _forget_refused_edit(self) -> None:
+        self._fill(scopes_of(self.document))
 
     def _matches(self, parameter: Parameter, level: Level) -> bool:
         if sought := plain(self.search.text()):

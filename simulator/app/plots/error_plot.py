@@ -59,6 +59,7 @@ class ErrorPlot(View):
         over_plot.setContentsMargins(64, 0, 0, 40)
         over_plot.addWidget(self.invitation, alignment=Qt.AlignmentFlag.AlignCenter)
         self.latest, self._key = Line(), Line("muted")
+        self.latest.setFont(theme.figures_font())
         self.log_button = button(actions["log_scale"], "small")
         header = row(
             label("ERROR", "heading"), self.latest, STRETCH, self._key, self.log_button,
@@ -85,10 +86,10 @@ class ErrorPlot(View):
         lines = [(x, _logarithm(y) if log else y) for x, y in map(self._thinned.__getitem__, runs)]
         lines += [(np.zeros(0), np.zeros(0))] * (RUNS_KEPT - len(earlier))
         for item, (x, y) in zip((self.curve, *self.ghosts), lines, strict=True):
-            item.setSegmentedLineMode("on" if _is_jagged(y) else "off")
-            item.setData(x, y, connect="finite")
+            self._draw(item, x, y)
         last = history.error_per_example[-1:].astype(float)
-        self._tip.setData(lines[0][0][-1:], _logarithm(last) if log else last)
+        tip = _logarithm(last) if log else last
+        self._tip.setData(lines[0][0][-1:][np.isfinite(tip)], tip[np.isfinite(tip)])
         self._fit(max(map(len, runs)), np.concatenate([y for _, y in lines]), log)
         self.markers.mark(history.markers)
         self.invitation.setVisible(not any(runs))
@@ -103,6 +104,14 @@ class ErrorPlot(View):
         curve = pg.PlotCurveItem(antialias=True)
         self.plot.getViewBox().addItem(curve)
         return curve
+
+    def _draw(self, curve: pg.PlotCurveItem, x: Points, y: Points) -> None:
+        """A smooth curve is one wide path. That would be slow for a jagged one."""
+        colours, is_present, is_jagged = theme.current(), curve is self.curve, _is_jagged(y)
+        width = 1 if is_jagged else (1.6 if is_present else 1) * self.devicePixelRatioF()
+        pen = pg.mkPen(colours.text if is_present else colours.ghost, width=width)
+        curve.setSegmentedLineMode("on" if is_jagged else "off")
+        curve.setData(x, y, pen=pen, connect="finite")
 
     def _fit(self, updates: int, values: Points, log: bool) -> None:
         finite = values[np.isfinite(values)]
@@ -126,14 +135,11 @@ class ErrorPlot(View):
         self.plot.setBackground(colours.canvas)
         for axis in self._axes.values():
             axis.recolour()
-        self.curve.setPen(pg.mkPen(colours.text, width=1.6))
         self._tip.setBrush(colours.text)
-        for ghost in self.ghosts:
-            ghost.setPen(pg.mkPen(colours.ghost, width=1))
+        self._drawn = None
 
 
 def _is_jagged(values: Points) -> bool:
-    """One path looks best, but separate segments are far quicker once it keeps crossing itself."""
     finite = values[np.isfinite(values)]
     return bool(finite.size and np.abs(np.diff(finite)).sum() > 6 * np.ptp(finite))
 

@@ -8,12 +8,14 @@ from PySide6.QtGui import QColor, QPainter
 
 from simulator.app.look import theme
 from simulator.app.widgets.drawing import LEFT, rounded, text_width, write
+from simulator.app.widgets.faults import guarded
 from simulator.model.history import Marker
 
 MOST_SHOWN = 200
 FLAG_HEIGHT = 15
 
 
+@guarded
 class Markers(pg.GraphicsWidget):  # type: ignore[misc]
     """Painted in pixels over a view box, so that a label shows only where there is room for it."""
 
@@ -24,7 +26,7 @@ class Markers(pg.GraphicsWidget):  # type: ignore[misc]
         box.sigResized.connect(self._fill_box)
 
     @property
-    def flags(self) -> list[tuple[int, str, bool]]:
+    def captions(self) -> list[tuple[int, str, bool]]:
         """For each marked update: its number, its latest label, and whether that is damage."""
         flags = []
         for update, together in groupby(self._markers[-MOST_SHOWN:], lambda marker: marker.update):
@@ -41,7 +43,7 @@ class Markers(pg.GraphicsWidget):  # type: ignore[misc]
         colours, area = theme.current(), self.rect()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         taken: list[QRectF] = []
-        for update, text, is_damage in reversed(self.flags):
+        for update, text, is_damage in reversed(self.captions):
             x = self._box.mapFromView(QPointF(update, 0)).x()
             ink = colours.failed if is_damage else colours.muted
             flag = QRectF(x + 5, 0, text_width(text) + 6, FLAG_HEIGHT)

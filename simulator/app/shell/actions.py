@@ -68,6 +68,11 @@ needs_ticks = unless(
 )
 
 
+def needs_links(document: Document) -> str:
+    linked = all(part.frozen(document.network).total for part in document.selection.parts)
+    return needs_part(document) or "No links come into these units." * (not linked)
+
+
 def naming(verb: str, step: Callable[[Document], str]) -> Callable[[Window], Face]:
     """The face of Undo or Redo, which names its step."""
     return lambda window: Face(f"{verb} {step(window.document)}".strip(), verb.lower(), verb)
@@ -141,7 +146,7 @@ MENUS: dict[str, tuple[Action | str | None, ...]] = {
                "Lesion the share of the selection that the inspector shows.", needs_part),
         ViewAction("freeze", Face("Freeze", "freeze"), on_document(commands.toggle_freeze), ("F",),
                    "Frozen links do not learn. For units, it is the links into them.",
-                   needs_part, when(commands.selection_is_frozen, Face("Thaw", "freeze"))),
+                   needs_links, when(commands.selection_is_frozen, Face("Thaw", "freeze"))),
         ViewAction("show_weights", Face("Show Weights", "weights", "Weights"),
                    lambda w: w.workspace.show_weights(), ("W",), need=needs_part),
         SEPARATOR,

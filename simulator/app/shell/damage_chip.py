@@ -14,13 +14,13 @@ class DamageChip(View):
         self.heal_all = button(actions["heal_all"], "link")
         thaw_all = button(actions["thaw_all"], "link")
         self._chips = [
-            holder(row(text, remedy, spacing=4, margins=(10, 1, 4, 1)), name)
+            holder(row(text, remedy, spacing=4, margins=(10, 0, 4, 0)), name)
             for text, remedy, name in (
                 (self.lesions, self.heal_all, "lesions"),
                 (self.frozen, thaw_all, "frozen"),
             )
         ]
-        self.setLayout(row(*self._chips, margins=(0, 3, 8, 4)))
+        self.setLayout(row(*self._chips, margins=(0, 5, 8, 4)))
         self.setMinimumWidth(1)
 
     def refresh(self) -> None:

@@ -92,14 +92,15 @@ class StatusBar(QStatusBar):
 
     @property
     def _is_waiting(self) -> bool:
-        return bool(self._errand or (self._document and self._document.busy))
+        document = self._document
+        return bool(self._errand or (document and document.busy and document.frame.ready))
 
     def _under_way(self, run: Run) -> str:
         now = time.monotonic()
         self._began = start, first = self._began or (now, run.updates)
         text = f"Training on '{run.on}': update {run.total_updates:,}"
         if run.updates:
-            text += f", error {number(run.error)}"
+            text += f", batch error {number(run.error)}"
         if now - start > 1 and run.updates > first:
             seconds = (run.requested - run.updates) * (now - start) / (run.updates - first)
             text += f"; about {_duration(seconds)} left"

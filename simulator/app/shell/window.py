@@ -19,6 +19,7 @@ from simulator.app.shell.menus import Menus
 from simulator.app.shell.preferences import Preferences
 from simulator.app.shell.status import StatusBar
 from simulator.app.widgets.controls import column, holder
+from simulator.app.widgets.faults import guarded
 
 if TYPE_CHECKING:
     from simulator.app.shell.workspace import Workspace
@@ -27,6 +28,7 @@ PRODUCT = "PDP Simulator"
 PRELOAD_DELAY = 150  # milliseconds, for the gallery to appear first
 
 
+@guarded
 class Window(QMainWindow):
     def __init__(self, preferences: Preferences) -> None:
         theme.apply(preferences.theme)

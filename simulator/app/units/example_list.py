@@ -9,9 +9,10 @@ from PySide6.QtWidgets import QHeaderView, QLineEdit, QTableView
 
 from simulator.app.document.document import Document
 from simulator.app.document.figures import number
-from simulator.app.look import icons
+from simulator.app.look import icons, theme
 from simulator.app.widgets.controls import Chooser, column, label, row, tooltip
 from simulator.app.widgets.drawing import LEFT, RIGHT
+from simulator.app.widgets.faults import guarded
 from simulator.app.widgets.view import View
 from simulator.engine.results import Score
 from simulator.model.arrays import Floats
@@ -22,6 +23,7 @@ Role = Qt.ItemDataRole
 TOP = QModelIndex()
 
 
+@guarded
 class ExampleTable(QAbstractTableModel):
     """Filters and sorts with NumPy, so that a large set can be refreshed during training."""
 
@@ -54,7 +56,8 @@ class ExampleTable(QAbstractTableModel):
         rows = rows[::-1] if order == Qt.SortOrder.DescendingOrder else rows
         if (len(rows), len(errors)) == (len(self.order), len(self._errors)):
             self.order, self._errors = rows, errors
-            self.dataChanged.emit(self.index(0, 0), self.index(len(rows) - 1, len(errors)))
+            if len(rows):
+                self.dataChanged.emit(self.index(0, 0), self.index(len(rows) - 1, len(errors)))
         else:
             self.beginResetModel()
             self.order, self._errors = rows, errors
@@ -131,6 +134,7 @@ class ExampleList(View):
         self.table = table = _Rows(showGrid=False, wordWrap=False)
         table.setTabKeyNavigation(False)
         table.setAccessibleName("Examples")
+        table.setFont(theme.figures_font())
         table.setModel(self.model)
         table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         table.setSelectionMode(QTableView.SelectionMode.SingleSelection)

@@ -18,7 +18,7 @@ from simulator.app.widgets.view import Actions
 from simulator.model.arrays import Floats, Mask
 from simulator.model.network import Group, Network
 
-LARGEST_CELL, SMALLEST_CELL = 60, 5
+LARGEST_CELL, SMALLEST_CELL = 72, 5
 GAP = 6
 NAME_ROW = 14  # under a single row of named units
 

@@ -36,7 +36,7 @@ class UnitsPage(Page):
         body = column(
             self.header(self.values, self._legend, STRETCH, self._transport, STRETCH),
             self.zoomer,
-            self.timeline,
+            row(self.timeline, margins=(0, 6, 0, 0)),
             self.traces,
             row(self.sentence, margins=(12, 4, 12, 8)),
             spacing=0,

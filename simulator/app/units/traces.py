@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor, QImage, QPainter
 from simulator.app.document.document import Document
 from simulator.app.document.figures import number
 from simulator.app.document.parts import UnitPart
+from simulator.app.document.readings import heading
 from simulator.app.look import theme
 from simulator.app.units.axis import GUTTER, MARGIN, TickAxis, TickCanvas
 from simulator.app.widgets import drawing, tiles
@@ -41,7 +42,7 @@ class Traces(TickCanvas):
 
     @property
     def _plot(self) -> QRectF:
-        return QRectF(self.rect()).adjusted(GUTTER, 6, -MARGIN, -KEY_HEIGHT - 2)
+        return QRectF(self.rect()).adjusted(GUTTER, 6, -MARGIN, -KEY_HEIGHT - 4)
 
     def reading_at(self, point: QPointF) -> str:
         axis, units, plot = self.axis, self.units, self._plot
@@ -115,9 +116,12 @@ class Traces(TickCanvas):
             painter.drawPolyline(points)
             drawing.rounded(painter, drawing.square(points[self.document.tick], 6), 3, pen.color())
 
-            name, y = UnitPart(*units[place]).title, self.height() - KEY_HEIGHT / 2 + 2
+            name, y = (
+                heading(self.document, UnitPart(*units[place])),
+                self.height() - KEY_HEIGHT / 2,
+            )
             if place and units[place - 1][0] == units[place][0]:
-                name = f":{units[place][1]}"
+                name = name.removeprefix(f"{units[place][0]}:")
             painter.setPen(pen)
             painter.drawLine(QLineF(left, y, left + 14, y))
             write(painter, QRectF(left + 19, y - 8, 200, 16), name, colours.muted, LEFT)

@@ -102,7 +102,7 @@ def _outline(painter: QPainter, tile: QRectF, value: float, colours: Theme) -> N
         painter,
         grown(_face(tile), -width / 2),
         tile.width() / 12,
-        outline=theme.pen(colours.text, width),
+        outline=theme.pen(colours.muted, width),
     )
 
 

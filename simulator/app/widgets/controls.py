@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QSizePolicy,
+    QStyledItemDelegate,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -96,6 +97,7 @@ class Chooser(QComboBox):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.setMaximumWidth(220)
+        self.setItemDelegate(QStyledItemDelegate(self))  # the default one ignores the style sheet
         self._choices: list[str] = []
 
     def offer(self, choices: Sequence[str], chosen: str | None) -> None:

@@ -7,14 +7,20 @@ from PySide6.QtGui import QAction, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from simulator.app.document.document import Document
+from simulator.app.widgets.faults import guarded
 
 Actions = Mapping[str, QAction]  # by name
 
 
+@guarded
 class View(QWidget):
     """Calls `refresh` when the document or the theme changes, but only while it is in sight."""
 
     reads_score = False
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        guarded(cls)
 
     def __init__(self, document: Document) -> None:
         super().__init__()

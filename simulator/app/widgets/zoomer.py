@@ -5,12 +5,14 @@ from PySide6.QtGui import QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QScrollArea
 
 from simulator.app.widgets.canvas import PartCanvas
+from simulator.app.widgets.faults import guarded
 
 STEP = 1.3
 MOST_ZOOM = 200.0
 WHEEL_NOTCH = 120
 
 
+@guarded
 class Zoomer(QScrollArea):
     """Zooms a canvas by making it larger than the space that shows it."""
 
