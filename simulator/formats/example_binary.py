@@ -11,6 +11,7 @@ ranges  = int n, n * (string group, int n, flag sparse, (int first, n * real | r
 
 import math
 import struct
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -20,7 +21,7 @@ from numpy.typing import NDArray
 from simulator.formats.example_events import SETTINGS, Gifts, check_size, new_events, require_room
 from simulator.formats.example_headers import check_frequency, check_setting, header_set, with_notes
 from simulator.formats.example_spans import Ranges, as_spans, spanned
-from simulator.formats.files import as_text
+from simulator.formats.files import MOST_UNPACKED, as_text
 from simulator.formats.numbers import as_number, shortest
 from simulator.formats.scanner import CutShort
 from simulator.model.arrays import Floats, Integers, Records
@@ -33,7 +34,9 @@ REAL_SIZES = (4, 8)  # what Lens was built with; the file's reals take 4 bytes e
 INT, REAL, FLAG = struct.Struct(">i"), struct.Struct(">f"), struct.Struct("?")
 SETTING_VALUES = struct.Struct(f">{len(SETTINGS)}f")
 NO_SUCH_EVENT = "This event is beyond the last of its example. The file is damaged."
+SIZE = struct.Struct(">I")  # a count, read so that a negative one leads far beyond the end
 WORD = INT.size
+RANGE_HEAD = WORD + FLAG.size + WORD  # its size, whether it is sparse, and its first unit or value
 
 
 class Cursor:
@@ -72,8 +75,6 @@ class Cursor:
         if end < 0:
             raise self.cut_short()
         self.position = end + 1
-        if start == end:
-            return ""
         if (data := self.data[start:end]).isascii():
             return data.decode()
         try:
@@ -86,8 +87,9 @@ class Cursor:
         values = zip(SETTINGS.values(), self.take(SETTING_VALUES), strict=True)
         return {name: check_setting(name, value, position, self.error) for name, value in values}
 
-    def cut_short(self) -> CutShort:
-        return CutShort(self.error("The file is cut short, or damaged.", len(self.data)))
+    def cut_short(self) -> SimulatorError:
+        error = self.error("The file is cut short, or damaged.", len(self.data))
+        return CutShort(error) if self.position <= len(self.data) + MOST_UNPACKED else error
 
     def error(self, problem: object, position: int) -> SimulatorError:
         return SimulatorError(f"{self.source}, byte {self._dropped + position:,}: {problem}")
@@ -159,8 +161,7 @@ class Walk:
         self._example_procs: dict[int, str] = {}
         self._event_procs: dict[int, str] = {}
         self._event_settings: dict[int, tuple[float, ...]] = {}
-        self._groups = {"": NO_GROUP}
-        self._range_groups: list[int] = []
+        self._named: dict[int, str] = {}  # the group of each range that has one
         # The position of each example, field and range, and of each side's lists of events.
         self._examples: list[int] = []
         self._fields: list[int] = []
@@ -187,14 +188,8 @@ class Walk:
         self._sizes.append(size)
         self._total_events += size
 
-        for _ in range(cursor.count()):
-            self._field(self._inputs)
-            if cursor.take(FLAG)[0]:
-                self._event_list(self._targets)
-        for _ in range(cursor.count()):
-            self._field(self._targets)
-        if cursor.position > len(cursor.data):
-            raise cursor.cut_short()
+        self._skip_fields(self._inputs)
+        self._skip_fields(self._targets)
 
     def _event(self, size: int) -> None:
         cursor = self._cursor
@@ -204,24 +199,37 @@ class Walk:
             self._event_procs[self._total_events + event] = proc
         self._event_settings[self._total_events + event] = tuple(cursor.settings().values())
 
-    def _event_list(self, side: list[int]) -> None:
-        cursor = self._cursor
-        side.append(cursor.position)
-        entries = cursor.count()
-        cursor.position += entries * WORD
-
-    def _field(self, side: list[int]) -> None:
-        cursor, groups = self._cursor, self._groups
-        self._fields.append(cursor.position)
-        self._event_list(side)
-        for _ in range(cursor.count()):
-            self._range_groups.append(groups.setdefault(cursor.string(), len(groups) - 1))
-            self._ranges.append(cursor.position)
-            entries = cursor.count()
-            cursor.position += FLAG.size + WORD + entries * WORD
+    def _skip_fields(self, side: list[int]) -> None:
+        """Nearly all the time goes here, so it steps through the bytes without the cursor."""
+        cursor, fields = self._cursor, self._cursor.count()
+        data, at, size = cursor.data, cursor.position, SIZE.unpack_from
+        try:
+            for _ in range(fields):
+                self._fields.append(at)
+                side.append(at)
+                at += WORD + WORD * size(data, at)[0]
+                (ranges,), at = size(data, at), at + WORD
+                for _ in range(ranges):
+                    if data[at]:
+                        cursor.position = at
+                        self._named[len(self._ranges)] = cursor.string()
+                        at = cursor.position - 1
+                    self._ranges.append(at := at + 1)
+                    at += RANGE_HEAD + WORD * size(data, at)[0]
+                if side is self._inputs:
+                    also_targets, at = data[at], at + FLAG.size
+                    if also_targets:
+                        self._targets.append(at)
+                        at += WORD + WORD * size(data, at)[0]
+        except (struct.error, IndexError):
+            at = max(at, len(data) + 1)
+        cursor.position = at
+        if at > len(data):
+            raise cursor.cut_short()
 
     def finish(self, header: ExampleSet) -> ExampleSet:
-        spans, positions, values = self._spans()
+        groups = tuple(dict.fromkeys(self._named.values()))
+        spans, positions, values = self._spans(groups)
         fields = np.array(self._fields, np.int64)
         starts = starts_of(self._sizes)
         with located(self._cursor.source):
@@ -245,14 +253,16 @@ class Walk:
             span_starts=span_starts[np.append(filled, True)],
             spans=spans,
             values=values,
-            groups=tuple(self._groups)[1:],
+            groups=groups,
             example_procs=self._example_procs,
             event_procs=self._event_procs,
         )
         return with_notes(examples)
 
-    def _spans(self) -> tuple[Records, Integers, Floats]:
+    def _spans(self, groups: Sequence[str]) -> tuple[Records, Integers, Floats]:
         positions = np.array(self._ranges, np.int64)
+        group, numbers = np.full(len(positions), NO_GROUP), {g: n for n, g in enumerate(groups)}
+        group[list(self._named)] = [numbers[name] for name in self._named.values()]
         sizes, dense = self._ints(positions), self._at(positions + WORD, "u1") == 0
         heads = positions + WORD + FLAG.size  # the first unit, or the value
         is_star = ~dense & (sizes > 0)
@@ -264,7 +274,7 @@ class Walk:
             positions,
             dense,
             sizes,
-            np.array(self._range_groups, np.int64),
+            group,
             first=self._ints(heads) * dense,
             bare=np.zeros(len(positions), bool),  # here `I: 1` and `I: (0) 1` are the same
             value=self._reals(heads),

@@ -129,7 +129,9 @@ class Parser:
     def read_example(self) -> bool:
         """Read one more example, if there is one."""
         scanner = self._scanner
-        if END.match(scanner.text, scanner.position):
+        before = scanner.position
+        if scanner.next_position() == len(scanner.text):
+            scanner.position = before  # a comment may go on in the part that is to come
             return False
         self._example_header()
         while True:
@@ -137,11 +139,11 @@ class Parser:
                 self._rows.add_fields(fields.start(1), fields[1])
                 while scanner.text.startswith(("(", "{"), scanner.position):
                     self._range()
-            elif scanner.take(SEMICOLON):
+            if scanner.take(SEMICOLON):
                 return True
-            elif scanner.take(OPEN_LIST):
+            if scanner.take(OPEN_LIST):
                 self._event_list()
-            else:
+            elif not fields:
                 raise scanner.expected("'I:', 'T:', 'B:', '[' or ';'", self._advice())
 
     def finish(self, header: ExampleSet) -> ExampleSet:
@@ -188,7 +190,7 @@ class Parser:
 
     def _example_header(self) -> None:
         scanner, name, frequency, size = self._scanner, "", 1.0, 1
-        start = scanner.next_position()
+        start = scanner.position
         while True:
             if keyword := scanner.take(EXAMPLE_KEYWORD):
                 if keyword[1] == "name":

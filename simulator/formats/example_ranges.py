@@ -12,10 +12,11 @@ from simulator.model.arrays import Floats, Integers, Mask
 from simulator.model.example_edits import starts_of
 from simulator.model.examples import NO_GROUP
 
-UNIT = rf"[0-9]{{1,{MOST_DIGITS}}}+(?![0-9.])"
-# The rows of dense and sparse ranges. The first choice in NUMBERS is only a short cut.
-NUMBERS = rf"(?:[0-9]++\.?+[0-9]*+ (?=[0-9])|{NUMBER}{GAP})*+"
-UNITS = rf"(?:\*{GAP}|(?:{UNIT}{GAP}(?:-{UNIT}{GAP})?+)*+)"
+DIGITS = rf"[0-9]{{1,{MOST_DIGITS}}}+"
+UNIT = rf"{DIGITS}(?![0-9.])"
+# The rows of dense and sparse ranges. In each, the first way to repeat is only a short cut.
+NUMBERS = rf"(?:[0-9]++\.?+[0-9]*+\s++(?!#)|{NUMBER}{GAP})*+"
+UNITS = rf"(?:\*{GAP}|(?:{DIGITS}\s++(?![-#])|{UNIT}{GAP}(?:-{UNIT}{GAP})?+)*+)"
 WORD = re.compile(rf"{NUMBER}|:".encode())
 
 # What leaves only numbers and the colon before each row. `?` was white space outside ASCII.

@@ -12,17 +12,14 @@ import numpy as np
 from simulator.formats.example_binary import FLAG, INT, MARK, REAL
 from simulator.formats.example_events import SETTINGS, initial_settings
 from simulator.formats.numbers import as_reals, as_singles, shortest
-from simulator.formats.scanner import Scanner
-from simulator.model.arrays import Floats
+from simulator.formats.scanner import PLAIN, Scanner
 from simulator.model.errors import SimulatorError
 from simulator.model.examples import EVERY_UNIT, NO_FIELD, ExampleSet
-
-HARMLESS_IN_BRACES = re.compile(r'[^{}()\[\]"\\#\r]*')
 
 
 class Range(NamedTuple):
     group: str
-    values: Floats  # one for each unit, or for a sparse range one in all
+    values: slice  # of the set's: one for each unit, or for a sparse range one in all
     spans: list[tuple[int, int]]  # the first unit and the count
     dense: bool
     bare: bool
@@ -44,9 +41,6 @@ class Example(NamedTuple):
     specials: list[Special]
     inputs: dict[int, list[int]]  # each field's events, in the order of its first
     targets: dict[int, list[int]]
-
-
-# The set, an example and a field at a time
 
 
 def _header(examples: ExampleSet) -> dict[str, float]:
@@ -95,7 +89,7 @@ def _ranges(examples: ExampleSet, field: int) -> list[Range]:
     spans = examples.spans[examples.span_starts[field] : examples.span_starts[field + 1]]
     for start, first, count, group, dense, bare, opens in spans.tolist():
         if opens or not ranges:
-            values = examples.values[start : start + (count if dense else 1)]
+            values = slice(start, start + (count if dense else 1))
             ranges.append(Range((*examples.groups, "")[group], values, [], dense, bare))
         ranges[-1].spans.append((first, count))
     return ranges
@@ -149,17 +143,15 @@ def _fields_text(examples: ExampleSet, example: Example) -> Iterator[str]:
         letters[tuple(events), field] = "B" if (tuple(events), field) in letters else "T"
     for shared, fields in groupby(sorted(letters), lambda key: key[0]):
         words = [f"[{_spans_text(_spans(shared))}]"] * (example.size > 1)
-        words += [_field_text(letters[key], _ranges(examples, key[1])) for key in fields]
+        words += [_field_text(letters[key], examples, key[1]) for key in fields]
         yield " ".join(words)
 
 
-def _field_text(letter: str, ranges: Sequence[Range]) -> str:
+def _field_text(letter: str, examples: ExampleSet, field: int) -> str:
     words = [f"{letter}:"]
-    for group, values, spans, dense, bare in ranges:
-        named, numbers = (
-            f"{_block(group)} " if group else "",
-            " ".join(map(shortest, values.tolist())),
-        )
+    for group, values, spans, dense, bare in _ranges(examples, field):
+        named = f"{_block(group)} " if group else ""
+        numbers = " ".join(map(shortest, examples.values[values].tolist()))
         if not dense:
             words.append(f"{{{named}{numbers}}} {_spans_text(spans)}")
         elif bare:
@@ -178,7 +170,7 @@ def _spans_text(spans: Iterable[tuple[int, int]]) -> str:
 
 def _block(text: str) -> str:
     """A name or a proc, written so that it reads back unchanged."""
-    if HARMLESS_IN_BRACES.fullmatch(text):
+    if re.fullmatch(PLAIN, text):
         return f"{{{text}}}"
     for written in f"{{{text}}}", f"{text} ":
         with suppress(SimulatorError):
@@ -196,6 +188,7 @@ def _block(text: str) -> str:
 def as_binary_file(examples: ExampleSet) -> bytes:
     parts = [MARK, INT.pack(REAL.size), _string(examples.proc), _settings(_header(examples))]
     parts.append(INT.pack(len(examples)))
+    reals = memoryview(as_reals(examples.values)).cast("f")  # to slice by value, not by byte
     for name, proc, frequency, size, specials, inputs, targets in _examples(examples):
         parts += _string(name), _string(proc), REAL.pack(frequency), INT.pack(size)
         parts.append(INT.pack(len(specials)))
@@ -203,12 +196,12 @@ def as_binary_file(examples: ExampleSet) -> bytes:
             parts += INT.pack(special.event), _string(special.proc), _settings(special.settings)
         parts.append(INT.pack(len(inputs)))
         for field, events in inputs.items():
-            parts += _events(events), _field(examples, field), FLAG.pack(field in targets)
+            parts += _events(events), _field(examples, field, reals), FLAG.pack(field in targets)
             if field in targets:
                 parts.append(_events(targets.pop(field)))
         parts.append(INT.pack(len(targets)))
         for field, events in targets.items():
-            parts += _events(events), _field(examples, field)
+            parts += _events(events), _field(examples, field, reals)
     return b"".join(parts)
 
 
@@ -236,19 +229,15 @@ def _entries(spans: Iterable[tuple[int, int]]) -> list[bytes]:
     return entries
 
 
-def _field(examples: ExampleSet, field: int) -> bytes:
+def _field(examples: ExampleSet, field: int, reals: "memoryview[float]") -> bytes:
     ranges = _ranges(examples, field)
     parts = [INT.pack(len(ranges))]
     for group, values, spans, dense, _ in ranges:
         parts.append(_string(group))
         if dense:
-            parts += (
-                INT.pack(len(values)),
-                FLAG.pack(False),
-                INT.pack(spans[0][0]),
-                as_reals(values),
-            )
+            first, count = spans[0]
+            parts += INT.pack(count), FLAG.pack(False), INT.pack(first), bytes(reals[values])
         else:
             entries = _entries(spans)
-            parts += INT.pack(len(entries)), FLAG.pack(True), as_reals(values), *entries
+            parts += INT.pack(len(entries)), FLAG.pack(True), bytes(reals[values]), *entries
     return b"".join(parts)

@@ -27,7 +27,8 @@ ANYTHING = token("")
 END = token(r"\Z")
 WHOLE = token(r"([0-9]++)(?!\.)")
 VALUE = token(rf"([-+]?(?:{DECIMAL}|(?i:nan|inf(?:inity)?)))|-(?=[\s;\]]|\Z)|(?=;)")
-WORD = token(r"""([^\s{}()\[\]"]+)""")
+PLAIN = r"""[^{}()\[\]"\\#\r]*+"""  # text that braces hold just as it is
+WORD_OR_PLAIN = token(rf"""([^\s{{}}()\[\]"]+)|\{{({PLAIN})\}}""")
 OPENER = token(r"""([{(\["])""")
 INSIDE_BLOCK = re.compile(r"""(?m:^#.*\n?)|\\(?s:.)|[{}()\[\]"]""")
 COMMENT_LINE = re.compile(r"(?<=\n)#.*\n?")
@@ -82,8 +83,8 @@ class Scanner:
 
     def block(self, what: str) -> str:
         """A bare word, or a bracketed text less its outer pair."""
-        if word := self.take(WORD):
-            return word[1]
+        if simple := self.take(WORD_OR_PLAIN):
+            return simple[1] or simple[2]
         if not (opener := self.take(OPENER)):
             raise self.expected(what)
         awaited = [CLOSERS[opener[1]]]
