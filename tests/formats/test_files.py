@@ -10,6 +10,11 @@ from simulator.formats import files
 from simulator.formats.tables import write_table
 
 
+def read_as_stream(path):
+    with files.open_for_reading(path) as stream:
+        return b"".join(iter(stream.read1, b""))
+
+
 @pytest.mark.parametrize(("suffix", "packer"), [(".gz", gzip), (".bz2", bz2), (".bz", bz2)])
 def test_compressed_members_are_read_end_to_end_with_or_without_the_suffix(
     tmp_path, suffix, packer
@@ -39,6 +44,43 @@ def test_a_file_that_cannot_be_unpacked_is_explained(tmp_path, name, data, messa
     (tmp_path / name).write_bytes(data)
     with pytest.raises(SimulatorError, match=f"{name}: .*{message}"):
         files.read_bytes(tmp_path / name)
+    with pytest.raises(SimulatorError, match=f"{name}: .*{message}"):
+        read_as_stream(tmp_path / name)
+
+
+@pytest.mark.parametrize(("suffix", "start"), [("", b"one"), (".gz", b"\x1f\x8b"), (".bz2", b"BZ")])
+def test_writing_compresses_by_suffix_and_can_append(tmp_path, suffix, start):
+    path = tmp_path / f"a{suffix}"
+    files.write_bytes(path, b"old")
+    files.write_bytes(path, b"one ")
+    files.write_bytes(path, b"two ", append=True)
+    with files.open_for_writing(path, append=True) as stream:
+        stream.write(b"three")
+    assert path.read_bytes().startswith(start)
+    assert files.read_bytes(tmp_path / "a") == read_as_stream(tmp_path / "a") == b"one two three"
+
+
+def test_what_is_flushed_is_in_the_file(tmp_path):
+    with files.open_for_writing(tmp_path / "a", append=False) as stream:
+        stream.write(b"one")
+        stream.flush()
+        assert (tmp_path / "a").read_bytes() == b"one"
+
+
+@pytest.mark.skipif(os.name == "nt", reason="named pipes are POSIX's")
+def test_a_named_pipe_is_written_to_and_gives_what_has_arrived(tmp_path):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    with pipe.open("r+b", buffering=0), files.open_for_reading(pipe) as stream:
+        files.write_bytes(pipe, b"one")
+        assert stream.read1() == b"one"
+
+
+@pytest.mark.parametrize("append", [False, True])
+@pytest.mark.parametrize(("name", "cause"), [("a.Z", "not supported"), ("no/a", "Cannot write")])
+def test_a_write_that_fails_is_one_message(tmp_path, name, cause, append):
+    with pytest.raises(SimulatorError, match=cause):
+        files.write_bytes(tmp_path / name, b"", append=append)
+    assert not list(tmp_path.iterdir())
 
 
 def test_unpacking_has_a_limit(tmp_path, monkeypatch):
