@@ -5,6 +5,7 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
+from simulator.engine.buffers import constant
 from simulator.engine.fit import INPUTS, TARGETS, Side, check_fit
 from simulator.engine.op import Steps, op
 from simulator.engine.operands import Array, Axes, Float32, Int32, Record, Rows, Units
@@ -13,7 +14,7 @@ from simulator.engine.vector import View, floats
 from simulator.model.arrays import Floats, Integers
 from simulator.model.errors import SimulatorError
 from simulator.model.examples import EVERY_UNIT, NO_FIELD, NO_GROUP, ExampleSet
-from simulator.model.network import Group, Network
+from simulator.model.network import Group, Kind, Network
 
 SLACK = 1e-5  # intervals; absorbs times that were stored in single precision
 ENDLESS = 2**30  # ticks
@@ -75,9 +76,10 @@ class Binding:
     longest: int  # the most ticks that an example can take
 
     def plan_loading(
-        self, steps: Steps, group: Group, side: Side, clocks: Array, blanks: Floats, result: Floats
+        self, steps: Steps, group: Group, side: Side, clocks: Array, result: Floats
     ) -> None:
         if feed := self.feeds.get((group.name, side)):
+            blanks = constant(np.where(group.healthy, 0, np.nan), padding=np.nan)
             steps.add(load_events, *feed, clocks, blanks, result)
 
 
@@ -91,15 +93,20 @@ def bind(network: Network, examples: ExampleSet) -> Binding:
             if in_role or group.name in examples.groups:
                 feeds[group.name, side] = _feed(examples, side, group, offset if in_role else None)
             offset += group.size * in_role
-    timings = _timings(examples, network.setting("ticks_per_interval"))
-    lengths = np.add.reduceat(timings["most"], examples.event_starts[:-1], dtype=np.int64)
+    timings = _timings(examples, network)
+    most = timings["most"].astype(np.int64)
+    if network.kind is Kind.BOLTZMANN:
+        most = (
+            np.maximum(timings["grace"], timings["least"]) + 1 + np.maximum(most, timings["least"])
+        )
+    lengths = np.add.reduceat(most, examples.event_starts[:-1])
     return Binding(examples, feeds, timings, int(lengths.max()))
 
 
 def shape_for_binding(network: Network) -> object:
     """All that a binding depends on, apart from its set."""
-    groups = [(g.name, g.size, g.traits, g.cost_stages) for g in network.groups]
-    return groups, network.setting("ticks_per_interval")
+    groups = [(g.name, g.size, g.is_input, g.is_output) for g in network.groups]
+    return groups, network.kind, network.setting("ticks_per_interval")
 
 
 def _feed(examples: ExampleSet, side: Side, group: Group, offset: int | None) -> Feed:
@@ -124,17 +131,24 @@ def _feed(examples: ExampleSet, side: Side, group: Group, offset: int | None) ->
     return Feed(events[side.field], defaults, piece_starts, pieces, examples.values)
 
 
-def _timings(examples: ExampleSet, ticks_per_interval: int) -> Array:
-    def ticks(name: str, fallback: Array | None = None) -> Array:
+def _timings(examples: ExampleSet, network: Network) -> Array:
+    def time(name: str) -> Array:
         own, shared = examples.events[name].astype(float), examples.setting(name)
-        time = np.where(np.isnan(own), np.nan if shared is None else shared, own)
-        whole = np.ceil((time - SLACK) * ticks_per_interval).clip(0, ENDLESS)
-        return whole if fallback is None else np.where(np.isnan(whole), fallback, whole)
+        return np.where(np.isnan(own), np.nan if shared is None else shared, own)
+
+    def ticks(intervals: Array, least: int = 1) -> Array:
+        whole: Array = np.ceil((intervals - SLACK) * network.setting("ticks_per_interval"))
+        return whole.clip(least, ENDLESS)
 
     if not len(examples):
         raise SimulatorError(f"Set '{examples.name}' has no examples.")
     timings = Timing.array(len(examples.events))
-    timings["most"] = ticks("max_time").clip(1)
-    timings["least"] = ticks("min_time", timings["most"]).clip(1, timings["most"])
-    timings["grace"] = ticks("grace_time")
+    least, grace = ticks(time("min_time")), time("grace_time")
+    if network.kind is Kind.BOLTZMANN:  # `grace` and `most` are the lengths of its two phases
+        timings["grace"] = ticks(grace)
+        timings["most"] = ticks(np.nan_to_num(time("max_time") - np.minimum(grace, ENDLESS)))
+        timings["least"] = np.nan_to_num(least)
+    else:
+        timings["grace"], timings["most"] = ticks(grace, least=0), ticks(time("max_time"))
+        timings["least"] = np.fmin(least, timings["most"])
     return timings

@@ -1,15 +1,15 @@
 """The memory that ops work in: float32, aligned, and laid out [tick, example, unit]."""
 
 import math
-from collections.abc import Hashable
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from simulator.engine.cpu import LANES
-from simulator.engine.op import op
-from simulator.engine.operands import VECTOR_BYTES, Rows
+from simulator.engine.op import Steps, op
+from simulator.engine.operands import VECTOR_BYTES, Axes, Rows, SomeRows, Tick
+from simulator.engine.vector import Vector, View
 from simulator.model.arrays import Floats
 
 
@@ -44,25 +44,33 @@ class Timeline(NamedTuple):
 
 
 class Workspace:
-    """A plan's buffers, by name. `rows` examples run side by side for at most `ticks` ticks."""
+    """Buffers by name, for `rows` examples that run side by side.
 
-    def __init__(self, rows: int, ticks: int) -> None:
-        self.rows, self.ticks = rows, ticks
-        self._buffers: dict[Hashable, Floats] = {}
+    An example's ticks come after `lead` ticks that are kept from the examples before it.
+    """
 
-    def buffer(self, name: Hashable, *shape: int) -> Floats:
+    def __init__(self, rows: int, ticks: int, lead: int = 0) -> None:
+        self.rows, self.ticks, self.lead = rows, lead + ticks, lead
+        self._buffers: dict[tuple[str, tuple[int, ...]], Floats] = {}
+        self._timelines: dict[tuple[str, int], Timeline] = {}
+
+    def buffer(self, name: str, *shape: int, fill: float = 0.0) -> Floats:
         if (name, shape) not in self._buffers:
             self._buffers[name, shape] = aligned(*shape)
+            if fill:
+                self._buffers[name, shape][:] = fill
         return self._buffers[name, shape]
 
-    def scratch(self, name: Hashable, units: int) -> Floats:
+    def scratch(self, name: str, units: int, fill: float = 0.0) -> Floats:
         """Rows that hold one tick's values."""
-        return self.buffer(name, self.rows, units)
+        return self.buffer(name, self.rows, units, fill=fill)
 
-    def timeline(self, name: Hashable, units: int) -> Timeline:
+    def timeline(self, name: str, units: int) -> Timeline:
         """Rows that keep every tick's values."""
-        whole = self.buffer(name, self.ticks + 2, self.rows, units)
-        return Timeline(whole[:-2], whole[1:-1], whole[2:])
+        if (name, units) not in self._timelines:
+            whole = aligned(self.ticks + 2, self.rows, units)
+            self._timelines[name, units] = Timeline(whole[:-2], whole[1:-1], whole[2:])
+        return self._timelines[name, units]
 
     def zeros(self, units: int) -> Floats:
         return self.scratch("zeros", units)
@@ -71,6 +79,24 @@ class Workspace:
         """Rows that all hold `values`."""
         values = np.asarray(values)
         return constant(np.broadcast_to(values, (self.rows, len(values))))
+
+    def timelines(self) -> dict[str, Floats]:
+        """The first row of each timeline, without its padding."""
+        return {name: line.now[:, 0, :units] for (name, units), line in self._timelines.items()}
+
+    def plan_keeping_recent(self, steps: Steps) -> None:
+        """At the end of an example, make its last ticks the lead of the next."""
+        for line in self._timelines.values() if self.lead else ():
+            steps.add(keep_recent, line.now[:, 0], self.lead)
+
+    def resized(self, ticks: int, lead: int) -> "Workspace":
+        """A workspace that shares this one's buffers, and has as much of its timelines as fits."""
+        other = Workspace(self.rows, ticks, lead)
+        other._buffers = self._buffers
+        if lead == self.lead:
+            for (name, units), line in self._timelines.items():
+                other.timeline(name, units).now[: self.ticks] = line.now[: other.ticks]
+        return other
 
 
 @op
@@ -83,3 +109,19 @@ def copy(x: Rows, y: Rows) -> None:
 def clear(y: Rows) -> None:
     for i in range(len(y)):
         y[i] = 0.0
+
+
+@op
+def add(x: SomeRows, more: SomeRows, y: SomeRows) -> None:
+    for row in range(y.rows):
+        for v in range(y.width):
+            y[row, v] = x[row, v] + more[row, v]
+
+
+@op
+def keep_recent(
+    values: Annotated[View[Vector], Axes("ticks", "units")], lead: int, tick: Tick
+) -> None:
+    for t in range(lead):
+        for v in range(values.width):
+            values[t, v] = values[tick + 1 - lead + t, v]

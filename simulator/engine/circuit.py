@@ -1,103 +1,187 @@
-"""A whole network in a plan: its layers, the wires between them, and the passes over both."""
+"""A whole network in a plan: its layers, the wires between them, and the forward pass."""
 
 from collections.abc import Iterator
 
-import numpy as np
-
-from simulator.engine.buffers import constant
-from simulator.engine.layer import Context, Layer
-from simulator.engine.learning import keep_links
+from simulator.engine import annealing, silence
+from simulator.engine.buffers import clear, constant, copy, padded
+from simulator.engine.layer import Context, Joint, Layer
 from simulator.engine.links import Wire
-from simulator.engine.loop import sweep_back
 from simulator.engine.op import Steps
-from simulator.engine.operands import Array
-from simulator.engine.weights import Weights
-from simulator.model.network import Kind, Projection
+from simulator.engine.stages.clamps import HARD_CLAMP, hard_clamp
+from simulator.engine.stages.noise import scatter_start
+from simulator.model.arrays import Floats
+from simulator.model.network import Field, Kind, Projection, Source
+
+FORWARD_FIELDS = (Field.INPUT, Field.EXTERNAL, Field.TARGET)
 
 
 class Circuit:
-    def __init__(self, context: Context, weights: Weights, begin: Steps) -> None:
-        """Steps that prepare the weights for a batch are added to `begin`."""
+    def __init__(self, context: Context, prepare: Steps) -> None:
+        """Steps that derive something from the weights, once a batch, are added to `prepare`."""
         self.context, self.space, self.network = context, context.space, context.network
         self.layers = {group.name: Layer(group, context) for group in self.network.groups}
+        self._position = {name: position for position, name in enumerate(self.layers)}
         for layer in self.layers.values():
-            if layer.link_stage and layer.link_stage.links:
+            if layer.inputs and (rule := layer.inputs[0].stage.links):
                 wires = [
-                    self._wire(projection, weights, begin)
+                    self._wire(projection, prepare)
                     for projection in self.network.incoming(layer.group)
                     if projection.lesioned is None or not projection.lesioned.all()
                 ]
-                layer.rule = layer.link_stage.links(wires, self.space, begin) if wires else None
+                layer.rule = rule(wires, self.space, prepare) if wires else None
+            for joint in layer.chain + layer.costs:
+                if joint.source:
+                    values = self._source(layer, joint, joint.source)
+                    layer.sources[joint] = values[..., : padded(layer.group.size)]
 
-    def _wire(self, projection: Projection, weights: Weights, begin: Steps) -> Wire:
-        network, key = self.network, projection.key
-        sender, order = self.layers[projection.sender], list(self.layers)
-        runs_later = order.index(projection.sender) >= order.index(projection.receiver)
-        lagged = network.kind is Kind.CONTINUOUS or runs_later
-        acting = weights.block(weights.weight, key)
-        if projection.lesioned is not None:
-            stored, acting = acting, self.space.buffer((key, "acting"), *acting.shape)
-            begin.add(keep_links, stored, constant(~projection.lesioned), acting)
-        learns = self.context.learning and network.learning(projection).any()
-        return Wire(
-            projection,
-            *network.shape(projection),
-            sent=sender.output.before if lagged else sender.output.now,
-            lagged=lagged,
-            constant=sender.is_constant and sender.group.size == 1,
-            weights=acting,
-            gradient=weights.block(weights.gradient, key) if learns else None,
-        )
+    def runs_before(self, first: str, second: str) -> bool:
+        return self._position[first] < self._position[second]
 
-    def _wires_from(self, sender: Layer) -> Iterator[tuple[Wire, Layer]]:
+    def wires_from(self, sender: Layer) -> Iterator[tuple[Wire, Layer]]:
         for receiver in self.layers.values():
             for wire in receiver.rule.wires if receiver.rule else ():
                 if wire.projection.sender == sender.group.name:
                     yield wire, receiver
 
-    def plan_reset(self, steps: Steps) -> None:
-        for layer in self.layers.values():
-            read = any(wire.lagged for wire, _ in self._wires_from(layer))
-            layer.plan_reset(steps, read or self.context.recording)
+    def _wire(self, projection: Projection, prepare: Steps) -> Wire:
+        network, weights, key = self.network, self.context.weights, projection.key
+        sender = self.layers[key.sender]
+        senders, receivers = network.shape(projection)
+        lagged = network.kind.is_synchronous or not self.runs_before(key.sender, key.receiver)
+        acting = weights.block(key)
+        if projection.lesioned is not None:
+            stored, acting = acting, self.space.buffer(f"{key} acting", *acting.shape)
+            prepare.add(silence.keep_links, stored, constant(~projection.lesioned), acting)
+        learns = self.context.learning and not self.context.private
+        return Wire(
+            network,
+            projection,
+            senders,
+            receivers,
+            output=sender.output[..., :senders],
+            sent=(sender.previous if lagged else sender.output)[..., :senders],
+            lagged=lagged,
+            constant=sender.is_constant and senders == 1,
+            weights=acting,
+            gradient=weights.block(key, "gradient")
+            if learns and network.learning(projection).any()
+            else None,
+        )
 
-    def plan_forward(self, steps: Steps, errors: dict[str, Array]) -> None:
-        for layer in self.layers.values():
-            layer.plan_forward(steps)
-        for name, layer in self.layers.items():
-            layer.plan_costs(steps, errors.get(name, np.zeros(0)))
+    def _source(self, layer: Layer, joint: Joint, source: Source) -> Floats:
+        """The latest values of a source, at the moment when the stage runs."""
+        other = self.layers[source.group]
+        if source.field is not Field.OUTPUT:
+            return other.latest(source.field)
+        is_ready = self.runs_before(source.group, layer.group.name)
+        if joint in layer.costs:
+            is_ready |= self.network.kind.is_synchronous or other is layer
+        elif joint in layer.inputs:
+            is_ready &= not self.network.kind.is_synchronous
+        return other.output if is_ready else other.previous
 
-    def plan_backward(self, steps: Steps, accumulate: bool) -> None:
-        """Plan the gradient of a whole example, as a sum or added to that of earlier chunks."""
-        last = self._backward_tick(from_later=False)
-        if self.space.ticks == 1:
-            steps.extend(last)
+    # One tick
+
+    def plan_forward(self, steps: Steps) -> None:
+        """Everything up to the outputs. `plan_tick_opening` must be planned after the costs."""
+        layers = [layer for layer in self.layers.values() if not layer.is_constant]
+        if self.network.kind.is_synchronous:
+            halves = [
+                (layer, half) for half in (self._plan_input, self._plan_output) for layer in layers
+            ]
         else:
-            through_time = self.network.kind is Kind.CONTINUOUS
-            steps.add(sweep_back, last, self._backward_tick(True) if through_time else last)
-        for layer in self._learners():
-            assert layer.rule is not None
-            for wire in layer.rule.wires:
-                if wire.gradient is not None:
-                    zeros = np.broadcast_to(layer.zeros[0], wire.gradient.shape)
-                    so_far = wire.gradient if accumulate else zeros
-                    layer.rule.gradient(steps, wire, layer.history("delta"), so_far)
+            halves = [
+                (layer, half) for layer in layers for half in (self._plan_input, self._plan_output)
+            ]
+        for layer, plan_half in halves:
+            plan_half(layer, steps)
 
-    def _learners(self) -> list[Layer]:
-        """The layers whose links make a difference."""
-        return [layer for layer in self.layers.values() if layer.rule and layer.uses_input]
+    def _plan_input(self, layer: Layer, steps: Steps) -> None:
+        if layer.pauses:
+            layer.add(steps, silence.pause_when_clamped, paused_step=layer.history("step"))
+        if layer.wants("d_net"):
+            steps.add(clear, layer.history("d_net"))
+        self._plan_stages(layer, layer.inputs, steps)
+        if self.context.recording or self._is_copied(layer, Field.INPUT):
+            steps.add(copy, layer.net, layer.latest(Field.INPUT))
 
-    def _backward_tick(self, from_later: bool) -> Steps:
-        """One tick of the backward pass; `from_later` takes in what later ticks send back."""
-        steps, learners = Steps(self.space.ticks), self._learners()
-        for layer in reversed(learners):
-            if not from_later:
-                layer.plan_forgetting(steps)
-            dy, summed = layer.cost_slope, layer.scratch("output slope")
-            for wire, receiver in self._wires_from(layer):
-                if receiver.rule and receiver in learners and (from_later or not wire.lagged):
-                    delta = self.space.timeline((receiver.group.name, "delta"), wire.receivers)
-                    sent_back = delta.after if wire.lagged else delta.now
-                    receiver.rule.backward(steps, wire, sent_back, dy, summed)
-                    dy = summed
-            layer.plan_backward(steps, dy, layer.history("delta"))
-        return steps
+    def _plan_output(self, layer: Layer, steps: Steps) -> None:
+        self._plan_stages(layer, layer.outputs, steps)
+        if not layer.outputs:
+            steps.add(clear, layer.output)
+        unbounded = None in (layer.setting("min_output"), layer.setting("max_output"))
+        if self.network.kind is Kind.BOLTZMANN:
+            falls_back = layer.group.is_reset and self.context.learning
+            layer.add(
+                steps,
+                annealing.pause,
+                y=layer.output,
+                share=falls_back * layer.setting("clamp_strength"),
+            )
+        elif unbounded and layer.rule and self.space.rows > 1 and self.space.ticks > 1:
+            layer.add(steps, silence.quiet_finished, y=layer.output)
+        if self.context.holds_outputs:
+            steps.add(copy, layer.output, layer.latest(Field.OUTPUT))
+
+    def _plan_stages(self, layer: Layer, joints: list[Joint], steps: Steps) -> None:
+        for joint in joints:
+            if joint.stage.links and layer.rule:
+                layer.rule.forward(steps, layer.result(joint))
+            elif joint.stage.links:
+                steps.add(clear, layer.result(joint))
+            if joint.stage.forward:
+                layer.add(steps, joint.stage.forward, joint)
+            if layer.reads_going_back(joint, "external"):
+                steps.add(copy, layer.latest(Field.EXTERNAL), layer.history(Field.EXTERNAL))
+
+    def _is_copied(self, layer: Layer, field: Field) -> bool:
+        sources = (source for group in self.network.groups for source in group.sources)
+        return any((s.group, s.field) == (layer.group.name, field) for s in sources)
+
+    def plan_tick_opening(self, steps: Steps) -> None:
+        """Where outputs are held from tick to tick, note what this tick begins with."""
+        for layer in self.layers.values():
+            if self.context.holds_outputs and not layer.is_constant:
+                held = layer.latest(Field.OUTPUT)
+                if self.network.kind is Kind.BOLTZMANN:
+                    layer.add(steps, annealing.start_event, y=held)
+                if layer.previous_is_read or self.context.recording or self.context.live:
+                    steps.add(copy, held, layer.previous)
+
+    def plan_recording(self, steps: Steps) -> None:
+        for layer in self.layers.values():
+            for field in FORWARD_FIELDS:
+                steps.add(copy, layer.latest(field), layer.history(field))
+
+    # The start of an example
+
+    def plan_reset(self, steps: Steps, once: Steps | None) -> None:
+        """Reset groups for each example. Others are reset in `once`, if there is one."""
+        for layer in self.layers.values():
+            if layer.is_constant:
+                layer.timeline(Field.OUTPUT).before[:] = layer.output[:] = 1
+                layer.latest(Field.OUTPUT)[:] = 1
+            elif layer.group.is_reset:
+                self._plan_rest(layer, steps)
+            elif once is not None:
+                self._plan_rest(layer, once)
+
+    def _plan_rest(self, layer: Layer, steps: Steps) -> None:
+        states = layer.resting()
+        start = states.pop(Field.OUTPUT)
+        for name, values in states.items():
+            steps.add(copy, values, layer.scratch(name))
+        if self._is_copied(layer, Field.INPUT) and not self.context.holds_outputs:
+            steps.add(clear, layer.latest(Field.INPUT))
+        if self.context.holds_outputs:
+            y = layer.latest(Field.OUTPUT)
+        elif layer.previous_is_read or self.context.recording:
+            y = layer.previous
+        else:
+            return
+        steps.add(copy, start, y)
+        if layer.setting("init_output_range"):
+            layer.add(steps, scatter_start, y=y)
+        clamped = HARD_CLAMP.name in layer.group.output_stages or not layer.inputs
+        if clamped and layer.group.is_reset and self.network.kind is Kind.CONTINUOUS:
+            layer.add(steps, hard_clamp, x=y, y=y)

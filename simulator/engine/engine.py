@@ -1,76 +1,157 @@
-"""One network's live weights, and its plans, each made when it is first needed."""
+"""One network's live weights and units, and its plans, each made when it is first needed."""
 
-from collections.abc import Iterator, Sequence
-from typing import TypeVar
+from collections.abc import Callable, Iterable, Mapping
+from numbers import Integral
+from typing import Any, TypeVar
 
 from simulator.engine.binding import Binding, bind, shape_for_binding
+from simulator.engine.hooks import PHASE_OF, Hook, Hooks
 from simulator.engine.kernels import cached_code
+from simulator.engine.live import Units
 from simulator.engine.loop import Switch
-from simulator.engine.operands import Array
 from simulator.engine.plan import Plan
-from simulator.engine.results import Score
 from simulator.engine.scoring import ScoringPlan
-from simulator.engine.trace import Trace
 from simulator.engine.tracing import TracingPlan
 from simulator.engine.training import TrainingPlan
 from simulator.engine.weights import Weights
+from simulator.engine.working import Setup, WorkingPlan
+from simulator.model.errors import SimulatorError
 from simulator.model.examples import ExampleSet
 from simulator.model.network import Network
-from simulator.model.snapshot import LinkValues
+from simulator.model.snapshot import Snapshot
 
 SomePlan = TypeVar("SomePlan", bound=Plan)
+Working = TypeVar("Working", bound=WorkingPlan)
 
 
 class Engine:
-    def __init__(self) -> None:
+    def __init__(self, current_set: Callable[[str], ExampleSet | None]) -> None:
+        """`current_set` gives the set that now has a name, since a hook may have edited it."""
         self.weights = Weights()
-        self._switch = Switch.array()
+        self.units = Units(self.weights)
+        self.hooks: Hooks = {}
+        self.switch = Switch.array()
+        self._current_set = current_set
         self._bindings: dict[str, Binding] = {}
-        self._plans: dict[tuple[type[Plan], str], Plan] = {}
+        self._plans: dict[tuple[object, ...], Any] = {}
 
     @property
     def network(self) -> Network:
         return self.weights.network
 
-    def adopt(self, network: Network, seed: int, links: Sequence[LinkValues] | None = None) -> None:
-        """Run another network from now on. New projections start from `seed`, unless in `links`."""
+    def adopt(self, network: Network, seed: int) -> None:
+        """Run an edited network from now on. New links start from `seed`."""
         old = self.network
-        self.weights.adopt(network, seed, links)
-        if network is not old:
+        self.weights.adopt(network, seed)
+        self._forget_plans(old)
+
+    def restore(self, snapshot: Snapshot) -> None:
+        old = self.network
+        self.weights.restore(snapshot.network, snapshot.links)
+        self.units.start_again(snapshot.carried)
+        self._forget_plans(old)
+
+    def _forget_plans(self, old: Network) -> None:
+        if self.network is not old:
             self._plans.clear()
-            if shape_for_binding(network) != shape_for_binding(old):
+            if shape_for_binding(self.network) != shape_for_binding(old):
                 self._bindings.clear()
 
-    def training_plan(self, examples: ExampleSet) -> TrainingPlan:
-        return self._plan(TrainingPlan, examples, self._switch)
+    def forget_set(self, name: str) -> None:
+        self._bindings.pop(name, None)
+        self._plans = {key: plan for key, plan in self._plans.items() if key[0] != name}
 
-    def stop(self) -> None:
-        self._switch["stop"] = True
+    def binding(self, examples: ExampleSet) -> Binding:
+        binding = self._bindings.get(examples.name)
+        if binding is None or binding.examples is not examples:
+            self.forget_set(examples.name)
+            binding = self._bindings[examples.name] = bind(self.network, examples)
+        return binding
 
-    def forget_stop(self) -> None:
-        self._switch["stop"] = False
+    # Plans
 
-    def test(self, examples: ExampleSet) -> Score:
-        return self._plan(ScoringPlan, examples).score()
+    def scoring_plan(self, examples: ExampleSet) -> ScoringPlan:
+        return self._plan(examples, "score", lambda binding: ScoringPlan(self.weights, binding))
 
-    def trace(self, examples: ExampleSet, example: int) -> Trace:
-        return self._plan(TracingPlan, examples).trace(example)
-
-    def traces(self, examples: ExampleSet) -> Iterator[Trace]:
-        return (self.trace(examples, example) for example in range(len(examples)))
-
-    def missing_kernels(self, examples: ExampleSet) -> list[str]:
-        plans = self._plan(TracingPlan, examples), self._plan(ScoringPlan, examples)
-        ops = dict.fromkeys(
-            op for plan in (*plans, self.training_plan(examples)) for op in plan.ops()
+    def tracing_plan(self, examples: ExampleSet, learning: bool = False) -> TracingPlan:
+        return self._plan(
+            examples, ("trace", learning), lambda b: TracingPlan(self.weights, b, learning)
         )
-        return [op.name for op in ops if cached_code(op.name, op.function) is None]
 
-    def _plan(self, kind: type[SomePlan], examples: ExampleSet, *more: Array) -> SomePlan:
-        plan = self._plans.get((kind, examples.name))
-        if not isinstance(plan, kind) or plan.examples is not examples:
-            binding = self._bindings.get(examples.name)
-            if binding is None or binding.examples is not examples:
-                binding = self._bindings[examples.name] = bind(self.network, examples)
-            plan = self._plans[kind, examples.name] = kind(self.weights, binding, *more)  # type: ignore[arg-type]
+    def presenting_plan(self, examples: ExampleSet, count: int) -> WorkingPlan:
+        return self._working(WorkingPlan, examples, self._setup(count, alone=count == 1))
+
+    def training_plan(
+        self,
+        examples: ExampleSet,
+        splits: Mapping[str, ExampleSet] | None = None,
+        report_interval: int = 0,
+        alone: bool = False,
+    ) -> TrainingPlan:
+        """`splits` are the sets to score as it goes. `alone` asks for one example at a time."""
+        size = self.network.setting("batch_size") or len(examples)
+        scorers = {split: self.scoring_plan(other) for split, other in (splits or {}).items()}
+        return self._working(
+            TrainingPlan, examples, self._setup(size, alone, report_interval), scorers=scorers
+        )
+
+    def _setup(self, batch_size: int, alone: bool, report_interval: int = 0) -> Setup:
+        hooks = self._inner_hooks()
+        recording = alone or bool(hooks)
+        is_live = recording or self.network.carries_state or self.units.is_pinned
+        return Setup(0 if is_live else batch_size, recording, hooks, report_interval)
+
+    def _inner_hooks(self) -> frozenset[Hook]:
+        return frozenset(hook for hook in PHASE_OF if hook in self.hooks)
+
+    def _working(
+        self, kind: type[Working], examples: ExampleSet, setup: Setup, **more: Any
+    ) -> Working:
+        def suits(plan: Working) -> bool:
+            moved = plan.context.live and plan.space is not self.units.workspace(0)
+            same = plan.setup == setup and all(getattr(plan, name) == more[name] for name in more)
+            return same and not (moved or plan.is_running or plan.is_outdated)
+
+        def make(binding: Binding) -> Working:
+            switch = self.switch if kind.learning else Switch.array()
+            return kind(self.weights, binding, setup, self.units, switch, self._call_hook, **more)
+
+        return self._plan(examples, (kind, setup.recording), make, suits)
+
+    def _plan(
+        self,
+        examples: ExampleSet,
+        purpose: object,
+        make: Callable[[Binding], SomePlan],
+        suits: Callable[[SomePlan], bool] = lambda plan: True,
+    ) -> SomePlan:
+        binding, key = self.binding(examples), (examples.name, purpose)
+        if key not in self._plans or not suits(self._plans[key]):
+            self._plans[key] = make(binding)
+        plan: SomePlan = self._plans[key]
         return plan
+
+    def _call_hook(self, plan: WorkingPlan, hook: Hook) -> None:
+        version, examples = self.weights.version, plan.binding.examples
+        result = self.hooks[hook]() if hook in self.hooks else None
+        if hook is Hook.CHOOSE_EXAMPLE and result is not None:
+            if not isinstance(result, Integral | str):
+                raise SimulatorError(f"An example is chosen by number or name, not by {result!r}.")
+            plan.clocks["example"] = examples.find(result)  # type: ignore[arg-type]
+        edited = self._current_set(examples.name)
+        if edited is not None and edited.event_starts is examples.event_starts:
+            examples = edited
+        hooks = self._inner_hooks()
+        if (
+            self.network is not plan.network
+            or examples is not plan.binding.examples
+            or hooks - plan.setup.hooks
+        ):
+            plan.rebuild(self.binding(examples), hooks)
+        elif self.weights.version != version:
+            plan.steps["prepare"].run()
+
+
+def missing_kernels(plans: Iterable[Plan]) -> list[str]:
+    ops = dict.fromkeys(op for plan in plans for op in plan.ops())
+    return [op.name for op in ops if cached_code(op.name, op.function) is None]

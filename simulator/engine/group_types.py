@@ -1,18 +1,23 @@
 """From a short list of types, such as `output linear`, to all of a group's stages."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from simulator.engine.stages import STAGES
-from simulator.engine.stages.stage import Bounds, Pipeline, Stage
+from simulator.engine.stages.stage import Bounds, Charge, Pipeline, Stage
 from simulator.model.errors import SimulatorError, unknown
 from simulator.model.network import Group, Kind, Network, Trait
 from simulator.model.parameters import Value
 from simulator.model.words import plain
 
 _TYPES: dict[str, Stage | Trait] = {plain(trait): trait for trait in Trait} | {
-    plain(name): stage for stage in STAGES.values() for name in (stage.name, stage.lens_name)
+    plain(name): stage
+    for stage in STAGES.values()
+    for name in (stage.name, stage.lens_name)
+    if name
 }
+SOURCES = {Trait.INPUT, Trait.ELMAN, Trait.BIAS}
+BY_TYPE = ("min_output", "max_output", "init_output")
 
 
 def group_type(name: str) -> Stage | Trait:
@@ -39,8 +44,12 @@ class _Draft:
     def add(self, kind: Stage | Trait) -> None:
         if isinstance(kind, Trait):
             self.traits.add(kind)
-        else:
-            self.stages.append(kind)
+            return
+        if kind.pipeline is Pipeline.CRITERION:
+            if self.has("max_crit") and kind is not STAGES["max_crit"]:
+                return
+            self.stages = [stage for stage in self.stages if stage.pipeline is not kind.pipeline]
+        self.stages.append(kind)
 
     def remove(self, kind: Stage | Trait) -> None:
         if isinstance(kind, Trait):
@@ -58,57 +67,87 @@ class _Draft:
         return tuple(stage.name for stage in self.of(pipeline))
 
     @property
-    def is_source(self) -> bool:
-        return bool(self.traits & {Trait.INPUT, Trait.BIAS}) and Trait.OUTPUT not in self.traits
+    def source_roles(self) -> set[Trait]:
+        """What makes it a group that only sends."""
+        return set() if Trait.OUTPUT in self.traits else self.traits & SOURCES
+
+    def edit(self, entry: str) -> None:
+        """`+type` adds and `-type` removes. With no sign, it does whichever changes something."""
+        kind = group_type(entry.lstrip("+-"))
+        has_it = kind in self.traits or kind in self.stages
+        removes = entry[0] == "-" or (entry[0] != "+" and has_it)
+        (self.remove if removes else self.add)(kind)
+
+    def applied_to(self, group: Group) -> Group:
+        names = {stage.name for stage in self.stages}
+        return replace(
+            group,
+            traits=frozenset(self.traits),
+            input_stages=self.names(Pipeline.INPUT),
+            output_stages=self.names(Pipeline.OUTPUT),
+            cost_stages=self.names(Pipeline.COST),
+            criterion=(None, *self.names(Pipeline.CRITERION))[-1],
+            sources=tuple(source for source in group.sources if source.stage in names),
+        )
 
 
-def resolve(name: str, size: int, types: Sequence[str], kind: Kind) -> Group:
-    """A group with these types and the defaults for the rest.
+def resolve(
+    group: Group, types: Sequence[str], kind: Kind, usual_error: str | None = None
+) -> Group:
+    """The group with just these types, and the defaults for the rest.
 
     A type marked `+` or `-` is added or removed after the defaults have been filled in.
+    Unless its outputs call for another, an output group's error is `usual_error`; by default
+    that is cross-entropy for outputs that stay within [0, 1], and squared error for others.
     """
-    draft = _Draft()
+    draft = _Draft({Trait.RESET_ON_EXAMPLE})
     signed = [entry for entry in types if entry.startswith(("+", "-"))]
     for entry in types:
         if entry not in signed:
             draft.add(group_type(entry))
-    _complete_input(draft)
+    _complete_input(draft, kind)
     _complete_output(draft, kind)
-    settings = _output_settings(draft, size)
+    settings = _output_settings(draft, group.size)
     if Trait.OUTPUT in draft.traits:
-        _complete_costs(draft, settings)
+        within = (settings.get("min_output"), settings.get("max_output")) == (0, 1)
+        _complete_costs(draft, usual_error or ("cross_entropy" if within else "squared_error"))
     for entry in signed:
-        (draft.add if entry[0] == "+" else draft.remove)(group_type(entry[1:]))
-    return Group(
-        name,
-        size,
-        frozenset(draft.traits),
-        draft.names(Pipeline.INPUT),
-        draft.names(Pipeline.OUTPUT),
-        draft.names(Pipeline.COST),
-        (None, *draft.names(Pipeline.CRITERION))[-1],
-        settings,
-    )
+        draft.edit(entry)
+    kept = {name: value for name, value in group.settings.items() if name not in BY_TYPE}
+    return replace(draft.applied_to(group), settings=kept | settings)
 
 
-def _complete_input(draft: _Draft) -> None:
-    if not draft.is_source:
+def edited(group: Group, types: Sequence[str]) -> Group:
+    """The group with types added or removed, and no defaults filled in."""
+    stages = [STAGES[name] for name in (*group.stages, group.criterion) if name]
+    draft = _Draft(set(group.traits), stages)
+    for entry in types:
+        draft.edit(entry)
+    return draft.applied_to(group)
+
+
+def _complete_input(draft: _Draft, kind: Kind) -> None:
+    if not draft.source_roles:
         draft.add(Trait.BIASED)
         if not any(stage.basic for stage in draft.of(Pipeline.INPUT)):
-            draft.stages.insert(0, STAGES["dot_product"])
+            draft.stages.insert(
+                0, STAGES["boltzmann_input" if kind is Kind.BOLTZMANN else "dot_product"]
+            )
 
 
 def _complete_output(draft: _Draft, kind: Kind) -> None:
-    source_of = draft.traits if draft.is_source else set()
+    roles = draft.source_roles
     if not any(stage.basic or stage.clamp for stage in draft.of(Pipeline.OUTPUT)):
-        if Trait.BIAS in source_of:
+        if Trait.BIAS in roles:
             first = "bias_clamp"
-        elif Trait.INPUT in source_of and not draft.has("soft_clamp"):
+        elif Trait.INPUT in roles and not draft.has("soft_clamp"):
             first = "hard_clamp"
+        elif Trait.ELMAN in roles:
+            first = "elman_clamp"
         else:
-            first = "logistic"
+            first = "boltzmann_output" if kind is Kind.BOLTZMANN else "logistic"
         draft.stages.insert(0, STAGES[first])
-    changes_gradually = not source_of or (Trait.INPUT in source_of and not draft.has("hard_clamp"))
+    changes_gradually = not roles or (Trait.INPUT in roles and not draft.has("hard_clamp"))
     integrates = any(stage.integrates for stage in draft.stages)
     if kind is Kind.CONTINUOUS and changes_gradually and not integrates:
         draft.add(STAGES["integrate_output"])
@@ -118,20 +157,21 @@ def _output_settings(draft: _Draft, size: int) -> dict[str, Value]:
     bounded = [stage for stage in draft.of(Pipeline.OUTPUT) if stage.bounds]
     bounds: list[Bounds] = [stage.bounds for stage in bounded if stage.bounds]
     rest = bounded[-1].rest if bounded else lambda _: 0.0
-    if not bounded and draft.has("hard_clamp"):
+    if not bounded and (draft.has("hard_clamp") or draft.has("weak_clamp")):
         bounds, rest = [(0, 1)], None
-    settings = {
-        "min_output": max((low for low, _ in bounds if low is not None), default=None),
-        "max_output": min((high for _, high in bounds if high is not None), default=None),
-        "init_output": rest(size) if rest else None,
-    }
-    return {name: float(value) for name, value in settings.items() if value is not None}
+    values = (
+        max((low for low, _ in bounds if low is not None), default=None),
+        min((high for _, high in bounds if high is not None), default=None),
+        rest(size) if rest else None,
+    )
+    return {name: float(v) for name, v in zip(BY_TYPE, values, strict=True) if v is not None}
 
 
-def _complete_costs(draft: _Draft, settings: dict[str, Value]) -> None:
-    if not draft.of(Pipeline.COST):
-        probabilities = (settings.get("min_output"), settings.get("max_output")) == (0, 1)
-        suits = probabilities and not draft.has("linear")
-        draft.add(STAGES["cross_entropy" if suits else "squared_error"])
+def _complete_costs(draft: _Draft, usual_error: str) -> None:
+    draft.add(Trait.WRITE_OUTPUTS)
+    if not any(stage.charge in (Charge.ERROR, Charge.BINARY_ERROR) for stage in draft.stages):
+        suited = (stage.error for stage in reversed(draft.stages) if stage.error is not None)
+        if error := next(suited, usual_error):
+            draft.add(STAGES[error])
     if not draft.of(Pipeline.CRITERION):
         draft.add(STAGES["standard_crit"])

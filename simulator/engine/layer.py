@@ -1,6 +1,7 @@
 """One group in a plan: its buffers, and its stages chained together."""
 
-from collections.abc import Sequence
+import zlib
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -8,15 +9,17 @@ from typing import Any
 import numpy as np
 
 from simulator.engine import silence
-from simulator.engine.buffers import Workspace, clear, constant, copy
+from simulator.engine.buffers import Timeline, Workspace, constant
+from simulator.engine.gains import UNIT_GAIN
 from simulator.engine.links import LinkRule
 from simulator.engine.op import Op, Steps
 from simulator.engine.operands import Array
 from simulator.engine.stages import STAGES
-from simulator.engine.stages.clamps import BIAS_CLAMP, HARD_CLAMP, hard_clamp
+from simulator.engine.stages.clamps import BIAS_CLAMP, HARD_CLAMP
 from simulator.engine.stages.stage import Stage
+from simulator.engine.weights import Weights
 from simulator.model.arrays import Floats
-from simulator.model.network import Group, Kind, Network
+from simulator.model.network import Field, Group, Kind, Network, Source, Trait, gain_key
 
 
 @dataclass(frozen=True)
@@ -24,56 +27,109 @@ class Context:
     """What all the layers of a plan share."""
 
     network: Network
+    weights: Weights
     space: Workspace
     clocks: Array
-    learning: bool
-    recording: bool
+    status: Array
+    learning: bool = False  # training criteria, and a backward pass
+    recording: bool = False  # every value is kept by tick
+    live: bool = False  # the workspace is the network's own, and outlasts the plan
+    private: bool = False  # nothing outside the workspace is written
+
+    @property
+    def holds_outputs(self) -> bool:
+        """Whether outputs last in their own buffer, where a new example or a hook finds them."""
+        return self.live or self.network.carries_state or self.network.kind is Kind.BOLTZMANN
 
 
 @dataclass(frozen=True, eq=False)
 class Joint:
-    """A stage in its place in the chain."""
+    """A stage in its place in a group."""
 
     stage: Stage
-    position: int
-    x: Floats
-    y: Floats
+    name: str  # unique in the group
+    source: Source | None = None
 
 
-def _effective(names: Sequence[str]) -> list[Stage]:
+def _effective(joints: Sequence[Joint]) -> list[Joint]:
     """A pipeline from its last basic stage on, as that overwrites what came before."""
-    stages = [STAGES[name] for name in names]
-    return stages[max((i for i, stage in enumerate(stages) if stage.basic), default=0) :]
+    return list(
+        joints[max((i for i, joint in enumerate(joints) if joint.stage.basic), default=0) :]
+    )
+
+
+def _joints(group: Group) -> Iterator[Joint]:
+    for position, name in enumerate(group.stages):
+        turn = group.stages[:position].count(name)
+        sources = [source for source in group.sources if source.stage == name]
+        yield Joint(STAGES[name], f"{name} {turn}", sources[turn] if turn < len(sources) else None)
 
 
 class Layer:
     def __init__(self, group: Group, context: Context) -> None:
         self.group, self.context, self.space = group, context, context.space
-        self.output = self.space.timeline((group.name, "output"), group.size)
         self.zeros = self.space.zeros(group.size)
-        self.rule: LinkRule | None = None  # set by the planner if any link reaches the group
-        inputs, outputs = _effective(group.input_stages), _effective(group.output_stages)
-        self.is_constant = outputs == [BIAS_CLAMP] and not inputs and group.lesioned is None
-        self.uses_input = bool(outputs) and outputs[0].basic
-        self.link_stage = inputs[0] if inputs and inputs[0].links else None
-        self.pauses = HARD_CLAMP in outputs and any(stage.integrates for stage in inputs)
-        self.inputs, self.outputs = self._chain(inputs, outputs)
+        self.rule: LinkRule | None = None  # set by the circuit, if any link reaches the group
+        self.sources: dict[Joint, Floats] = {}  # likewise
+        joints, first_output = list(_joints(group)), len(group.input_stages)
+        first_cost = first_output + len(group.output_stages)
+        self.inputs = _effective(joints[:first_output])
+        self.outputs = _effective(joints[first_output:first_cost])
+        self.costs = joints[first_cost:] if self.setting("error_on") else []
+        self.criterion = group.criterion if self.setting("error_on") else None
+
+        stages = [joint.stage for joint in self.outputs]
+        self.is_constant = stages == [BIAS_CLAMP] and not self.inputs and group.lesioned is None
+        self.uses_input = bool(stages) and stages[0].basic
+        self.pauses = HARD_CLAMP in stages and any(joint.stage.integrates for joint in self.inputs)
+        self.adapts = Trait.ADAPTIVE_GAIN in group.traits and bool(stages) and stages[0].adaptable
+        if self.adapts:
+            self.outputs.insert(0, Joint(UNIT_GAIN, UNIT_GAIN.name))
+        if group.lesioned is not None:
+            self.outputs.append(Joint(silence.LESION, silence.LESION.name))
+        self.chain = self.inputs + self.outputs
+
+    def setting(self, name: str) -> Any:
+        return self.context.network.setting(name, self.group)
+
+    def wants(self, argument: str) -> bool:
+        """Whether a forward op of the group takes this argument."""
+        ops = (joint.stage.forward for joint in self.chain + self.costs)
+        return any(op and argument in op.needs for op in ops)
+
+    def reads_going_back(self, joint: Joint | None, argument: str) -> bool:
+        goes_back = self.context.learning or self.context.live
+        op = joint.stage.backward if joint else None
+        return goes_back and op is not None and argument in op.needs
 
     # Buffers
 
-    def scratch(self, name: object) -> Floats:
-        return self.space.scratch((self.group.name, name), self.group.size)
+    def scratch(self, name: str, fill: float = 0.0) -> Floats:
+        return self.space.scratch(f"{self.group.name}/{name}", self.group.size, fill)
 
-    def history(self, name: object) -> Floats:
-        return self.space.timeline((self.group.name, name), self.group.size).now
+    def timeline(self, name: str) -> Timeline:
+        return self.space.timeline(f"{self.group.name}/{name}", self.group.size)
+
+    def history(self, name: str) -> Floats:
+        return self.timeline(name).now
+
+    def latest(self, field: Field) -> Floats:
+        return self.scratch(field, np.nan if field in (Field.EXTERNAL, Field.TARGET) else 0.0)
+
+    @property
+    def output(self) -> Floats:
+        return self.history(Field.OUTPUT)
 
     @cached_property
-    def external(self) -> Floats:
-        return self._absent("external")
+    def previous(self) -> Floats:
+        """By tick, the outputs that the tick began with."""
+        if self.context.holds_outputs and not self.is_constant:
+            return self.history("previous")
+        return self.timeline(Field.OUTPUT).before
 
-    @cached_property
-    def target(self) -> Floats:
-        return self._absent("target")
+    @property
+    def previous_is_read(self) -> bool:
+        return "previous" in vars(self)
 
     @cached_property
     def healthy(self) -> Floats:
@@ -81,13 +137,14 @@ class Layer:
 
     @cached_property
     def step(self) -> Floats:
-        dt = self.setting("dt")
+        dt, own = self.setting("dt"), self.group.unit_dt_scales
         dt = 1 / self.setting("ticks_per_interval") if dt is None else dt
-        return self.space.repeated(np.full(self.group.size, dt * self.setting("dt_scale")))
+        scales = np.ones(self.group.size) if own is None else own
+        return self.space.repeated(dt * self.setting("dt_scale") * scales)
 
     @property
-    def net_input(self) -> Floats:
-        return self.inputs[-1].y if self.inputs else self.zeros
+    def net(self) -> Floats:
+        return self.result(self.inputs[-1]) if self.inputs else self.zeros
 
     @property
     def tolerance(self) -> float:
@@ -95,126 +152,71 @@ class Layer:
             self.setting("train_group_crit" if self.context.learning else "test_group_crit")
         )
 
-    def setting(self, name: str) -> Any:
-        return self.context.network.setting(name, self.group)
+    def result(self, joint: Joint) -> Floats:
+        """Where a stage's result goes. It is kept by tick only if the way back needs it."""
+        position = self.chain.index(joint)
+        following = self.chain[position + 1] if position + 1 < len(self.chain) else None
+        if self.outputs and following is None:
+            return self.output
+        is_net = position == len(self.inputs) - 1
+        kept = self.reads_going_back(joint, "y") or self.reads_going_back(following, "x")
+        kept |= is_net and not self.context.learning
+        return self.history(joint.name) if kept else self.scratch(joint.name)
 
-    def _absent(self, name: str) -> Floats:
-        values = self.scratch(name)
-        values[:] = np.nan
-        return values
+    def arriving(self, joint: Joint) -> Floats:
+        position = self.chain.index(joint)
+        starts_over = position == 0 or (position == len(self.inputs) and not self.uses_input)
+        return self.zeros if starts_over else self.result(self.chain[position - 1])
 
-    def _chain(self, inputs: list[Stage], outputs: list[Stage]) -> tuple[list[Joint], list[Joint]]:
-        if self.group.lesioned is not None:
-            outputs = [*outputs, silence.LESION]
-        stages, joints, value = inputs + outputs, [], self.zeros
-        for position, stage in enumerate(stages):
-            if position == len(inputs) and not self.uses_input:
-                value = self.zeros
-            following = stages[position + 1] if position + 1 < len(stages) else None
-            kept = self._read_going_back(stage, "y") or self._read_going_back(following, "x")
-            if outputs and following is None:
-                result = self.output.now
-            elif kept or (self.context.recording and position == len(inputs) - 1):
-                result = self.history(position)
-            else:
-                result = self.scratch(position)
-            joints.append(Joint(stage, position, value, result))
-            value = result
-        return joints[: len(inputs)], joints[len(inputs) :]
-
-    def _read_going_back(self, stage: Stage | None, name: str) -> bool:
-        return bool(
-            self.context.learning and stage and stage.backward and name in stage.backward.needs
-        )
-
-    def add(self, steps: Steps, op: Op, joint: Joint | None = None, **given: Any) -> None:
-        """Add a step, finding each argument that is not given by its name."""
-        found = {
-            name: given[name] if name in given else self._argument(name, joint) for name in op.needs
-        }
-        steps.add(op, **found)
-
-    def _argument(self, name: str, joint: Joint | None) -> Any:
-        if joint and name in ("x", "y"):
-            return getattr(joint, name)
-        if joint and name in ("state", "carry"):
-            return self.scratch((name, joint.position))
-        if name == "step" and self.pauses and joint in self.inputs:
-            return self.history("step")
-        if name in ("external", "target", "healthy", "step", "tolerance"):
-            return getattr(self, name)
-        if name == "clocks":
-            return self.context.clocks
-        value = self.setting(name)
-        return np.nan if value is None else value
+    def resting(self) -> dict[str, Floats]:
+        """By name, the rows of the outputs and the states with which an example begins."""
+        values = {str(Field.OUTPUT): self.setting("init_output") * self.group.healthy}
+        for joint in self.chain:
+            if joint.stage.state:
+                values[f"{joint.name} state"] = np.full(
+                    self.group.size, self.setting(joint.stage.state)
+                )
+        return {name: self.space.repeated(row) for name, row in values.items()}
 
     # Steps
 
-    def plan_reset(self, steps: Steps, previous_is_read: bool) -> None:
-        """Give the group the outputs and states with which an example begins."""
-        if self.is_constant:
-            self.output.before[:] = self.output.now[:] = 1
-            return
-        for joint in self.inputs + self.outputs:
-            if joint.stage.state:
-                start = self.space.repeated(
-                    np.full(self.group.size, self.setting(joint.stage.state))
+    def add(self, steps: Steps, op: Op, joint: Joint | None = None, **given: Any) -> None:
+        """Add a step, finding each argument that is not given by its name."""
+        steps.add(op, **{n: given[n] if n in given else self._argument(n, joint) for n in op.needs})
+
+    def _argument(self, name: str, joint: Joint | None) -> Any:
+        match name:
+            case "x" | "y" if joint:
+                return self.arriving(joint) if name == "x" else self.result(joint)
+            case "state" | "carry" if joint:
+                return self.scratch(f"{joint.name} {name}")
+            case "source" if joint:
+                return self.sources.get(joint, self.zeros)
+            case "gain" if self.adapts and joint and joint.stage.adaptable:
+                return 1.0
+            case "step" if self.pauses and joint in self.inputs:
+                return self.history("step")
+            case "stream":
+                return zlib.crc32(f"{self.group.name}/{joint.name if joint else ''}".encode())
+            case "external" | "target":
+                return self.latest(Field(name))
+            case "d_net" | "d_previous":
+                return self.history(name)
+            case "d_gain" if self.context.private:
+                return self.scratch(name)[0]
+            case "unit_gain" | "d_gain":
+                kind = "weight" if name == "unit_gain" else "gradient"
+                return self.context.weights.block(gain_key(self.group.name), kind)[0]
+            case "net" | "previous" | "healthy" | "step" | "tolerance":
+                return getattr(self, name)
+            case "clocks" | "status":
+                return getattr(self.context, name)
+            case "size":
+                return self.group.size
+            case "anneals":
+                return (
+                    self.context.network.kind is Kind.BOLTZMANN
+                    and "gain" not in self.group.settings
                 )
-                self.add(steps, copy, x=start, y=self._argument("state", joint))
-        if not previous_is_read:
-            return
-        start = self.space.repeated(self.setting("init_output") * self.group.healthy)
-        clamped = HARD_CLAMP.name in self.group.output_stages or not self.inputs
-        shows_input = clamped and self.context.network.kind is Kind.CONTINUOUS
-        self.add(steps, hard_clamp if shows_input else copy, x=start, y=self.output.before)
-        if shows_input and self.group.lesioned is not None:
-            self.add(steps, silence.keep_healthy, x=self.output.before, y=self.output.before)
-
-    def plan_forward(self, steps: Steps) -> None:
-        if self.is_constant:
-            return
-        if self.pauses:
-            self.add(steps, silence.pause_when_clamped, paused_step=self.history("step"))
-        for joint in self.inputs + self.outputs:
-            if joint.stage.forward:
-                self.add(steps, joint.stage.forward, joint)
-            elif self.rule:
-                self.rule.forward(steps, joint.y)
-            if self._read_going_back(joint.stage, "external"):
-                steps.add(copy, self.external, self.history("external"))
-        unbounded = None in (self.setting("min_output"), self.setting("max_output"))
-        if unbounded and self.rule and self.space.rows > 1 and self.space.ticks > 1:
-            self.add(steps, silence.quiet_finished, y=self.output.now)
-
-    def plan_costs(self, steps: Steps, errors: Array) -> None:
-        """Measure the error, leaving its derivative in `cost_slope`, and test the criterion."""
-        scale = self.setting("error_scale") / self.setting("ticks_per_interval")
-        given = {"y": self.output.now, "errors": errors, "scale": scale, "dy": self.cost_slope}
-        so_far = self.zeros
-        for name in filter(None, (*self.group.cost_stages, self.group.criterion)):
-            op = STAGES[name].forward
-            assert op is not None
-            self.add(steps, op, so_far=so_far, **given)
-            so_far = self.cost_slope
-
-    @property
-    def cost_slope(self) -> Floats:
-        if not self.group.cost_stages:
-            return self.zeros
-        return self.history("cost slope") if self.context.learning else self.scratch("cost slope")
-
-    def plan_forgetting(self, steps: Steps) -> None:
-        """Start a backward pass with nothing carried over from later ticks."""
-        for joint in self.inputs + self.outputs:
-            if self._read_going_back(joint.stage, "carry"):
-                steps.add(clear, self._argument("carry", joint))
-
-    def plan_backward(self, steps: Steps, dy: Floats, delta: Floats) -> None:
-        """Take the derivative of the outputs back through the stages, to that of the links' sum."""
-        for joint in reversed(self.inputs + self.outputs):
-            if op := joint.stage.backward:
-                past = {"external": self.history("external")} if "external" in op.needs else {}
-                self.add(steps, op, joint, dy=dy, dx=delta, **past)
-                dy = delta
-        if dy is not delta:
-            steps.add(copy, dy, delta)
+        value = self.setting(name)
+        return np.nan if value is None else value

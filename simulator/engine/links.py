@@ -3,35 +3,56 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from simulator.engine.buffers import Workspace, padded
+from simulator.engine.buffers import Workspace, constant, padded
 from simulator.engine.op import Steps
 from simulator.engine.products import multiply, transpose
 from simulator.model.arrays import Floats
-from simulator.model.network import Projection
+from simulator.model.network import Network, Projection
 
 
 @dataclass(frozen=True, eq=False)
 class Wire:
     """A projection as a plan sees it."""
 
+    network: Network
     projection: Projection
     senders: int
     receivers: int
-    sent: Floats  # by tick, the senders' outputs that arrive on it
+    output: Floats  # the senders' outputs by tick, without padding
+    sent: Floats  # likewise, those that arrive on each tick
     lagged: bool  # they are those of the tick before
     constant: bool  # one sender, whose output is always 1
     weights: Floats  # with lesioned links at 0
     gradient: Floats | None  # None if no link can learn
 
+    @cached_property
+    def carries(self) -> Floats:
+        """1 for each link that is there and not lesioned."""
+        network, projection = self.network, self.projection
+        return constant(network.present(projection) & ~network.silenced(projection))
+
+
+@dataclass(frozen=True)
+class Span:
+    """The ticks that a gradient step sums over: the present one, or all that have run."""
+
+    rows: int
+    whole: bool
+
+    def of(self, values: Floats) -> Floats:
+        """Values by tick, with the ticks stacked as further rows if the sum is over them all."""
+        return values.reshape(-1, values.shape[-1], copy=False) if self.whole else values
+
 
 class LinkRule(ABC):
     """The steps for one group's incoming links. `delta` is the derivative of its net input."""
 
-    def __init__(self, wires: Sequence[Wire], space: Workspace, begin: Steps) -> None:
-        self.wires, self.space, self.begin = wires, space, begin
+    def __init__(self, wires: Sequence[Wire], space: Workspace, prepare: Steps) -> None:
+        self.wires, self.space, self.prepare = wires, space, prepare
 
     @abstractmethod
     def forward(self, steps: Steps, result: Floats) -> None:
@@ -42,13 +63,13 @@ class LinkRule(ABC):
         """Plan dy = so_far + what goes back along `wire` to its senders' outputs."""
 
     @abstractmethod
-    def gradient(self, steps: Steps, wire: Wire, delta: Floats, so_far: Floats) -> None:
-        """Plan wire.gradient = so_far + the weights' derivatives over all ticks that have run."""
+    def gradient(self, steps: Steps, wire: Wire, delta: Floats, span: Span, so_far: Floats) -> None:
+        """Plan wire.gradient = so_far + the derivatives of its weights."""
 
 
 class DotProduct(LinkRule):
-    def __init__(self, wires: Sequence[Wire], space: Workspace, begin: Steps) -> None:
-        super().__init__(wires, space, begin)
+    def __init__(self, wires: Sequence[Wire], space: Workspace, prepare: Steps) -> None:
+        super().__init__(wires, space, prepare)
         self._transposed: dict[Wire, Floats] = {}
 
     def forward(self, steps: Steps, result: Floats) -> None:
@@ -58,19 +79,19 @@ class DotProduct(LinkRule):
             wires.remove(bias)
             start = np.broadcast_to(bias.weights, start.shape)
         for wire in wires:
-            multiply(steps, wire.sent[..., : wire.senders], wire.weights, start, result)
+            multiply(steps, wire.sent, wire.weights, start, result)
             start = result
 
     def backward(self, steps: Steps, wire: Wire, delta: Floats, so_far: Floats, dy: Floats) -> None:
         if wire not in self._transposed:
-            name = wire.projection.key, "transposed"
+            name = f"{wire.projection.key} transposed"
             self._transposed[wire] = self.space.buffer(name, padded(wire.receivers), wire.senders)
-            self.begin.add(transpose, wire.weights, self._transposed[wire])
+            self.prepare.add(transpose, wire.weights, self._transposed[wire])
         weights = self._transposed[wire][: wire.receivers]
         multiply(steps, delta[..., : wire.receivers], weights, so_far, dy)
 
-    def gradient(self, steps: Steps, wire: Wire, delta: Floats, so_far: Floats) -> None:
+    def gradient(self, steps: Steps, wire: Wire, delta: Floats, span: Span, so_far: Floats) -> None:
         assert wire.gradient is not None
-        sent, delta = (values.reshape(-1, values.shape[-1]) for values in (wire.sent, delta))
-        per_tick = self.space.rows if self.space.ticks > 1 else None
-        multiply(steps, sent[:, : wire.senders].T, delta, so_far, wire.gradient, per_tick)
+        sent = span.of(wire.sent).swapaxes(-1, -2)
+        per_tick = span.rows if span.whole and len(delta) > 1 else None
+        multiply(steps, sent, span.of(delta), so_far, wire.gradient, per_tick)

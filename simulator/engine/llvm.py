@@ -150,6 +150,10 @@ def _total(b: Any, x: Any) -> Any:
     return _call(b, name, F32, F32(-0.0), x, fastmath=["reassoc"])
 
 
+def _largest(b: Any, x: Any) -> Any:
+    return _call(b, f"llvm.vector.reduce.fmax.v{LANES}f32", F32, x)
+
+
 def _any_lane(b: Any, condition: Any) -> Any:
     bits = ir.IntType(LANES)
     return b.icmp_unsigned("!=", b.bitcast(condition, bits), bits(0))
@@ -176,11 +180,13 @@ _lanewise([declared.where], vector, lambda b, condition, x, y: b.select(conditio
 _lanewise([declared.present], lanes, lambda b, x: b.fcmp_ordered("==", x, x))
 _lanewise([declared.at_least], vector, lambda b, x, y: b.select(b.fcmp_ordered(">", y, x), y, x))
 _lanewise([declared.at_most], vector, lambda b, x, y: b.select(b.fcmp_ordered("<", y, x), y, x))
+_lanewise([declared.sqrt], vector, _unary("sqrt"))
 _lanewise([declared.nearest], vector, _unary("rint"))
 _lanewise([declared.power_of_two], vector, _power_of_two)
 _lanewise([declared.exponent], vector, lambda b, x: b.sitofp(_exponent(b, x), FLOATS))
 _lanewise([declared.mantissa], vector, _mantissa)
 _lanewise([declared.total], types.float32, _total)
+_lanewise([declared.largest], types.float32, _largest)
 _lanewise([declared.any_lane], types.boolean, _any_lane)
 _lanewise([declared.zip_low], vector, _zip(0))
 _lanewise([declared.zip_high], vector, _zip(LANES // 2))

@@ -1,41 +1,53 @@
 """The compiled loop. One call runs many batches, without Python and without the GIL."""
 
-import ctypes
 import math
 from typing import Annotated
 
-from simulator.engine.op import Steps, op, perform
-from simulator.engine.operands import Axes, Float32, Record, Tick
-from simulator.engine.records import Status
+from simulator.engine.op import op, perform
+from simulator.engine.operands import Axes, Int32, Record, Tick
+from simulator.engine.records import GroupErrors, Log, LogEntry, Status
 from simulator.engine.results import Stop
-from simulator.engine.vector import View, inline, swap_float_mode
+from simulator.engine.vector import View, call, inline, swap_float_mode
 
-OUTCOMES = (None, Stop.ERROR, Stop.CRITERION, Stop.DIVERGED, Stop.INTERRUPTED)
-GOING, LOW_ERROR, ALL_CORRECT, DIVERGED, INTERRUPTED = range(len(OUTCOMES))
+OUTCOMES = (None, Stop.ERROR, Stop.CRITERION, Stop.VALIDATION, Stop.DIVERGED, Stop.INTERRUPTED)
+GOING, LOW_ERROR, ALL_CORRECT, IMPATIENT, DIVERGED, INTERRUPTED = range(len(OUTCOMES))
 
 FLUSH_DENORMALS = 0x9FC0  # they are slow, and too small to matter
-Kernel = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64, ctypes.c_int64)
+
+
+class Phases(Record):
+    """The address of each list of steps that the loop performs.
+
+    A hook is always the last step of its phase, so that it may replace them all.
+    """
+
+    prepare: int  # derive what a batch needs from the weights
+    begin: int
+    choose: int  # the examples that run side by side
+    start: int
+    load: int  # put new events' inputs and targets in place
+    reset: int  # give the units their starting values
+    open_event: int
+    open_tick: int
+    forward: int
+    backward: int  # where there is a backward pass on every tick
+    advance: int  # the clocks
+    turn: int
+    finish: int  # the backward pass through the whole example, or noting its results
+    review: int  # measure the batch's gradient
+    update: int
+    validate: int
 
 
 class Program(Record):
-    """What the loop runs: the address of each phase's steps, and the rules of a batch."""
-
-    begin: int  # once a batch
-    start: int  # choose the examples that run side by side
-    load: int  # put new events' inputs and targets in place
-    reset: int  # give the units their starting values
-    forward: int  # one tick
-    finish: int  # the backward pass, or noting the results
-    review: int  # measure the batch's gradient
-    update: int
     batch_size: int
     rows: int
-    learning: int
+    first_tick: int
+    gather: int  # run a batch
+    learn: int  # update the weights
+    can_abandon: int  # an unfinished batch leaves nothing behind
     error_goal: float
     good_batches_needed: int
-
-
-PHASES = ("begin", "start", "load", "reset", "forward", "finish", "review", "update")
 
 
 class Switch(Record):
@@ -44,97 +56,114 @@ class Switch(Record):
     stop: int
 
 
-class LogEntry(Record):
-    error: Float32
-    correct: Float32
+@inline
+def zero(sums: GroupErrors) -> None:
+    for i in range(len(sums)):
+        sums[i] = 0.0
 
 
 @inline
-def _load_new_events(program: Program, status: Status) -> None:
-    if status.new_events:
-        status.new_events = False
-        perform(program.load, 0)
-
-
-@inline
-def _run_examples(program: Program, status: Status) -> None:
-    perform(program.start, 0)
-    _load_new_events(program, status)
-    perform(program.reset, 0)
-    tick = 0
-    perform(program.forward, tick)
+def _run_examples(phases: Phases, program: Program, status: Status) -> None:
+    perform(phases.choose, 0)
+    perform(phases.start, 0)
+    tick = program.first_tick - 1
     while status.running:
         tick += 1
-        _load_new_events(program, status)
-        perform(program.forward, tick)
-    perform(program.finish, tick)
+        opens = status.new_events
+        if opens:
+            status.new_events = False
+            perform(phases.load, 0)
+        if tick == program.first_tick:
+            perform(phases.reset, 0)
+        if opens:
+            perform(phases.open_event, tick)
+        perform(phases.open_tick, tick)
+        perform(phases.forward, tick)
+        perform(phases.backward, tick)
+        perform(phases.advance, tick)
+    perform(phases.turn, tick)
+    perform(phases.finish, tick)
 
 
 @inline
-def _run_batch(program: Program, status: Status, switch: Switch) -> None:
-    perform(program.begin, 0)
-    first, end = status.drawn, status.drawn + program.batch_size
-    status.correct = 0
-    while status.drawn < end:
-        if switch.stop:
-            status.drawn, status.outcome = first, INTERRUPTED
+def _gather(
+    phases: Phases, program: Program, status: Status, switch: Switch, errors: GroupErrors
+) -> None:
+    perform(phases.prepare, 0)
+    perform(phases.begin, 0)
+    status.left, status.correct, status.ticks = program.batch_size, 0, 0
+    while status.left and status.outcome == GOING:
+        if switch.stop and (program.can_abandon or status.left == program.batch_size):
+            _abandon(program, status, INTERRUPTED)
             return
-        status.rows_in_use = min(end - status.drawn, program.rows)
-        _run_examples(program, status)
+        status.rows_in_use = min(status.left, program.rows)
+        _run_examples(phases, program, status)
+        status.left -= status.rows_in_use
         status.drawn += status.rows_in_use
+        status.shown += status.rows_in_use
+    error = 0.0
+    for i in range(len(errors)):
+        error += errors[i]
+    status.error = error
 
 
 @inline
-def _learn(program: Program, status: Status, entry: LogEntry) -> None:
+def _abandon(program: Program, status: Status, outcome: int) -> None:
+    if program.gather:
+        status.drawn -= program.batch_size - status.left
+        status.shown -= program.batch_size - status.left
+    status.outcome = outcome
+
+
+@inline
+def _learn(phases: Phases, program: Program, status: Status, entry: LogEntry) -> None:
     status.gradient_squares = 0.0
-    perform(program.review, 0)
-    entry.error, entry.correct = status.error, status.correct
+    perform(phases.review, 0)
+    entry.error, entry.correct, entry.extras = status.error, status.correct, 0
     if not math.isfinite(entry.error + status.gradient_squares):
-        status.drawn, status.outcome = status.drawn - program.batch_size, DIVERGED
+        _abandon(program, status, DIVERGED)
         return
-    perform(program.update, 0)
-    status.batches += 1
     all_correct = status.correct == program.batch_size
-    status.good_batches = (
-        status.good_batches + 1 if all_correct or status.error < program.error_goal else 0
-    )
+    is_good = all_correct or status.error < program.error_goal
+    status.good_batches = status.good_batches + 1 if is_good else 0
     if 0 < program.good_batches_needed <= status.good_batches:
         status.outcome = ALL_CORRECT if all_correct else LOW_ERROR
+    perform(phases.update, 0)
+    status.corrections += status.gradient_squares > 0
+    status.updates += 1
+    perform(phases.validate, 0)
+    status.batches += 1
 
 
 @op
 def run_batches(
+    phases: Phases,
     program: Program,
     status: Status,
     switch: Switch,
-    errors: Annotated[View[float], Axes("groups", "rows")],
-    log: Annotated[View[LogEntry], Axes("batches")],
+    errors: GroupErrors,
+    costs: Annotated[View[float], Axes("groups with costs", "rows")],
+    log: Log,
 ) -> None:
     usual_mode = swap_float_mode(FLUSH_DENORMALS)
     status.batches, status.outcome = 0, GOING
     while status.batches < min(status.batches_wanted, len(log)) and status.outcome == GOING:
-        for i in range(len(errors)):
-            errors[i] = 0.0
-        _run_batch(program, status, switch)
-        if status.outcome == INTERRUPTED or not program.learning:
+        if program.gather:
+            zero(errors)
+            zero(costs)
+            _gather(phases, program, status, switch, errors)
+        if status.outcome != GOING or not program.learn:
             break
-        error = 0.0
-        for i in range(len(errors)):
-            error += errors[i]
-        status.error = error
-        _learn(program, status, log[status.batches])
+        _learn(phases, program, status, log[status.batches])
     swap_float_mode(usual_mode)
 
 
 @op
-def sweep_back(last: int, earlier: int, tick: Tick) -> None:
-    """Go back through an example, with one list of steps for its last tick and one for the rest."""
-    perform(last, tick)
-    for previous in range(tick - 1, -1, -1):
-        perform(earlier, previous)
+def when(flag: Annotated[View[Int32], Axes("one")], steps: int, tick: Tick) -> None:
+    if flag[0]:
+        perform(steps, tick)
 
 
-def enter(steps: Steps) -> None:
-    """Run a single step from Python. ctypes lets go of the GIL meanwhile."""
-    address = steps.address
-    Kernel(next(steps.ops()).address)(address, 0)
+@op
+def call_python(function: int, argument: int) -> None:
+    call(function, argument, 0)

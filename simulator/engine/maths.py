@@ -9,6 +9,7 @@ from simulator.engine.vector import (
     mantissa,
     nearest,
     power_of_two,
+    where,
 )
 
 TINY = 1e-8  # the least that a denominator may be
@@ -43,3 +44,25 @@ def log(x: Vector) -> Vector:
 def sigmoid(x: Vector) -> Vector:
     """1 / (1 + exp(-x)), with x limited to ±16 so that it stays strictly between 0 and 1."""
     return 1.0 / (1.0 + exp(-limited(x, 16.0)))
+
+
+@inline
+def sin_turns(turns: Vector) -> Vector:
+    """The sine of an angle given in whole turns."""
+    r = turns - nearest(turns)
+    r = where(r > 0.25, 0.5 - r, where(r < -0.25, -0.5 - r, r))
+    x = r * 6.283185307179586
+    x2 = x * x
+    high = 1 / 362880 - x2 * (1 / 39916800)
+    return x * (1.0 + x2 * (-1 / 6 + x2 * (1 / 120 + x2 * (-1 / 5040 + x2 * high))))
+
+
+@inline
+def sign(x: Vector) -> Vector:
+    return where(x > 0.0, 1.0, where(x < 0.0, -1.0, 0.0))
+
+
+@inline
+def only(mask: Vector, x: Vector) -> Vector:
+    """`x` where the mask is 1, and 0 elsewhere even if `x` is not finite."""
+    return where(mask > 0.0, x, 0.0)

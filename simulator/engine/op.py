@@ -1,5 +1,6 @@
 """`@op` turns an annotated function into a kernel, and `Steps` lines calls of kernels up."""
 
+import ctypes
 import struct
 from collections.abc import Callable, Iterator
 from functools import cached_property
@@ -12,6 +13,7 @@ from simulator.engine.operands import WORD, Operand, PlanningError, Sizes, TickO
 from simulator.engine.vector import call, inline, word_at
 
 OPS: dict[str, "Op"] = {}
+Kernel = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64, ctypes.c_int64)
 
 
 class Op:
@@ -36,6 +38,11 @@ class Op:
     @cached_property
     def address(self) -> int:
         return kernel_address(self.name, self.function, tuple(self.operands.values()))
+
+    @cached_property
+    def kernel(self) -> Callable[[int, int], int]:
+        """For calls from Python. ctypes lets go of the GIL meanwhile."""
+        return Kernel(self.address)
 
 
 def op(function: Callable[..., None]) -> Op:
@@ -72,6 +79,12 @@ class Steps:
         encoded = b"".join(self._encode(op, arguments) for op, arguments in self._steps)
         self._words = np.frombuffer(encoded + bytes(WORD), np.int64)
         return self._words.ctypes.data
+
+    def run(self) -> None:
+        """Perform the steps from Python, at tick 0."""
+        step = self.address
+        for op, _ in self._steps:
+            step = op.kernel(step, 0)
 
     def _encode(self, op: Op, arguments: dict[str, Any]) -> bytes:
         sizes, parts = Sizes(), [struct.pack("q", op.address)]

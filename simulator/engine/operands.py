@@ -143,6 +143,8 @@ Operand = ViewOperand | RecordOperand | NumberOperand | TickOperand
 Tick = Annotated[int, TickOperand()]
 Rows = Annotated[View[Vector], Axes("rows", "units")]
 """A value for each unit of a group, in each example that is running."""
+SomeRows = Annotated[View[Vector], Axes("rows", "units", strided=True)]
+"""Likewise, but cut from wider rows, or one row repeated."""
 Units = Annotated[View[Vector], Axes("units")]
 """A value for each unit of a group."""
 

@@ -5,7 +5,7 @@ from typing import Annotated
 import numpy as np
 
 from simulator.engine.op import Steps, op
-from simulator.engine.operands import Array, Axes
+from simulator.engine.operands import Array, Axes, Record
 from simulator.engine.randomness import uniform
 from simulator.engine.records import Clocks, Status
 from simulator.engine.vector import View
@@ -21,17 +21,24 @@ def choose_in_order(examples: int, clocks: Clocks, status: Status) -> None:
         example = example + 1 if example + 1 < examples else 0
 
 
+class Shuffle(Record):
+    """What a shuffled order was made from."""
+
+    seed: int
+    passes: int  # from 1
+
+
 @op
 def choose_permuted(
-    order: Annotated[View[int], Axes("examples")], clocks: Clocks, status: Status
+    order: Annotated[View[int], Axes("examples")], made: Shuffle, clocks: Clocks, status: Status
 ) -> None:
     examples = len(order)
     for row in range(status.rows_in_use):
-        this_pass, position = divmod(status.drawn + row, examples)
-        if this_pass != status.shuffled_pass:
-            status.shuffled_pass = this_pass
+        passes, position = divmod(status.drawn + row, examples)
+        if passes + 1 != made.passes or status.seed != made.seed:
+            made.passes, made.seed = passes + 1, status.seed
             for i in range(examples):
-                j = int(uniform(status.seed, this_pass * examples + i) * (i + 1))
+                j = int(uniform(status.seed, passes * examples + i) * (i + 1))
                 order[i] = order[j]
                 order[j] = i
         clocks[row].example = order[position]
@@ -56,7 +63,9 @@ def plan_choice(
     if order == "ordered":
         steps.add(choose_in_order, len(examples), clocks, status)
     elif order == "permuted":
-        steps.add(choose_permuted, np.zeros(len(examples), np.int64), clocks, status)
+        steps.add(
+            choose_permuted, np.zeros(len(examples), np.int64), Shuffle.array(), clocks, status
+        )
     else:
         chances = examples.frequencies if order == "probabilistic" else np.ones(len(examples))
         if not (np.all(chances >= 0) and 0 < chances.sum(dtype=float) < np.inf):

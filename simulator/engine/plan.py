@@ -1,113 +1,243 @@
 """A plan: the buffers and steps that run one network on one example set."""
 
 import math
+import zlib
 from collections.abc import Iterator
+from functools import lru_cache
+from typing import Annotated
 
 import numpy as np
 
+from simulator.engine import annealing
+from simulator.engine.backward import mark_tick, tick_marks
 from simulator.engine.binding import ENDLESS, Binding
-from simulator.engine.buffers import Workspace, constant, padded
+from simulator.engine.buffers import Workspace, padded
 from simulator.engine.circuit import Circuit
-from simulator.engine.clocks import EventRules, advance_clocks, start_examples
+from simulator.engine.clocks import NOT_LOADED, EventRules, advance_clocks, start_examples
+from simulator.engine.costs import plan_costs, plan_criterion
 from simulator.engine.fit import INPUTS, TARGETS
 from simulator.engine.layer import Context
-from simulator.engine.loop import PHASES, LogEntry, Program, Switch, enter, run_batches
-from simulator.engine.op import Op, Steps
-from simulator.engine.operands import Array
+from simulator.engine.loop import Phases, Program, Switch, run_batches
+from simulator.engine.op import Op, Steps, op
+from simulator.engine.operands import NOTHING, Array, Axes, Int32, Record, dtype_of
 from simulator.engine.ordering import plan_choice
-from simulator.engine.records import Clock, Status
+from simulator.engine.records import Clock, Clocks, LogEntry, Status
+from simulator.engine.stages import STAGES
+from simulator.engine.stages.noise import add_external_noise
+from simulator.engine.stages.stage import Charge
+from simulator.engine.vector import View
 from simulator.engine.weights import Weights
 from simulator.model.errors import SimulatorError
 from simulator.model.memory import require_memory
-from simulator.model.network import Kind, Network
+from simulator.model.network import Field, Kind, Network, Trait
 
 # How many examples run side by side: few enough that their values stay in the cache.
 ROWS_FOR_ONE_TICK, ROWS_OVER_TIME = 128, 48
 WORKSPACE_BYTES = 256e6  # long examples run fewer at a time, to stay within this
 TIMELINES_PER_GROUP = 5
-NEVER_LOADED = -1
+PHASES: tuple[str, ...] = dtype_of(Phases).names or ()
+ERRORS = (Charge.ERROR, Charge.BINARY_ERROR)
+
+
+class TickNote(Record):
+    event: Int32
+    met: Int32
+    ending: Int32
+
+
+@op
+def note_tick(clocks: Clocks, notes: Annotated[View[TickNote], Axes("rows")]) -> None:
+    for row in range(len(clocks)):
+        clock, note = clocks[row], notes[row]
+        note.event, note.met, note.ending = clock.ran, clock.met, clock.ending
 
 
 class Plan:
     """The forward pass. Subclasses add what training, testing and tracing each do with it."""
 
-    learning = False
-    recording = False
     log_length = 1
 
-    def __init__(
-        self, weights: Weights, binding: Binding, batch_size: int, switch: Array | None = None
-    ) -> None:
-        self.weights, self.network, self.binding = weights, weights.network, binding
-        self.examples = binding.examples
-        self.space = _workspace(self.network, binding, batch_size)
-        rows, ticks = self.space.rows, self.space.ticks
-        self.program, self.status, self.clocks = Program.array(), Status.array(), Clock.array(rows)
-        self.program["batch_size"], self.program["rows"] = batch_size, rows
-        self.clocks["loaded"] = NEVER_LOADED
-        self.scored = [group.name for group in self.network.groups if group.cost_stages]
-        self.errors = np.zeros((len(self.scored), rows))
-        self.log = LogEntry.array(self.log_length)
-        self.steps = {phase: Steps(ticks) for phase in PHASES}
-        self._entry = Steps(1)
-        switch = Switch.array() if switch is None else switch
-        self._entry.add(run_batches, self.program, self.status, switch, self.errors, self.log)
+    def __init__(self, context: Context, binding: Binding, switch: Array | None = None) -> None:
+        self.context, self.binding = context, binding
+        self.weights, self.space = context.weights, context.space
+        self.clocks, self.status = context.clocks, context.status
+        self.clocks["loaded"] = NOT_LOADED
+        self.phases, self.program, self.log = (
+            Phases.array(),
+            Program.array(),
+            LogEntry.array(self.log_length),
+        )
+        self.program["rows"], self.program["first_tick"] = self.space.rows, self.space.lead
+        self.program["gather"], self.program["can_abandon"] = True, not context.live
+        self.status["batches_wanted"] = 1
+        self.notes = TickNote.array(self.space.ticks if context.recording else 0, self.space.rows)
 
-        context = Context(self.network, self.space, self.clocks, self.learning, self.recording)
-        self.circuit = Circuit(context, weights, self.steps["begin"])
-        self._plan_events()
+        groups = self.network.groups
+        kinds = {
+            group.name: {STAGES[name].charge for name in group.cost_stages} for group in groups
+        }
+        self.scored = [name for name in kinds if kinds[name] & set(ERRORS)]
+        self.costed = [name for name in kinds if Charge.UNIT_COST in kinds[name]]
+        self.errors = np.zeros((len(self.scored), self.space.rows))
+        self.costs = np.zeros((len(self.costed), self.space.rows))
+        self.entry = Steps(1)
+        switch = Switch.array() if switch is None else switch
+        self.entry.add(
+            run_batches,
+            self.phases,
+            self.program,
+            self.status,
+            switch,
+            self.errors,
+            self.costs,
+            self.log,
+        )
+        self.build()
+
+    @property
+    def network(self) -> Network:
+        return self.context.network
 
     @property
     def opening_ticks(self) -> int:
         """A continuous network's tick 0 only holds its starting state."""
         return int(self.network.kind is Kind.CONTINUOUS)
 
+    def build(self) -> None:
+        """Make the steps. The buffers stay, so a hook may have this done in mid-example."""
+        self.steps = steps = {phase: Steps(self.space.ticks) for phase in PHASES}
+        self._addresses: tuple[int, ...] = ()
+        self.circuit = circuit = Circuit(self.context, steps["prepare"])
+        forward = Steps(self.space.ticks)
+        circuit.plan_forward(forward)
+        self._plan_events()
+        self._plan_judging(forward)
+        circuit.plan_tick_opening(steps["forward"])
+        steps["forward"].extend(forward)
+        circuit.plan_reset(steps["reset"], once=None if self.context.live else steps["begin"])
+        if self.space.lead:
+            steps["forward"].add(mark_tick, tick_marks(circuit), self.clocks)
+        if self.context.recording:
+            circuit.plan_recording(steps["forward"])
+            steps["advance"].add(note_tick, self.clocks, self.notes)
+        self.extend()
+
+    def extend(self) -> None:
+        """Add the steps of a subclass."""
+
+    def order(self) -> str:
+        return "ordered"
+
     def ops(self) -> Iterator[Op]:
-        for steps in (self._entry, *self.steps.values()):
+        for steps in (self.entry, *self.steps.values()):
             yield from steps.ops()
 
-    def run(self, batches: int = 1) -> None:
-        for phase, steps in self.steps.items():
-            self.program[phase] = steps.address
-        self.status["batches_wanted"] = batches
-        enter(self._entry)
+    def link(self) -> None:
+        """Fetch the kernels, and point the loop at the steps."""
+        self._addresses = self._addresses or tuple(steps.address for steps in self.steps.values())
+        self.phases[()] = self._addresses
+
+    def skip(self, *phases: str) -> None:
+        """Leave phases out, until the plan is linked again."""
+        for phase in phases:
+            self.phases[phase] = NO_STEPS.address
 
     def _plan_events(self) -> None:
-        steps, clocks, status, timings = self.steps, self.clocks, self.status, self.binding.timings
-        rules = EventRules.array()
-        rules["last_tick"] = self.space.ticks - 1
-        rules["criterion_required"] = self.network.setting("group_crit_required")
-        rules["no_criterion"] = not any(group.criterion for group in self.network.groups)
+        steps, clocks, status, network = self.steps, self.clocks, self.status, self.network
+        examples, layers = self.binding.examples, self.circuit.layers.values()
+        noisy = [layer for layer in layers if Trait.EXT_INPUT_NOISE in layer.group.traits]
+        self._rules = rules = EventRules.array()
+        rules["most_ticks"] = min(
+            example_ticks(network, self.binding), self.space.ticks - self.space.lead
+        )
+        rules["criterion_required"] = network.setting("group_crit_required")
+        rules["no_criterion"] = not any(layer.criterion for layer in layers)
+        rules["cut_off_can_pass"] = network.setting("cut_off_can_pass")
+        rules["always_reload"] = self.context.live or bool(noisy)
 
-        order = self.examples.setting("order") if self.learning else "ordered"
-        plan_choice(steps["start"], self.examples, order, clocks, status)
+        plan_choice(steps["choose"], examples, self.order(), clocks, status)
+        frequencies = examples.frequencies if network.setting("pseudo_example_freq") else NOTHING
+        timings = self.binding.timings
         steps["start"].add(
-            start_examples, self.examples.event_starts, timings, clocks, rules, status
+            start_examples, examples.event_starts, frequencies, timings, clocks, rules, status
         )
-        for layer in self.circuit.layers.values():
-            blanks = constant(np.where(layer.group.healthy, 0, np.nan), padding=np.nan)
-            for side, values in ((INPUTS, layer.external), (TARGETS, layer.target)):
-                self.binding.plan_loading(steps["load"], layer.group, side, clocks, blanks, values)
-        self.circuit.plan_reset(steps["reset"])
-        self.circuit.plan_forward(
-            steps["forward"], dict(zip(self.scored, self.errors, strict=True))
+        for layer in layers:
+            for side, field in ((INPUTS, Field.EXTERNAL), (TARGETS, Field.TARGET)):
+                self.binding.plan_loading(
+                    steps["load"], layer.group, side, clocks, layer.latest(field)
+                )
+        for layer in noisy:
+            if (layer.group.name, INPUTS) in self.binding.feeds:
+                layer.add(steps["load"], add_external_noise)
+
+    def _plan_judging(self, forward: Steps) -> None:
+        """The costs, the criteria and the clocks."""
+        advance, clocks, layers = self.steps["advance"], self.clocks, self.circuit.layers
+        costs_at, ticking = forward, (self.binding.timings, clocks, self._rules)
+        if self.network.kind is Kind.BOLTZMANN:
+            costs_at, rules = advance, self._annealing()
+            self.steps["start"].add(annealing.start_phases, clocks, rules)
+            advance.add(annealing.advance_phases, *ticking, rules, self.status)
+        else:
+            advance.add(advance_clocks, *ticking, self.status)
+        errors, costs = (
+            dict(zip(self.scored, self.errors, strict=True)),
+            dict(zip(self.costed, self.costs, strict=True)),
         )
-        steps["forward"].add(advance_clocks, timings, clocks, rules, status)
+        for name, layer in layers.items():
+            plan_costs(layer, costs_at, errors.get(name), costs.get(name))
+            if costs_at is forward:
+                plan_criterion(layer, forward)
+
+    def _annealing(self) -> Array:
+        rules, setting = annealing.Annealing.array(), self.network.setting
+        half_life = setting("ticks_per_interval") * setting("anneal_time")
+        rules["first_phase"] = annealing.POSITIVE if self.context.learning else annealing.PAUSE
+        rules["init_gain"], rules["final_gain"] = setting("init_gain"), setting("final_gain")
+        rules["cooling"] = 0.5 ** (1 / half_life) if half_life else 0
+        return rules
 
 
-def _workspace(network: Network, binding: Binding, batch_size: int) -> Workspace:
+NO_STEPS = Steps(0)
+
+
+@lru_cache(maxsize=64)
+def stream_seed(seed: int, *names: str) -> int:
+    """The seed of one of a simulation's random streams."""
+    entropy = [seed, *(zlib.crc32(name.encode()) for name in names)]
+    return int(np.random.SeedSequence(entropy).generate_state(1, np.uint64)[0] >> np.uint64(1))
+
+
+def example_ticks(network: Network, binding: Binding) -> int:
+    """The most ticks that an example of the set may take."""
     ticks, limit = binding.longest, network.setting("time_intervals")
     if limit is not None:
-        ticks = min(ticks, limit * network.setting("ticks_per_interval"))
-    elif ticks >= ENDLESS:
+        return min(ticks, int(limit * network.setting("ticks_per_interval")))
+    if ticks >= ENDLESS:
         raise SimulatorError(
             f"Set '{binding.examples.name}' has an event with no end. "
             "Give it a max_time, or the network a limit in time_intervals."
         )
-    units = sum(padded(group.size) for group in network.groups)
-    row_bytes = 4 * TIMELINES_PER_GROUP * units * (ticks + 2)
-    require_memory(f"Running an example of {ticks:,} ticks", row_bytes)
-    most = ROWS_FOR_ONE_TICK if ticks == 1 else ROWS_OVER_TIME
-    most = max(1, min(most, int(WORKSPACE_BYTES // row_bytes)))
-    chunks = math.ceil(batch_size / most)
-    return Workspace(math.ceil(batch_size / chunks), ticks)
+    return ticks
+
+
+def row_bytes(network: Network, ticks: int) -> int:
+    """The memory that one running example needs, which must be there."""
+    needed = (
+        4 * TIMELINES_PER_GROUP * sum(padded(group.size) for group in network.groups) * (ticks + 2)
+    )
+    require_memory(f"Running an example of {ticks:,} ticks", needed)
+    return needed
+
+
+def own_workspace(network: Network, binding: Binding, batch_size: int) -> Workspace:
+    ticks = example_ticks(network, binding)
+    most = 1 if network.carries_state else ROWS_FOR_ONE_TICK if ticks == 1 else ROWS_OVER_TIME
+    most = max(1, min(most, int(WORKSPACE_BYTES // row_bytes(network, ticks))))
+    return Workspace(math.ceil(batch_size / math.ceil(batch_size / most)), ticks)
+
+
+def new_context(weights: Weights, space: Workspace, **roles: bool) -> Context:
+    return Context(
+        weights.network, weights, space, Clock.array(space.rows), Status.array(), **roles
+    )

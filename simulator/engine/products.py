@@ -5,13 +5,12 @@ from typing import Annotated
 
 from simulator.engine.cpu import LANES, REGISTERS
 from simulator.engine.op import Op, Steps, op
-from simulator.engine.operands import Axes, Float32, Tick
+from simulator.engine.operands import Axes, Float32, SomeRows, Tick
 from simulator.engine.vector import Vector, View, registers, splat, zip_high, zip_low
 from simulator.model.arrays import Floats
 
 Left = Annotated[View[Float32], Axes("rows", "depth", strided=True)]
 Right = Annotated[View[Vector], Axes("depth", "units", strided=True)]
-Block = Annotated[View[Vector], Axes("rows", "units", strided=True)]
 
 HEIGHTS = (6, 4, 2, 1)
 SLAB = 64  # rows of a large right-hand matrix that are used together, while they are in the cache
@@ -20,7 +19,9 @@ ZIPS = LANES.bit_length() - 1
 
 
 def _tiled_product(height: int, width: int) -> Op:
-    def product(a: Left, b: Right, start: Block, result: Block, per_tick: int, tick: Tick) -> None:
+    def product(
+        a: Left, b: Right, start: SomeRows, result: SomeRows, per_tick: int, tick: Tick
+    ) -> None:
         """result = start + a @ b, in tiles of `height` rows by `width` vectors held in registers.
 
         The sum covers `per_tick` rows of b for each tick so far.

@@ -2,13 +2,33 @@
 
 import numpy as np
 
-from simulator.engine.vector import inline
+from simulator.engine.cpu import LANES
+from simulator.engine.maths import log, sin_turns
+from simulator.engine.vector import Vector, floats, inline, registers, sqrt
+
+
+@inline
+def scramble(seed: int, count: int) -> int:
+    """63 bits of the count-th number of the SplitMix64 stream that starts at `seed`."""
+    z = np.uint64(seed) + np.uint64(count + 1) * np.uint64(0x9E3779B97F4A7C15)
+    z = (z ^ (z >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    z = (z ^ (z >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return np.int64((z ^ (z >> np.uint64(31))) >> np.uint64(1))  # type: ignore[return-value]
 
 
 @inline
 def uniform(seed: int, count: int) -> float:
-    """The count-th number in [0, 1) of the SplitMix64 stream that starts at `seed`."""
-    z = np.uint64(seed) + np.uint64(count + 1) * np.uint64(0x9E3779B97F4A7C15)
-    z = (z ^ (z >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    z = (z ^ (z >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return float((z ^ (z >> np.uint64(31))) >> np.uint64(11)) * 2.0**-53
+    """A number in [0, 1)."""
+    return (scramble(seed, count) >> 10) * 2.0**-53
+
+
+@inline
+def noise(seed: int, vector: int, flat: int) -> Vector:
+    """Numbers for the units of one vector: uniform within ±1 if `flat`, else standard normal."""
+    pair = registers()
+    for lane in range(LANES):
+        bits = scramble(seed, vector * LANES + lane)
+        floats(pair)[lane] = bits & 0x7FFFFF
+        floats(pair)[LANES + lane] = bits >> 40
+    u, v = (pair[0] + 0.5) * 2.0**-23, pair[1] * 2.0**-23
+    return 2.0 * u - 1.0 if flat else sqrt(-2.0 * log(u)) * sin_turns(v)

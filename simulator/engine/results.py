@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import NamedTuple
 
 from simulator.model.arrays import Floats, Integers, Mask
 from simulator.model.words import count
@@ -14,6 +15,7 @@ class Stop(StrEnum):
     UPDATES = "updates"
     ERROR = "error"
     CRITERION = "criterion"
+    VALIDATION = "validation"
     DIVERGED = "diverged"
     INTERRUPTED = "interrupted"
 
@@ -31,6 +33,7 @@ class Run:
     examples: int = field(repr=False)  # in a batch
     correct: int = field(repr=False)  # in the last batch
     good_batches: int = field(repr=False)  # in a row, at the end
+    best_update: int | None = field(repr=False, default=None)  # by the validation error
 
     @property
     def explanation(self) -> str:
@@ -42,10 +45,30 @@ class Run:
             Stop.UPDATES: f"Stopped at {at}: made the {count(self.updates, 'update')} asked for.",
             Stop.ERROR: f"Stopped at {at}: the error was under its goal{running}.",
             Stop.CRITERION: f"Stopped at {at}: every example met criterion{running}.",
+            Stop.VALIDATION: f"Stopped at {at}: the validation error had stopped falling. "
+            f"The weights are back at their best, from update {self.best_update or 0:,}.",
             Stop.DIVERGED: f"The numbers overflowed after {at}; the last finite weights are kept. "
             "Try a lower learning rate.",
             Stop.INTERRUPTED: f"Paused at {at}.",
         }[self.stopped_by]
+
+
+class Report(NamedTuple):
+    """One update in more detail."""
+
+    update: int
+    error: float
+    cost: float  # of the units' outputs
+    weight_cost: float  # half the sum of the squared weights that can learn, after the update
+    gradient_linearity: float  # the cosine between this descent and the last change; NaN if none
+
+
+class Totals(NamedTuple):
+    """Some examples that were presented."""
+
+    examples: int
+    ticks: int
+    correct: int
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -7,8 +7,8 @@ import numpy as np
 from simulator.engine.binding import Binding
 from simulator.engine.op import op
 from simulator.engine.operands import Axes, Float32, Int32, Record
-from simulator.engine.plan import Plan
-from simulator.engine.records import Clocks, Status
+from simulator.engine.plan import Plan, new_context, own_workspace, stream_seed
+from simulator.engine.records import Clocks, GroupErrors, Status
 from simulator.engine.results import Score
 from simulator.engine.vector import View
 from simulator.engine.weights import Weights
@@ -22,7 +22,7 @@ class Outcome(Record):
 @op
 def note_outcomes(
     clocks: Clocks,
-    errors: Annotated[View[float], Axes("groups", "rows")],
+    errors: GroupErrors,
     outcomes: Annotated[View[Outcome], Axes("examples")],
     example_errors: Annotated[View[Float32], Axes("groups", "examples")],
     status: Status,
@@ -36,30 +36,45 @@ def note_outcomes(
             errors[group, row] = 0.0
 
 
+@op
+def rewind(status: Status) -> None:
+    status.drawn = status.shown = 0
+
+
 class ScoringPlan(Plan):
+    """It has its own cursor, random stream and unit state, so testing never disturbs training."""
+
     def __init__(self, weights: Weights, binding: Binding) -> None:
-        size = len(binding.examples)
-        super().__init__(weights, binding, size)
+        space = own_workspace(weights.network, binding, len(binding.examples))
+        super().__init__(new_context(weights, space, private=True), binding)
+
+    def extend(self) -> None:
+        size = self.program["batch_size"] = len(self.binding.examples)
         self._outcomes = Outcome.array(size)
-        self._example_errors = np.zeros((len(self.scored), size), np.float32)
+        self.example_errors = np.zeros((len(self.scored), size), np.float32)
+        self.steps["begin"].add(rewind, self.status)
         self.steps["finish"].add(
             note_outcomes,
             self.clocks,
             self.errors,
             self._outcomes,
-            self._example_errors,
+            self.example_errors,
             self.status,
         )
 
-    def score(self) -> Score:
-        self.status["drawn"] = 0
-        self.run()
+    def get_ready(self, seed: int) -> None:
+        self.status["seed"] = stream_seed(seed, "test", self.binding.examples.name)
+        self.link()
+
+    def score(self, seed: int) -> Score:
+        self.get_ready(seed)
+        self.entry.run()
         outputs = [group for group in self.network.groups if group.is_output]
         return Score(
-            self.examples.name,
-            self._example_errors.sum(axis=0),
+            self.binding.examples.name,
+            self.example_errors.sum(axis=0),
             self._outcomes["correct"].astype(bool),
             self._outcomes["ticks"].astype(np.int64) + self.opening_ticks,
-            dict(zip(self.scored, self._example_errors.copy(), strict=True)),
+            dict(zip(self.scored, self.example_errors.copy(), strict=True)),
             unscored_units=sum(int((~group.healthy).sum()) for group in outputs),
         )

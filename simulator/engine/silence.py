@@ -1,5 +1,6 @@
 """Steps that the planner adds to keep some units out of the computation."""
 
+from simulator.engine.maths import only
 from simulator.engine.op import op
 from simulator.engine.operands import Rows, Units
 from simulator.engine.records import Clocks
@@ -11,7 +12,7 @@ from simulator.engine.vector import any_lane, present, where
 def keep_healthy(x: Rows, y: Rows, healthy: Units) -> None:
     for row in range(y.rows):
         for v in range(y.width):
-            y[row, v] = where(healthy[v] > 0.0, x[row, v], 0.0)
+            y[row, v] = only(healthy[v], x[row, v])
 
 
 @op
@@ -24,6 +25,12 @@ def keep_healthy_back(dy: Rows, dx: Rows, healthy: Units) -> None:
 LESION = Stage(
     "lesion", "", Pipeline.OUTPUT, "A lesioned unit outputs 0.", keep_healthy, keep_healthy_back
 )
+
+
+@op
+def keep_links(weights: Rows, kept: Rows, result: Rows) -> None:
+    for i in range(len(result)):
+        result[i] = only(kept[i], weights[i])
 
 
 @op

@@ -18,6 +18,8 @@ class Ending(IntEnum):
     CRITERION = 1  # the criterion was met before its time was up
     TIME = 2  # it lasted its max_time
     CUT_OFF = 3  # the network's time limit came first
+    SETTLED = 4  # a Boltzmann machine stopped changing
+    UNSETTLED = 5  # or was still changing when its time was up
 
 
 class Miss(NamedTuple):
@@ -66,8 +68,14 @@ class EventTrace:
             return f"{event} was skipped."
         if self.ending is Ending.CUT_OFF:
             return f"{event} was cut off by the network's time limit after {ticks}."
+        if self.ending is Ending.SETTLED:
+            return f"{event} settled after {ticks}."
+        if self.ending is Ending.UNSETTLED:
+            return f"{event} ran its full {ticks}."
         if self.ending is Ending.CRITERION:
             return f"{event} met criterion after {ticks}."
+        if self.passed and self.max_ticks == 1:
+            return f"{event} met criterion."
         if self.passed:
             return f"{event} ran its full {ticks} and met criterion."
         outcome = "ran out of time" if self.min_ticks < self.max_ticks else "missed criterion"
@@ -88,6 +96,8 @@ class Trace:
     input: Mapping[str, Floats]
     external: Mapping[str, Floats]
     target: Mapping[str, Floats]
+    output_derivative: Mapping[str, Floats]  # empty unless the example was run as in training
+    input_derivative: Mapping[str, Floats]
     tolerance: Mapping[str, float]  # for the groups that have a criterion
     event: Integers  # by tick; NO_EVENT on tick 0 of a continuous network
     met: Mask  # by tick: whether the network met criterion

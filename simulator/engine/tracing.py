@@ -1,89 +1,84 @@
 """The plan that records every tick of one example."""
 
 from collections.abc import Iterator, Mapping
-from typing import Annotated
 
 import numpy as np
 
+from simulator.engine.backward import Backward
 from simulator.engine.binding import Binding
-from simulator.engine.buffers import copy
+from simulator.engine.loop import zero
 from simulator.engine.op import op
-from simulator.engine.operands import Array, Axes, Int32, Record
-from simulator.engine.plan import Plan
-from simulator.engine.records import Clocks
+from simulator.engine.operands import Array
+from simulator.engine.plan import Plan, new_context, own_workspace, stream_seed
+from simulator.engine.recording import recorded
+from simulator.engine.records import GroupErrors
 from simulator.engine.trace import NO_EVENT, Ending, EventTrace, Miss, Trace
-from simulator.engine.vector import View
 from simulator.engine.weights import Weights
 from simulator.model.arrays import Floats
+from simulator.model.network import Field, Kind
 
-
-class TickNote(Record):
-    event: Int32
-    met: Int32
-    ending: Int32
+DERIVATIVES = (Field.OUTPUT_DERIVATIVE, Field.INPUT_DERIVATIVE)
 
 
 @op
-def note_tick(clocks: Clocks, notes: Annotated[View[TickNote], Axes("rows")]) -> None:
-    for row in range(len(clocks)):
-        clock, note = clocks[row], notes[row]
-        note.event, note.met, note.ending = clock.loaded, clock.met, clock.ending
+def clear_errors(errors: GroupErrors) -> None:
+    zero(errors)
 
 
 class TracingPlan(Plan):
-    recording = True
+    def __init__(self, weights: Weights, binding: Binding, learning: bool) -> None:
+        space = own_workspace(weights.network, binding, batch_size=1)
+        context = new_context(weights, space, learning=learning, recording=True, private=True)
+        super().__init__(context, binding)
+        self._could_follow: tuple[int, int, int] | None = None
 
-    def __init__(self, weights: Weights, binding: Binding) -> None:
-        super().__init__(weights, binding, batch_size=1)
-        self._notes = TickNote.array(self.space.ticks, 1)
-        forward = self.steps["forward"]
-        forward.add(note_tick, self.clocks, self._notes)
-        for layer in self.circuit.layers.values():
-            forward.add(copy, layer.net_input, layer.history("input"))
-            forward.add(copy, layer.external, layer.history("external"))
-            forward.add(copy, layer.target, layer.history("target"))
+    def extend(self) -> None:
+        self.steps["start"].add(clear_errors, self.errors)
+        if self.context.learning:
+            Backward(self.circuit).plan(self.steps, accumulate=False)
 
-    def trace(self, example: int) -> Trace:
-        self.status["drawn"] = example
-        self.run()
-        layers, first_event = self.circuit.layers, self.examples.event_starts[example]
-        notes = self._notes[: self.clocks[0]["ticks"], 0]
-        output, net_input, external, target = (
-            self._by_group(name, len(notes)) for name in ("output", "input", "external", "target")
-        )
-        if self.opening_ticks:
-            for name, layer in layers.items():
-                net_input[name][0] = layer.setting("init_input")
-                external[name][0], target[name][0] = external[name][1], np.nan
-        tolerance = {
-            name: layer.tolerance for name, layer in layers.items() if layer.group.criterion
+    def _run(self, example: int, seed: int) -> None:
+        """Where examples depend on those before them, run these too unless they have just run."""
+        self.link()
+        first = example
+        if self._could_follow == (example, seed, self.weights.version):
+            self.skip("begin")
+        elif self.network.carries_state:
+            first = 0
+        self.status["seed"] = stream_seed(seed, "test", self.binding.examples.name)
+        self.status["drawn"] = self.status["shown"] = first
+        self.program["batch_size"] = example + 1 - first
+        self.entry.run()
+        self._could_follow = example + 1, seed, self.weights.version
+
+    def trace(self, example: int, seed: int) -> Trace:
+        self._run(example, seed)
+        examples, layers = self.binding.examples, self.circuit.layers
+        notes = self.notes[: self.clocks[0]["ticks"], 0]
+        values = {
+            field: {name: recorded(layer, field, len(notes)) for name, layer in layers.items()}
+            if self.context.learning or field not in DERIVATIVES
+            else {}
+            for field in Field
         }
+        judged = [] if self.network.kind is Kind.BOLTZMANN else layers.values()
+        tolerance = {layer.group.name: layer.tolerance for layer in judged if layer.criterion}
+        events = self._events(example, notes, values[Field.OUTPUT], values[Field.TARGET], tolerance)
         opening = (self.opening_ticks, 0)
         return Trace(
-            self.examples.name,
+            examples.name,
             example,
-            self.examples.label(example),
-            output,
-            net_input,
-            external,
-            target,
-            tolerance,
-            event=np.pad(notes["event"] - first_event, opening, constant_values=NO_EVENT),
+            examples.label(example),
+            **{str(field): by_group for field, by_group in values.items()},
+            tolerance=tolerance,
+            event=np.pad(
+                notes["event"] - examples.event_starts[example], opening, constant_values=NO_EVENT
+            ),
             met=np.pad(notes["met"].astype(bool), opening),
-            events=tuple(self._events(example, notes, output, target, tolerance)),
+            events=tuple(events),
             error=float(self.errors.sum()),
             correct=bool(self.clocks[0]["correct"]),
         )
-
-    def _by_group(self, value: str, ticks: int) -> dict[str, Floats]:
-        recorded = {}
-        for group in self.network.groups:
-            timeline = self.space.timeline((group.name, value), group.size)
-            before = timeline.before[: self.opening_ticks]
-            recorded[group.name] = np.concatenate([before, timeline.now[:ticks]])[
-                :, 0, : group.size
-            ]
-        return recorded
 
     def _events(
         self,
@@ -94,8 +89,11 @@ class TracingPlan(Plan):
         tolerance: Mapping[str, float],
     ) -> Iterator[EventTrace]:
         ends, done = iter(np.flatnonzero(notes["ending"]).tolist()), 0
-        for number, event in enumerate(self.examples.events_of(example)):
+        for number, event in enumerate(self.binding.examples.events_of(example)):
             least, most, grace = self.binding.timings[event].tolist()
+            if self.network.kind is Kind.BOLTZMANN:  # Its positive phase shows as grace time.
+                grace = max(grace, least) * self.context.learning + 1
+                least, most = grace + (least or most), grace + max(most, least)
             first_tick = done + self.opening_ticks
             if (end := next(ends, None)) is None:
                 yield EventTrace(

@@ -1,69 +1,122 @@
 """The plan that learns."""
 
-import zlib
+import math
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
-from simulator.engine.binding import Binding
+from simulator.engine.backward import Backward
 from simulator.engine.buffers import clear
-from simulator.engine.learning import plan_update
 from simulator.engine.loop import OUTCOMES
 from simulator.engine.operands import Array
-from simulator.engine.plan import Plan
-from simulator.engine.results import Stop
-from simulator.engine.weights import Weights
+from simulator.engine.records import REPORTED, SCORED
+from simulator.engine.reports import Reporting, plan_reported_descent
+from simulator.engine.results import Report, Stop
+from simulator.engine.schedule import plan_schedule
+from simulator.engine.scoring import ScoringPlan
+from simulator.engine.updating import Update
+from simulator.engine.validation import NO_BEST, plan_scoring
+from simulator.engine.working import WorkingPlan
+from simulator.model.history import SCORE
 from simulator.model.snapshot import Progress
 
+COUNTS = ("updates", "good_batches", "corrections", "adam_steps", "waited")
+REPORT_FIELDS = ["error", "cost", "weight_cost", "gradient_linearity"]
 
-class TrainingPlan(Plan):
+
+class TrainingPlan(WorkingPlan):
     learning = True
-    log_length = 100_000
+    log_length = 65_536
 
-    def __init__(self, weights: Weights, binding: Binding, switch: Array) -> None:
-        network = weights.network
-        self.batch_size: int = network.setting("batch_size") or len(binding.examples)
-        super().__init__(weights, binding, self.batch_size, switch)
-        self.program["learning"] = True
+    def __init__(self, *arguments: Any, scorers: dict[str, ScoringPlan]) -> None:
+        self.scorers, self.reporting = scorers, Reporting.array()
+        super().__init__(*arguments)
+
+    @property
+    def batch_size(self) -> int:
+        return int(self.network.setting("batch_size")) or len(self.binding.examples)
+
+    def extend(self) -> None:
+        steps, network, weights, status = self.steps, self.network, self.weights, self.status
         self.program["error_goal"] = network.setting("criterion")
         self.program["good_batches_needed"] = network.setting("min_crit_batches")
-        self._seed: int | None = None
 
-        in_chunks = self.batch_size > self.space.rows
-        if in_chunks:
-            self.steps["begin"].add(clear, weights.gradient[None])
-        self.circuit.plan_backward(self.steps["finish"], accumulate=in_chunks)
-        plan_update(self.steps["review"], self.steps["update"], weights, self.status)
+        backward = Backward(self.circuit)
+        in_parts = (
+            self.context.live or self.setup.batch_size > self.space.rows or backward.on_every_tick
+        )
+        backward.plan(steps, accumulate=in_parts)
+        if in_parts or backward.planned != weights.places.keys():
+            steps["begin"].add(clear, weights.flat("gradient")[None])
 
-    def resume(self, progress: Progress) -> None:
-        """Take up a run where `progress` says that it is."""
-        status, name = self.status, self.examples.name
-        if progress.seed != self._seed:
-            stream = np.random.SeedSequence([progress.seed, zlib.crc32(name.encode())])
-            self._seed, status["shuffled_pass"] = progress.seed, -1
-            status["seed"] = stream.generate_state(1, np.uint64).view(np.int64)[0]
-        status["drawn"] = progress.examples_drawn.get(name, 0)
-        status["good_batches"] = progress.good_batches
-        status["batches"] = status["outcome"] = 0
+        update, sizes = (
+            Update(weights, self.space, status),
+            (len(self.binding.examples), self.batch_size),
+        )
+        update.plan_review(steps["review"])
+        plan_schedule(steps["update"], network, status, *sizes)
+        if interval := self.setup.report_interval:
+            plan_reported_descent(
+                steps["update"], update, interval, self.reporting, self.costs, self.log
+            )
+        else:
+            update.plan_descent(steps["update"])
+        plan_scoring(steps["validate"], self.scorers, weights, *sizes, status, self.log)
+
+    def resume(self, progress: Progress, batch_size: int) -> None:
+        super().resume(progress, batch_size)
+        for name in COUNTS:
+            self.status[name] = getattr(progress, name)
+        self.status["best_update"] = (
+            NO_BEST if progress.best_update is None else progress.best_update
+        )
+        self.status["best_error"] = math.inf if progress.best_error is None else progress.best_error
+        self._first_update = progress.updates + 1
+        for scorer in self.scorers.values():
+            scorer.get_ready(progress.seed)
+
+    def work(self, batches: int = 1, *, gather: bool = True, learn: bool = True) -> None:
+        self.program["gather"], self.program["learn"] = gather, learn
+        self.status["batches_wanted"] = batches
+        if learn:
+            self.weights.touch()
+        self.run()
 
     def advanced(self, progress: Progress) -> Progress:
-        """`progress`, after the batches that ran last."""
-        finished = self.outcome in (Stop.ERROR, Stop.CRITERION)
-        return replace(
-            progress,
-            updates=progress.updates + len(self.batches),
-            good_batches=0 if finished else int(self.status["good_batches"]),
-            examples_drawn={
-                **progress.examples_drawn,
-                self.examples.name: int(self.status["drawn"]),
-            },
-        )
+        progress = super().advanced(progress)
+        if not len(self.batches):
+            return progress
+        counts = {name: int(self.status[name]) for name in COUNTS}
+        if self.outcome in (Stop.ERROR, Stop.CRITERION):
+            counts["good_batches"] = 0
+        if (best := int(self.status["best_update"])) != NO_BEST:
+            progress = replace(
+                progress, best_update=best, best_error=float(self.status["best_error"])
+            )
+        return replace(progress, **counts)  # type: ignore[arg-type]
 
     @property
     def batches(self) -> Array:
-        """The log of the batches that ran last."""
+        """The log of the updates that were made last."""
         return self.log[: self.status["batches"]]
 
     @property
     def outcome(self) -> Stop | None:
         return OUTCOMES[int(self.status["outcome"])]
+
+    def reports(self) -> list[Report]:
+        due = np.flatnonzero(self.batches["extras"] & REPORTED)
+        rows = zip(
+            (due + self._first_update).tolist(), self.log[REPORT_FIELDS][due].tolist(), strict=True
+        )
+        return [Report(update, *figures) for update, figures in rows]
+
+    def scores(self, split: str) -> Array:
+        """The scores of a split among those updates, with each update counted from 1."""
+        due = np.flatnonzero(self.batches["extras"] & SCORED)
+        scores = np.zeros(len(due), SCORE)
+        scores["update"] = due + 1
+        scores["error_per_example"] = self.log[f"{split}_error"][due]
+        scores["share_correct"] = self.log[f"{split}_correct"][due]
+        return scores

@@ -78,6 +78,10 @@ def at_most(x: Vector, ceiling: Vector | float) -> Vector:
     """`x`, lowered to `ceiling`, with NaN as in `at_least`."""
 
 
+def sqrt(x: Vector) -> Vector:
+    """The square root."""
+
+
 def nearest(x: Vector) -> Vector:
     """The nearest whole number."""
 
@@ -96,6 +100,10 @@ def mantissa(x: Vector) -> Vector:
 
 def total(x: Vector) -> float:
     """The sum of the lanes."""
+
+
+def largest(x: Vector) -> float:
+    """The largest lane that is not NaN."""
 
 
 def any_lane(condition: Lanes) -> bool:
@@ -123,7 +131,7 @@ def word_at(address: int) -> int:
 
 
 def call(function: int, step: int, tick: int) -> int:
-    """Call the kernel at the address `function`, which returns the address of the next step."""
+    """Call the function at an address. A kernel returns the address of the next step."""
 
 
 def swap_float_mode(mode: int) -> int:

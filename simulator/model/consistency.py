@@ -72,8 +72,7 @@ def _check_network(network: Network) -> None:
         with located(f"Group '{group.name}'"):
             _check_group(group)
             for source in group.sources:
-                fits = network.group(source.group).size >= group.size
-                _require(fits and 0 <= source.stage < len(group.stages), "A source does not fit.")
+                _require(network.group(source.group).size >= group.size, "A source is too small.")
     for projection in network.projections:
         with located(projection.key):
             _check_settings(projection.settings, Level.PROJECTION)

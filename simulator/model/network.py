@@ -59,9 +59,9 @@ class Field(StrEnum):
 
 
 class Source(NamedTuple):
-    """Where an Elman or copying stage gets its values."""
+    """Where an Elman or copying stage gets its values. Stages of one name take theirs in turn."""
 
-    stage: int  # an index into the group's `stages`
+    stage: str
     group: str
     field: Field
 

@@ -6,6 +6,7 @@ hidden->output/extra                                      links of the type `ext
 """
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -30,6 +31,40 @@ class Links:
     chosen: Mask  # senders x receivers
 
 
+Site = Units | Links
+What = str | Sequence[str | Site]
+"""What a command acts on: an address, or several addresses or found sites."""
+
+
+def sites_at(network: Network, what: What) -> list[Site]:
+    found: list[Site] = []
+    for entry in [what] if isinstance(what, str) else what:
+        if not isinstance(entry, str):
+            found.append(entry)
+        elif names_links(entry):
+            found += find_links(network, entry)
+        else:
+            found.append(find_units(network, entry))
+    return found
+
+
+def links_at(network: Network, what: What | None) -> list[Links]:
+    """The links named, those into the units named, or with None all links."""
+    if what is None:
+        return [
+            Links(projection, network.present(projection)) for projection in network.projections
+        ]
+    found = []
+    for site in sites_at(network, what):
+        if isinstance(site, Links):
+            found.append(site)
+        else:
+            found += [
+                Links(p, network.present(p) & site.chosen) for p in network.incoming(site.group)
+            ]
+    return found
+
+
 def names_links(address: str) -> bool:
     return ARROW.search(address) is not None
 
@@ -46,15 +81,13 @@ def find_units(network: Network, address: str) -> Units:
 
 
 def find_links(network: Network, address: str) -> list[Links]:
-    """The links between two sets of units or, if only one is given, all links into it."""
-    *source, destination = ARROW.split(address, maxsplit=1)
+    source, destination = ARROW.split(address, maxsplit=1)
     link_type = ""
     if "/" in destination and not network.has_group(destination.strip().rsplit(":", 1)[0]):
         destination, _, link_type = destination.rpartition("/")
     receivers = find_units(network, destination)
-    found = []
+    senders, found = find_units(network, source), []
     for projection in network.incoming(receivers.group):
-        senders = find_units(network, source[0] if source else projection.sender)
         if projection.sender == senders.group.name and link_type in ("", projection.key.type):
             chosen = senders.chosen[:, None] & receivers.chosen & network.present(projection)
             found.append(Links(projection, chosen))
@@ -69,8 +102,8 @@ def find_links(network: Network, address: str) -> list[Links]:
 def find_projection(network: Network, address: str) -> Projection:
     """The one whole projection at `address`."""
     exact = [p for p in network.projections if str(p.key) == address]
-    found = exact or [links.projection for links in find_links(network, address)]
-    if len(found) > 1 or (":" in address and not exact):
+    found = exact or [links.projection for links in links_at(network, address)]
+    if len(found) != 1 or (":" in address and not exact):
         choices = ", ".join(str(projection.key) for projection in found)
         raise SimulatorError(f"'{address}' is not one whole projection. Choose from {choices}.")
     return found[0]

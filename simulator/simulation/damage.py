@@ -1,4 +1,4 @@
-"""Lesioning and freezing. Both only mark units and links, so both can be undone exactly."""
+"""The commands that lesion and freeze. Both only mark units and links, so both undo exactly."""
 
 from dataclasses import replace
 from numbers import Real
@@ -8,52 +8,77 @@ import numpy as np
 from simulator.model import sites
 from simulator.model.arrays import Mask
 from simulator.model.errors import SimulatorError
-from simulator.model.network import Network
-from simulator.model.snapshot import Progress
+from simulator.model.network import Network, Trait
+from simulator.model.sites import Links, Site, Units, What
+from simulator.simulation.calls import Call
+from simulator.simulation.state import State
 
 
-def lesion(
-    network: Network, what: str, proportion: float, progress: Progress
-) -> tuple[Network, Progress]:
-    if not isinstance(proportion, Real) or not 0 <= proportion <= 1:
-        raise SimulatorError(f"proportion must be a number from 0 to 1, not '{proportion}'.")
-    generator = np.random.default_rng([progress.seed, progress.draws])
-    if proportion < 1:
-        progress = replace(progress, draws=progress.draws + 1)
-    for site in _sites(network, what):
-        hit = site.chosen & (generator.random(site.chosen.shape) < proportion)
-        network = _marked(network, replace(site, chosen=hit), "lesioned", True)
-    return network, progress
+class Damage(State):
+    def sample(self, what: What, proportion: float) -> list[Site]:
+        """Some of the units or links named, each picked with the chance `proportion`."""
+        found = sites.sites_at(self.network, what)
+        if not isinstance(proportion, Real) or not 0 <= proportion <= 1:
+            raise SimulatorError(f"proportion must be a number from 0 to 1, not '{proportion}'.")
+        if proportion == 1:
+            return found
+        chance = self._chance()
+        return [
+            replace(s, chosen=s.chosen & (chance.random(s.chosen.shape) < proportion))
+            for s in found
+        ]
+
+    def lesion(self, what: What, *, proportion: float = 1.0) -> None:
+        """Silence units or links until they are healed, each with the chance `proportion`."""
+        self._adopt(_marked(self.network, self.sample(what, proportion), "lesioned", True))
+        self._forget_best()
+        self._mark(Call("lesion", what, proportion=proportion))
+
+    def heal(self, what: What | None = None) -> None:
+        """Undo the lesions of some units or links, or all of them."""
+        network = self.network
+        if what is None:
+            groups = tuple(replace(group, lesioned=None) for group in network.groups)
+            projections = tuple(replace(p, lesioned=None) for p in network.projections)
+            self._adopt(replace(network, groups=groups, projections=projections))
+        else:
+            self._adopt(_marked(network, sites.sites_at(network, what), "lesioned", False))
+        self._forget_best()
+        self._mark(Call("heal", what))
+
+    def freeze(self, what: What | None = None) -> None:
+        """Stop links from changing: those named, those into the units named, or all."""
+        self._set_frozen(what, True)
+        self._mark(Call("freeze", what))
+
+    def thaw(self, what: What | None = None) -> None:
+        """Let frozen links learn again."""
+        self._set_frozen(what, False)
+        self._mark(Call("thaw", what))
+
+    def _set_frozen(self, what: What | None, frozen: bool) -> None:
+        """A whole group's adaptive gains go with its links."""
+        network = _marked(self.network, [*sites.links_at(self.network, what)], "frozen", frozen)
+        everything = [Units(group, group.healthy | True) for group in network.groups]
+        for site in everything if what is None else sites.sites_at(network, what):
+            if isinstance(site, Units) and site.chosen.all():
+                group = network.group(site.group.name)
+                traits = group.traits | {Trait.FROZEN} if frozen else group.traits - {Trait.FROZEN}
+                network = network.with_group(replace(group, traits=traits))
+        self._adopt(network)
 
 
-def heal(network: Network, what: str | None) -> Network:
-    if what is None:
-        groups = tuple(replace(group, lesioned=None) for group in network.groups)
-        projections = tuple(replace(p, lesioned=None) for p in network.projections)
-        return replace(network, groups=groups, projections=projections)
-    for site in _sites(network, what):
-        network = _marked(network, site, "lesioned", False)
+def _marked(network: Network, chosen: list[Site], mark: str, on: bool) -> Network:
+    def updated(old: Mask | None, site: Site) -> Mask | None:
+        new = np.where(site.chosen, on, False if old is None else old)
+        return new if new.any() else None
+
+    for site in chosen:
+        if isinstance(site, Links):
+            projection = network.projection(site.projection.key) or site.projection
+            change = {mark: updated(getattr(projection, mark), site)}
+            network = network.with_projection(replace(projection, **change))  # type: ignore[arg-type]
+        else:
+            group = network.group(site.group.name)
+            network = network.with_group(replace(group, lesioned=updated(group.lesioned, site)))
     return network
-
-
-def set_frozen(network: Network, what: str | None, frozen: bool) -> Network:
-    everything = (sites.Links(p, network.present(p)) for p in network.projections)
-    for links in everything if what is None else sites.find_links(network, what):
-        network = _marked(network, links, "frozen", frozen)
-    return network
-
-
-def _sites(network: Network, what: str) -> list[sites.Units] | list[sites.Links]:
-    if sites.names_links(what):
-        return sites.find_links(network, what)
-    return [sites.find_units(network, what)]
-
-
-def _marked(network: Network, site: sites.Units | sites.Links, mark: str, on: bool) -> Network:
-    owner = site.group if isinstance(site, sites.Units) else site.projection
-    old: Mask | None = getattr(owner, mark)
-    new = np.where(site.chosen, on, False if old is None else old)
-    change = {mark: new if new.any() else None}
-    if isinstance(site, sites.Units):
-        return network.with_group(replace(site.group, **change))  # type: ignore[arg-type]
-    return network.with_projection(replace(site.projection, **change))  # type: ignore[arg-type]

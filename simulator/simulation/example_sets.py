@@ -1,47 +1,143 @@
-"""Making example sets from files and arrays."""
+"""The commands that add example sets and give them their parts."""
 
 import os
-from collections.abc import Mapping, Sequence
+import warnings
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from numpy.typing import ArrayLike
 
 from simulator.engine import fit
+from simulator.formats.example_files import encode_examples
 from simulator.formats.example_text import read_examples
-from simulator.model.errors import SimulatorError, located
+from simulator.formats.files import write_bytes
+from simulator.model.errors import SimulatorError, SimulatorWarning, located
 from simulator.model.examples import ExampleSet
 from simulator.model.network import Network
 from simulator.model.parameters import Level, changed
 from simulator.model.tables import examples_from_arrays
+from simulator.simulation.calls import Call
+from simulator.simulation.state import FilePath, State
 
-TEST_SPLIT = "test"
+
+class ExampleSets(State):
+    def add_examples(
+        self,
+        name: str,
+        source: FilePath | ExampleSet | None = None,
+        /,
+        *,
+        inputs: ArrayLike | None = None,
+        targets: ArrayLike | None = None,
+        names: Sequence[str] = (),
+        **values: Any,
+    ) -> None:
+        """Add a set, or replace its namesake, from an example file or from arrays.
+
+        Arrays are examples x units, or examples x events x units. Sets called `test` and
+        `validation` become those splits, and the first other set is the one to train on.
+        """
+        examples = _made(name, source, inputs, targets, names)
+        with located(f"Set '{name}'"):
+            examples = replace(examples, settings=changed(examples.settings, values, Level.SET))
+        examples = _checked(self.network, examples)
+        for note in examples.notes:
+            warnings.warn(note, SimulatorWarning, stacklevel=2)
+        self.put_examples(examples)
+        if name == "test":
+            self.testing_set = name
+        elif name == "validation":
+            self.validation_set = name
+        elif self.training_set is None:
+            self.training_set = name
+
+    def put_examples(self, examples: ExampleSet) -> None:
+        """Add or replace a set just as it is. Whether it fits is found when it runs."""
+        self.sets = {**self.sets, examples.name: examples}
+        if examples.name == self.validation_set:
+            self._forget_best()
+
+    def remove_examples(self, name: str) -> None:
+        self.require_idle()
+        gone = self.examples(name)
+        self.sets = {
+            other: examples for other, examples in self.sets.items() if examples is not gone
+        }
+        drawn = {other: n for other, n in self.progress.examples_drawn.items() if other != name}
+        self.progress = replace(self.progress, examples_drawn=drawn)
+        self.suppliers.pop(name, None)
+        self._engine.forget_set(name)
+        for part in ("training_set", "validation_set", "testing_set"):
+            if getattr(self, part) == name:
+                setattr(self, part, None)
+
+    def save_examples(self, name: str, path: FilePath, *, binary: bool = False) -> None:
+        """Write a set as an example file that Lens can load."""
+        write_bytes(Path(path), encode_examples(self.examples(name), binary=binary))
+
+    def train_on(self, name: str | None) -> None:
+        """Choose the set to train on."""
+        if self._choice(name, self.training_set):
+            self.training_set = name
+            self._forget_best()
+            self._mark(Call("train_on", name))
+
+    def validate_on(self, name: str | None) -> None:
+        """Choose the set whose error decides when training stops, or None."""
+        if self._choice(name, self.validation_set):
+            self.validation_set = name
+            self._forget_best()
+
+    def test_on(self, name: str | None) -> None:
+        """Choose the test split. With None, tests use the set being trained."""
+        if self._choice(name, self.testing_set):
+            self.testing_set = name
+
+    def _choice(self, name: str | None, present: str | None) -> bool:
+        """Check a choice of set, and say whether it is a new one."""
+        if name is not None:
+            self.examples(name)
+        if name != present:
+            self.require_idle()
+        return name != present
+
+    def position(self, name: str) -> int:
+        """How many examples have been taken from a set, which decides the next."""
+        return self.progress.examples_drawn.get(self.examples(name).name, 0)
+
+    def seek(self, name: str, position: int) -> None:
+        drawn = {**self.progress.examples_drawn, self.examples(name).name: max(position, 0)}
+        self.progress = replace(self.progress, examples_drawn=drawn)
+
+    def rewind(self, name: str) -> None:
+        """Begin a new pass through a set."""
+        position = self.position(name)
+        self.seek(name, position + -position % max(len(self.sets[name]), 1))
 
 
-def build(
+def _made(
     name: str,
-    source: str | os.PathLike[str] | ExampleSet | None,
+    source: FilePath | ExampleSet | None,
     inputs: ArrayLike | None,
     targets: ArrayLike | None,
     names: Sequence[str],
-    values: Mapping[str, object],
 ) -> ExampleSet:
     if not isinstance(name, str) or not name:
         raise SimulatorError("A set needs a name first, as in add_examples('train', 'train.ex').")
-    if isinstance(source, ExampleSet) and inputs is None and targets is None:
-        examples = replace(source, name=name)
-    elif isinstance(source, str | os.PathLike) and inputs is None and targets is None:
-        examples = read_examples(Path(source), name)
-    elif source is None and inputs is not None:
+    has_arrays = inputs is not None or targets is not None
+    if isinstance(source, ExampleSet) and not has_arrays:
+        return replace(source, name=name)
+    if isinstance(source, str | os.PathLike) and not has_arrays:
+        return read_examples(Path(source), name)
+    if source is None and inputs is not None:
         with located(f"Set '{name}'"):
-            examples = examples_from_arrays(name, inputs, targets, names)
-    else:
-        raise SimulatorError(f"Set '{name}' needs either a file, or inputs= and targets= arrays.")
-    with located(f"Set '{name}'"):
-        return replace(examples, settings=changed(examples.settings, values, Level.SET))
+            return examples_from_arrays(name, inputs, targets, names)
+    raise SimulatorError(f"Set '{name}' needs either a file, or inputs= and targets= arrays.")
 
 
-def checked(network: Network, examples: ExampleSet) -> ExampleSet:
+def _checked(network: Network, examples: ExampleSet) -> ExampleSet:
     """The set, with notes on how it fits. An unfinished network is checked when it first runs."""
     if not (any(g.is_input for g in network.groups) and any(g.is_output for g in network.groups)):
         return examples

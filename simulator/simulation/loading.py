@@ -9,7 +9,8 @@ from simulator.formats.files import failing_to
 from simulator.formats.model_file import MODEL_FILE, ModelFile, file_of, read_model
 from simulator.formats.project import read_project
 from simulator.model.errors import SimulatorError, located, unknown
-from simulator.simulation.simulation import FilePath, Simulation
+from simulator.simulation.simulation import Simulation
+from simulator.simulation.state import FilePath
 
 
 def load(source: FilePath, seed: int | None = None) -> Simulation:

@@ -6,10 +6,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from simulator.engine.training import TrainingPlan
 from simulator.model.history import History, Marker
 from simulator.simulation.calls import Call
 
 RUNS_KEPT = 5
+MARKERS_KEPT = 1000  # the latest; a script may change something at every update
+SCORES_KEPT = 250_000  # beyond which every other one is dropped
+SERIES = ("error_per_example", "share_correct", "validation", "test")
 
 
 class Series:
@@ -29,24 +33,34 @@ class Series:
 
 class Recorder:
     history: History
-    _errors: Series
-    _shares: Series
+    _series: dict[str, Series]
 
     def __init__(self, history: History, earlier_runs: tuple[History, ...]) -> None:
         self.earlier_runs = earlier_runs
         self._take_up(history)
 
-    def add(self, error_per_example: NDArray[Any], share_correct: NDArray[Any]) -> None:
-        if len(error_per_example):
-            self._errors.extend(error_per_example)
-            self._shares.extend(share_correct)
-            self.history = History(self._errors.values, self._shares.values, self.history.markers)
+    def add(self, plan: TrainingPlan) -> None:
+        """Add the updates that a plan has just made."""
+        if not len(batches := plan.batches):
+            return
+        for split in plan.scorers:
+            scores = plan.scores(split)
+            scores["update"] += len(self.history)
+            self._series[split].extend(scores)
+            if len(kept := self._series[split].values) > SCORES_KEPT:
+                self._series[split] = Series(kept[::2].copy())
+        size = plan.program["batch_size"]
+        self._series["error_per_example"].extend(batches["error"] / size)
+        self._series["share_correct"].extend(batches["correct"] / size)
+        values = {name: series.values for name, series in self._series.items()}
+        self.history = History(markers=self.history.markers, **values)
 
     def mark(self, call: Call) -> None:
         """Note a change on the curve. Those made before any training are just the set-up."""
         if len(self.history):
             marker = Marker(len(self.history), call.command, call.label)
-            self.history = replace(self.history, markers=(*self.history.markers, marker))
+            markers = (*self.history.markers[-MARKERS_KEPT + 1 :], marker)
+            self.history = replace(self.history, markers=markers)
 
     def start_again(self) -> None:
         if len(self.history):
@@ -55,7 +69,4 @@ class Recorder:
 
     def _take_up(self, history: History) -> None:
         self.history = history
-        self._errors, self._shares = (
-            Series(history.error_per_example),
-            Series(history.share_correct),
-        )
+        self._series = {name: Series(getattr(history, name)) for name in SERIES}

@@ -1,69 +1,66 @@
-"""Setting and reading parameters at each level."""
+"""The commands that set and read parameters."""
 
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
 from simulator.model import sites
-from simulator.model.errors import SimulatorError, unknown
+from simulator.model.errors import SimulatorError
 from simulator.model.examples import ExampleSet
-from simulator.model.network import Group, Network, Projection
-from simulator.model.parameters import Level, Parameter, changed, parameter
-
-Sets = Mapping[str, ExampleSet]
-
-
-def apply(
-    network: Network,
-    sets: Sets,
-    training_set: str | None,
-    where: str | None,
-    values: Mapping[str, object],
-) -> tuple[Network, Sets]:
-    for name, value in values.items():
-        change = {name: value}
-        match _owner(network, sets, training_set, where, parameter(name)):
-            case ExampleSet() as examples:
-                settings = changed(examples.settings, change, Level.SET)
-                sets = {**sets, examples.name: replace(examples, settings=settings)}
-            case Projection() as projection:
-                settings = changed(projection.settings, change, Level.PROJECTION)
-                network = network.with_projection(replace(projection, settings=settings))
-            case Group() as group:
-                settings = changed(group.settings, change, Level.GROUP)
-                network = network.with_group(replace(group, settings=settings))
-            case None:
-                network = replace(
-                    network, settings=changed(network.settings, change, Level.NETWORK)
-                )
-    return network, sets
+from simulator.model.network import Network
+from simulator.model.parameters import Level, changed, parameter
+from simulator.simulation import wiring
+from simulator.simulation.calls import Call
+from simulator.simulation.state import State
 
 
-def look_up(
-    network: Network, sets: Sets, training_set: str | None, where: str | None, name: str
-) -> Any:
-    declared = parameter(name)
-    owner = _owner(network, sets, training_set, where, declared)
-    if isinstance(owner, ExampleSet):
-        return owner.setting(declared.name)
-    return network.setting(declared.name, owner)
+class Settings(State):
+    def set(self, where: sites.What | None = None, /, **values: Any) -> None:
+        """Set parameters of the network, or of a group, some links or a set. None unsets one."""
+        network, sets = self.network, dict(self.sets)
+        for name, value in values.items():
+            if parameter(name).levels is Level.SET:
+                examples = sets[self._set_meant(name, where).name]
+                settings = changed(examples.settings, {name: value}, Level.SET)
+                sets[examples.name] = replace(examples, settings=settings)
+            else:
+                network = _with_setting(network, where, {name: value})
+        self.sets = sets
+        self._adopt(network)
+        if values:
+            self._mark(Call("set", where, **values))
+
+    def get(self, name: str, where: str | None = None) -> Any:
+        """The value of a parameter in force for the network, or a group, projection or set."""
+        declared, network = parameter(name), self.network
+        if declared.levels is Level.SET:
+            return self._set_meant(name, where).setting(declared.name)
+        if where is None:
+            return network.setting(declared.name)
+        owner = (
+            sites.find_projection(network, where)
+            if sites.names_links(where)
+            else network.group(where)
+        )
+        return network.setting(declared.name, owner)
+
+    def _set_meant(self, name: str, where: object) -> ExampleSet:
+        if where is None and self.training_set is None:
+            raise SimulatorError(f"{name} belongs to an example set, and there is none yet.")
+        return self.examples(None if where is None else str(where))
 
 
-def _owner(
-    network: Network, sets: Sets, training_set: str | None, where: str | None, declared: Parameter
-) -> ExampleSet | Group | Projection | None:
-    """Whose parameter is meant. None is the network itself."""
-    if declared.levels is Level.SET:
-        name = where or training_set
-        if name is None:
-            raise SimulatorError(
-                f"{declared.name} belongs to an example set, and there is none yet."
-            )
-        if name not in sets:
-            raise unknown("example set", name, sets)
-        return sets[name]
+def _with_setting(
+    network: Network, where: sites.What | None, change: Mapping[str, object]
+) -> Network:
     if where is None:
-        return None
-    return (
-        sites.find_projection(network, where) if sites.names_links(where) else network.group(where)
-    )
+        settings = changed(network.settings, change, Level.NETWORK)
+        return network if settings == network.settings else replace(network, settings=settings)
+    if isinstance(where, str) and not sites.names_links(where):
+        group = network.group(where)
+        return network.with_group(
+            replace(group, settings=changed(group.settings, change, Level.GROUP))
+        )
+    for links in sites.links_at(network, where):
+        network = wiring.with_link_settings(network, links, change)
+    return network

@@ -1,21 +1,21 @@
-"""Building a network: adding groups and connecting them."""
+"""Edits of a network's groups. Each gives a new network."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
-from itertools import pairwise, product
+from itertools import pairwise
 from numbers import Integral
 
 from simulator.engine.group_types import resolve
 from simulator.engine.stages import STAGES
-from simulator.model.errors import SimulatorError, located, unknown
+from simulator.engine.stages.copies import ELMAN_CLAMP
+from simulator.model.errors import SimulatorError, unknown
 from simulator.model.memory import require_memory
-from simulator.model.network import BIAS, Group, Key, Kind, Network, Projection, Trait
+from simulator.model.network import BIAS, Field, Group, Key, Kind, Network, Source, Trait
 from simulator.model.parameters import Level, changed
+from simulator.model.sites import names_links
 from simulator.model.words import count
 
-ADDRESS_MARKS = re.compile(r"->|[→:/]")
 BYTES_PER_UNIT = 200
 
 
@@ -23,65 +23,112 @@ def empty_network(kind: str, values: Mapping[str, object]) -> Network:
     if str(kind).casefold() not in list(Kind):
         raise unknown("kind of network", kind, Kind)
     chosen = Kind(kind.casefold())
-    bias = resolve(BIAS, 1, [Trait.BIAS], chosen)
+    bias = resolve(Group(BIAS, 1), [Trait.BIAS], chosen)
     return Network(chosen, (bias,), settings=changed({}, values, Level.NETWORK))
 
 
-def add_group(
-    network: Network,
-    name: str,
-    size: int,
-    types: Sequence[str],
-    units: Sequence[str],
-    values: Mapping[str, object],
-) -> Network:
-    if not isinstance(name, str) or not name or name != name.strip() or ADDRESS_MARKS.search(name):
+def require_free_name(network: Network, name: str) -> None:
+    if not isinstance(name, str) or not name or name != name.strip() or names_links(name):
         raise SimulatorError(
-            f"'{name}' cannot name a group: it needs some text, without ':', '/', '->' "
-            "or spaces at its ends."
+            f"'{name}' cannot name a group: it needs some text, without '->' or spaces at its ends."
         )
     if network.has_group(name):
         raise SimulatorError(f"There is already a group '{name}'.")
-    with located(f"Group '{name}'"):
-        if not isinstance(size, Integral) or size < 1:
-            raise SimulatorError(f"its size must be a whole number from 1, not '{size}'.")
-        if len(units) not in (0, size):
-            raise SimulatorError(f"it has {count(size, 'unit')}, but {count(len(units), 'name')}.")
-        require_memory(count(size, "unit"), size * BYTES_PER_UNIT)
-        group = resolve(name, int(size), types, network.kind)
-        settings = changed(group.settings, values, Level.GROUP)
-    group = replace(group, settings=settings, unit_names=tuple(map(str, units)))
-    network = replace(network, groups=(*network.groups, group))
-    if Trait.BIASED in group.traits and network.has_group(BIAS):
-        return _add_projection(network, BIAS, name, {})
-    return network
 
 
-def connect(
-    network: Network, groups: Sequence[str | Sequence[str]], values: Mapping[str, object]
-) -> Network:
-    if len(groups) < 2:
-        raise SimulatorError("To connect, name at least two groups: the sender, then the receiver.")
-    lists = [[entry] if isinstance(entry, str) else entry for entry in groups]
-    for senders, receivers in pairwise(lists):
-        for sender, receiver in product(senders, receivers):
-            network = _add_projection(network, sender, receiver, values)
-    return _in_running_order(network)
+def bare_group(name: str, size: int, units: Sequence[str] = ()) -> Group:
+    """A group with no types yet."""
+    if not isinstance(size, Integral) or size < 1:
+        raise SimulatorError(f"its size must be a whole number from 1, not '{size}'.")
+    if len(units) not in (0, size):
+        raise SimulatorError(f"it has {count(size, 'unit')}, but {count(len(units), 'name')}.")
+    require_memory(count(size, "unit"), size * BYTES_PER_UNIT)
+    return Group(name, int(size), unit_names=tuple(map(str, units)))
 
 
-def _add_projection(
-    network: Network, sender: str, receiver: str, values: Mapping[str, object]
-) -> Network:
-    key = Key(network.group(sender).name, receiver, sender)
-    network = network.with_group(_able_to_receive(network.group(receiver)))
-    if any(projection.key == key for projection in network.projections):
-        raise SimulatorError(f"The projection {key} already exists.")
-    with located(f"Projection {key}"):
-        projection = Projection(key, changed({}, values, Level.PROJECTION))
-    return replace(network, projections=(*network.projections, projection))
+def without_group(network: Network, name: str) -> Network:
+    gone = network.group(name)
+    groups = (
+        replace(group, sources=tuple(source for source in group.sources if source.group != name))
+        for group in network.groups
+        if group is not gone
+    )
+    projections = (p for p in network.projections if name not in (p.sender, p.receiver))
+    return replace(network, groups=tuple(groups), projections=tuple(projections))
 
 
-def _able_to_receive(group: Group) -> Group:
+def renamed_key(key: Key, old: str, new: str, keep_types: bool) -> Key:
+    sender, receiver = (new if name == old else name for name in key[:2])
+    return Key(sender, receiver, sender if key.type == key.sender and not keep_types else key.type)
+
+
+def renamed(network: Network, old: str, new: str, keep_types: bool) -> Network:
+    network.group(old)
+    require_free_name(network, new)
+    groups = (
+        replace(
+            group,
+            name=new if group.name == old else group.name,
+            sources=tuple(s._replace(group=new) if s.group == old else s for s in group.sources),
+        )
+        for group in network.groups
+    )
+    projections = (
+        replace(p, key=renamed_key(p.key, old, new, keep_types)) for p in network.projections
+    )
+    return replace(network, groups=tuple(groups), projections=tuple(projections))
+
+
+def reordered(network: Network, names: Sequence[str]) -> Network:
+    if sorted(names) != sorted(group.name for group in network.groups):
+        for name in names:
+            network.group(name)
+        raise SimulatorError("To order the groups, name each of them once, including 'bias'.")
+    return replace(network, groups=tuple(map(network.group, names)))
+
+
+def with_context(network: Network, source_name: str, context_name: str) -> Network:
+    """The context adds the source's outputs, so it adds its bounds too."""
+    source, context = network.group(source_name), network.group(context_name)
+    if source.size < context.size:
+        raise SimulatorError(
+            f"The context '{context.name}' is larger than its source '{source.name}'."
+        )
+    settings = {name: value for name, value in context.settings.items() if name != "init_output"}
+    for name in ("min_output", "max_output"):
+        if name in source.settings:
+            settings[name] = float(settings.get(name, 0)) + float(source.settings[name])
+    settings |= {name: value for name, value in source.settings.items() if name == "init_output"}
+    context = _with_source(context, [ELMAN_CLAMP.name], source, Field.OUTPUT)
+    return network.with_group(replace(context, settings=settings))
+
+
+def with_copy(network: Network, source_name: str, group_name: str, field: str) -> Network:
+    source, group = network.group(source_name), network.group(group_name)
+    if field not in list(Field):
+        raise unknown("value to copy called", field, Field)
+    if source.size != group.size:
+        raise SimulatorError(f"To copy, '{source.name}' and '{group.name}' must be the same size.")
+    copying = [
+        name for name, stage in STAGES.items() if stage.takes_source and stage is not ELMAN_CLAMP
+    ]
+    return network.with_group(_with_source(group, copying, source, Field(field)))
+
+
+def _with_source(group: Group, kinds: Sequence[str], source: Group, field: Field) -> Group:
+    """Give a source to the first stage of these kinds that has none."""
+    served = [source.stage for source in group.sources]
+    for stage in group.stages:
+        if stage in served:
+            served.remove(stage)
+        elif stage in kinds:
+            return replace(group, sources=(*group.sources, Source(stage, source.name, field)))
+    raise SimulatorError(
+        f"Group '{group.name}' has no {' or '.join(kinds)} stage without a source."
+    )
+
+
+def able_to_receive(group: Group, kind: Kind) -> Group:
     """The group with an input stage, so that links into it have an effect."""
     if not any(STAGES[name].basic for name in group.output_stages):
         raise SimulatorError(
@@ -90,17 +137,24 @@ def _able_to_receive(group: Group) -> Group:
         )
     if any(STAGES[name].links for name in group.input_stages):
         return group
-    return replace(group, input_stages=("dot_product", *group.input_stages))
+    stage = "boltzmann_input" if kind is Kind.BOLTZMANN else "dot_product"
+    return replace(group, input_stages=(stage, *group.input_stages))
 
 
-def _in_running_order(network: Network) -> Network:
+def in_running_order(network: Network) -> Network:
     """Put senders before their receivers where that is possible, so that no link is a tick late.
 
-    Input groups keep their order, and so do output groups: examples count units through them.
+    A context goes before its source. Input groups keep their order, and so do output groups:
+    examples count units through them.
     """
     position = {group.name: index for index, group in enumerate(network.groups)}
-    links = [(p.sender, p.receiver) for p in network.projections if p.sender != p.receiver]
-    if network.kind is Kind.CONTINUOUS or all(position[a] < position[b] for a, b in links):
+    links = [(p.sender, p.receiver) for p in network.projections]
+    for group in network.groups:
+        for source in group.sources:
+            is_context = source.stage == ELMAN_CLAMP.name
+            links.append((group.name, source.group) if is_context else (source.group, group.name))
+    links = [(first, second) for first, second in links if first != second]
+    if network.kind.is_synchronous or all(position[a] < position[b] for a, b in links):
         return network
     for role in (Trait.INPUT, Trait.OUTPUT):
         links += pairwise(group.name for group in network.groups if role in group.traits)
@@ -113,4 +167,4 @@ def _in_running_order(network: Network) -> Network:
     while ready := sorted(sorter.get_ready(), key=position.__getitem__):
         order += ready
         sorter.done(*ready)
-    return replace(network, groups=tuple(map(network.group, order)))
+    return reordered(network, order)

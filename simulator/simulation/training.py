@@ -1,73 +1,185 @@
-"""Training in slices, so that a run can be watched and stopped. Slicing never changes a result."""
+"""The commands that train. A run goes in slices, so that it can be watched and stopped.
+
+Slicing never changes a result.
+"""
 
 import math
 import time
+import warnings
 from collections.abc import Callable
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
-from simulator.engine.engine import Engine
-from simulator.engine.results import Run, Stop
+from simulator.engine.hooks import Hook
+from simulator.engine.results import Report, Run, Stop
 from simulator.engine.training import TrainingPlan
-from simulator.model.errors import SimulatorError
+from simulator.model.errors import SimulatorError, SimulatorWarning
 from simulator.model.parameters import PARAMETERS
-from simulator.simulation.recorder import Recorder
-
-if TYPE_CHECKING:
-    from simulator.simulation.simulation import Simulation
+from simulator.simulation.running import Running
+from simulator.simulation.weighting import Weighting
 
 SLICE_SECONDS = 0.025
 FASTEST_GROWTH = 50  # of one slice over the last, whose timing may have been a fluke
 
+Watcher = Callable[[Run], object]
+Reporter = Callable[[list[Report]], object]
 
-def train(
-    sim: "Simulation",
-    engine: Engine,
-    recorder: Recorder,
-    updates: int | None,
-    on: str | None,
-    watch: Callable[[Run], object] | None,
-) -> Run:
-    engine.forget_stop()
-    wanted = int(
-        sim.get("num_updates") if updates is None else PARAMETERS["num_updates"].checked(updates)
-    )
-    examples = sim.examples(on)
-    if not any(group.cost_stages for group in sim.network.groups):
-        raise SimulatorError("There is no error to reduce: give a group the type 'output'.")
-    plan = engine.training_plan(examples)
-    sim.train_on(examples.name)
-    run = Run(examples.name, 0, math.nan, None, sim.progress.updates, wanted, plan.batch_size, 0, 0)
-    size, last_watched = 1, -math.inf
-    while run.stopped_by is None and run.updates < wanted:
-        plan = engine.training_plan(sim.examples())
-        began = time.perf_counter()
-        plan.resume(sim.progress)
+
+class Training(Running, Weighting):
+    def train(
+        self,
+        updates: int | None = None,
+        on: str | None = None,
+        *,
+        watch: Watcher | None = None,
+        report: Reporter | None = None,
+    ) -> Run:
+        """Make up to `updates` updates, by default `num_updates`. `on` becomes the training set.
+
+        `watch` is called about 40 times a second, between updates, and may give other commands.
+        `report` gets the details of every `report_interval`-th update, and of the last.
+        """
+        fixed = None if updates is None else int(PARAMETERS["num_updates"].checked(updates))
+        name = self.examples(on).name
+        self._require_trainable(name, self._interval(report))
+        self.train_on(name)
+        self._engine.switch["stop"] = False
+
+        def wanted() -> int:
+            return int(self.network.setting("num_updates")) if fixed is None else fixed
+
+        run = Run(
+            name, 0, math.nan, None, self.progress.updates, wanted(), self._batch_size(), 0, 0
+        )
+        size, last_watched = 1, -math.inf
         try:
-            plan.run(min(size, wanted - run.updates))
+            while run.stopped_by is None and run.updates < wanted():
+                began, made = time.perf_counter(), run.updates
+                run = self._slice(
+                    replace(run, requested=wanted()), 1 if self.hooks else size, report
+                )
+                ended = time.perf_counter()
+                pace = min(SLICE_SECONDS / max(ended - began, 1e-9), FASTEST_GROWTH)
+                size = max(1, int((run.updates - made) * pace))
+                if watch and run.stopped_by is None and ended - last_watched > SLICE_SECONDS / 2:
+                    watch(run)
+                    last_watched = time.perf_counter()
+        finally:
+            if not self._hooks_under_way:
+                self._engine.switch["stop"] = False
+        return replace(run, stopped_by=run.stopped_by or Stop.UPDATES)
+
+    def stop(self) -> None:
+        """End the training that is under way. Nothing of an unfinished batch is kept."""
+        self._engine.switch["stop"] = True
+
+    def update(self, *, keep_derivatives: bool = False) -> Report:
+        """Apply the derivatives that `present(learn=True)` has added up. It is not counted."""
+        examples = self.examples(self.units.examples.name if self.units.examples else None)
+        plan, before = self._engine.training_plan(examples, report_interval=1), self.progress
+        plan.resume(before, plan.batch_size)
+        plan.status["error"], plan.status["correct"] = 0, 0
+        plan.work(gather=False)
+        if plan.outcome is Stop.DIVERGED:
+            raise SimulatorError(
+                "The derivatives have overflowed, so the weights are left as they are."
+            )
+        self.progress = replace(
+            plan.advanced(before), updates=before.updates, good_batches=before.good_batches
+        )
+        report = plan.reports()[0]._replace(
+            update=before.updates, error=self.units.error(), cost=self.units.cost()
+        )
+        if not keep_derivatives:
+            self.links.clear("gradient")
+        self._call(Hook.POST_UPDATE)
+        return report
+
+    def _require_trainable(self, name: str, interval: int) -> None:
+        groups = self.network.groups
+        if not any(
+            group.cost_stages or group.is_output or "kohonen" in group.stages for group in groups
+        ):
+            raise SimulatorError("There is no error to reduce: give a group the type 'output'.")
+        if name not in self.suppliers:
+            self._engine.training_plan(self.sets[name], self._splits(), interval)
+        elif not self.network.setting("batch_size"):
+            raise SimulatorError(f"Set '{name}' is read as it is used, so it needs a batch_size.")
+        for note in self.notes:
+            warnings.warn(note, SimulatorWarning, stacklevel=3)
+
+    def _interval(self, report: Reporter | None) -> int:
+        return int(self.network.setting("report_interval")) if report else 0
+
+    def _batch_size(self) -> int:
+        return int(self.network.setting("batch_size")) or len(self.examples())
+
+    def _slice(self, run: Run, most: int, report: Reporter | None) -> Run:
+        count = min(most, run.requested - run.updates, TrainingPlan.log_length)
+        self._call(Hook.PRE_EPOCH)
+        self._next_examples(None, count * self._batch_size())
+        self.units.clear_errors()
+        plan = self._ready_plan(run, report)
+        if Hook.POST_EPOCH not in self.hooks:
+            self._work(plan, count)
+        else:
+            self._work(plan, 1, learn=False)
+            if plan.outcome is None:
+                batch = plan.status[["error", "correct"]].item(), plan.costs.sum()
+                self._call(Hook.POST_EPOCH)
+                plan = self._ready_plan(run, report)
+                (plan.status["error"], plan.status["correct"]), plan.costs[:] = batch[0], 0
+                plan.costs.ravel()[:1] = batch[1]
+                self._work(plan, 1, gather=False)
+        run, reports = self._after_slice(run, plan), plan.reports() if report else []
+        if len(plan.batches) and Hook.POST_UPDATE in self.hooks:
+            self._count_updates(-1)  # The hook sees the count from before this update, as in Lens.
+            try:
+                self._call(Hook.POST_UPDATE)
+            finally:
+                self._count_updates(1)
+        if report and reports:
+            report(reports)
+        return run
+
+    def _ready_plan(self, run: Run, report: Reporter | None) -> TrainingPlan:
+        plan = self._engine.training_plan(self.examples(), self._splits(), self._interval(report))
+        plan.resume(self.progress, plan.batch_size)
+        first = self.progress.updates - run.updates
+        plan.reporting["first"], plan.reporting["last"] = first, first + run.requested
+        return plan
+
+    def _work(self, plan: TrainingPlan, batches: int, **parts: bool) -> None:
+        try:
+            plan.work(batches, **parts)
         finally:  # Ctrl-C arrives just here, and the weights have already moved.
-            sim.progress = plan.advanced(sim.progress)
-            recorder.add(*(plan.batches[name] / plan.batch_size for name in ("error", "correct")))
-        ended = time.perf_counter()
-        pace = min(SLICE_SECONDS / max(ended - began, 1e-9), FASTEST_GROWTH)
-        size = max(1, int(len(plan.batches) * pace))
-        run = _after_slice(run, plan)
-        if watch and run.stopped_by is None and ended - last_watched > SLICE_SECONDS / 2:
-            watch(run)
-            last_watched = time.perf_counter()
-    return replace(run, stopped_by=run.stopped_by or Stop.UPDATES)
+            self.progress = plan.advanced(self.progress)
+            self._recorder.add(plan)
+            if plan.outcome is Stop.VALIDATION:
+                self.restore_best()
 
+    def _after_slice(self, run: Run, plan: TrainingPlan) -> Run:
+        made = len(plan.batches)
+        if made:
+            last = plan.batches[-1]
+            run = replace(run, error=float(last["error"]), correct=int(last["correct"]))
+        return replace(
+            run,
+            on=plan.binding.examples.name,
+            updates=run.updates + made,
+            total_updates=self.progress.updates,
+            examples=int(plan.program["batch_size"]),
+            good_batches=int(plan.status["good_batches"]),
+            best_update=self.progress.best_update,
+            stopped_by=plan.outcome,
+        )
 
-def _after_slice(run: Run, plan: TrainingPlan) -> Run:
-    made = len(plan.batches)
-    if made:
-        error, correct = plan.batches[-1].tolist()
-        run = replace(run, error=error, correct=int(correct), examples=plan.batch_size)
-    return replace(
-        run,
-        on=plan.examples.name,
-        updates=run.updates + made,
-        total_updates=run.total_updates + made,
-        good_batches=int(plan.status["good_batches"]),
-        stopped_by=plan.outcome,
-    )
+    def _count_updates(self, more: int) -> None:
+        self.progress = replace(self.progress, updates=self.progress.updates + more)
+
+    def _call(self, hook: Hook) -> None:
+        if hook in self.hooks:
+            self._hooks_under_way += 1
+            try:
+                self.hooks[hook]()
+            finally:
+                self._hooks_under_way -= 1

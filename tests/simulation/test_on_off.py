@@ -45,12 +45,15 @@ def test_1_the_untrained_network_never_reaches_the_second_event():
 
 
 def test_2_training_on_on_stops_itself_with_all_six_correct(trained_on):
-    assert sum(
-        run.stopped_by == "criterion"
-        and 500 <= run.total_updates <= 2000
-        and sim.test().correct == 6
-        for sim, run in trained_on
-    ) >= 18
+    assert (
+        sum(
+            run.stopped_by == "criterion"
+            and 500 <= run.total_updates <= 2000
+            and sim.test().correct == 6
+            for sim, run in trained_on
+        )
+        >= 18
+    )
 
 
 def test_3_another_press_makes_only_a_few_updates(trained_on):
@@ -82,10 +85,13 @@ def test_6_the_error_jumps_once_examples_reach_the_second_event(trained_on):
 def test_7_on_off_is_learned_in_the_end_but_training_never_stops_itself():
     sims = [simulator.load("on-off", seed=seed) for seed in SEEDS]
     runs = [sim.train(10_000, on="on-off") for sim in sims]
-    assert sum(
-        run.updates == 10_000 and sim.test().correct >= 5
-        for sim, run in zip(sims, runs, strict=True)
-    ) >= 17
+    assert (
+        sum(
+            run.updates == 10_000 and sim.test().correct >= 5
+            for sim, run in zip(sims, runs, strict=True)
+        )
+        >= 17
+    )
 
 
 def test_8_without_the_required_criterion_the_error_is_smooth_and_corners_are_cut():

@@ -31,6 +31,30 @@ HARD_CLAMP = Stage(
 
 
 @op
+def weak_clamp(x: Rows, y: Rows, external: Rows, clamp_strength: float) -> None:
+    for i in range(len(y)):
+        y[i] = x[i] + where(present(external[i]), clamp_strength * (external[i] - x[i]), 0.0)
+
+
+@op
+def weak_clamp_back(dy: Rows, dx: Rows, external: Rows, clamp_strength: float) -> None:
+    for i in range(len(dy)):
+        dx[i] = dy[i] * where(present(external[i]), 1.0 - clamp_strength, 1.0)
+
+
+WEAK_CLAMP = Stage(
+    "weak_clamp",
+    "WEAK_CLAMP",
+    Pipeline.OUTPUT,
+    "Moves the output part of the way to the external input.",
+    weak_clamp,
+    weak_clamp_back,
+    clamp=True,
+    badge="weak clamp",
+)
+
+
+@op
 def bias_clamp(y: Rows) -> None:
     for i in range(len(y)):
         y[i] = 1.0

@@ -1,10 +1,12 @@
 """Tests of whether a group's outputs are right."""
 
+import math
+
 from simulator.engine.op import op
 from simulator.engine.operands import Rows
 from simulator.engine.records import Clocks
 from simulator.engine.stages.stage import Pipeline, Stage
-from simulator.engine.vector import any_lane, present, where
+from simulator.engine.vector import any_lane, floats, present, where
 
 
 @op
@@ -22,4 +24,29 @@ STANDARD_CRIT = Stage(
     Pipeline.CRITERION,
     "Every output is nearer its target than the criterion.",
     standard_crit,
+)
+
+
+@op
+def max_crit(y: Rows, target: Rows, clocks: Clocks, size: int, tolerance: float) -> None:
+    outputs, targets = floats(y), floats(target)
+    for row in range(y.rows):
+        chosen = wanted = -1
+        for unit in range(size):
+            if not math.isnan(targets[row, unit]):
+                if chosen < 0 or outputs[row, unit] > outputs[row, chosen]:
+                    chosen = unit
+                if wanted < 0 or targets[row, unit] > targets[row, wanted]:
+                    wanted = unit
+        if wanted >= 0:
+            near = abs(outputs[row, chosen] - targets[row, chosen]) < tolerance
+            clocks[row].missed |= chosen != wanted or not near
+
+
+MAX_CRIT = Stage(
+    "max_crit",
+    "MAX_CRIT",
+    Pipeline.CRITERION,
+    "The largest output is at the largest target, and nearer to it than the criterion.",
+    max_crit,
 )

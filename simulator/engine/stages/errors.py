@@ -1,13 +1,27 @@
 """Stages that measure how far outputs are from their targets."""
 
+import math
 from collections.abc import Callable
+from typing import Annotated
 
 from simulator.engine.maths import HUGE, TINY, log
-from simulator.engine.op import Op
-from simulator.engine.operands import Rows
-from simulator.engine.records import Clocks, RowErrors
-from simulator.engine.stages.stage import Pipeline, Stage
-from simulator.engine.vector import Vector, at_least, inline, present, splat, total, where
+from simulator.engine.op import Op, op
+from simulator.engine.operands import Axes, Rows
+from simulator.engine.records import RowErrors, RowWeights
+from simulator.engine.stages.stage import Charge, Pipeline, Stage
+from simulator.engine.vector import (
+    Vector,
+    View,
+    any_lane,
+    at_least,
+    inline,
+    present,
+    splat,
+    total,
+    where,
+)
+
+Emphasis = Annotated[View[Vector], Axes("rows", "units", optional=True)]
 
 
 def unit_by_unit(term: Callable[[Vector, Vector], tuple[Vector, Vector]]) -> Op:
@@ -17,21 +31,23 @@ def unit_by_unit(term: Callable[[Vector, Vector], tuple[Vector, Vector]]) -> Op:
     def measure(
         y: Rows,
         target: Rows,
+        emphasis: Emphasis,
         so_far: Rows,
         dy: Rows,
-        clocks: Clocks,
+        weights: RowWeights,
         errors: RowErrors,
         scale: float,
     ) -> None:
         for row in range(y.rows):
-            weight = scale * clocks[row].weight
+            weight, summed = scale * weights[row], splat(0.0)
             if weight == 0:
                 for v in range(y.width):
                     dy[row, v] = so_far[row, v]
                 continue
-            summed = splat(0.0)
             for v in range(y.width):
                 error, slope = term(y[row, v], target[row, v])
+                if len(emphasis):
+                    error, slope = emphasis[row, v] * error, emphasis[row, v] * slope
                 summed += where(present(target[row, v]), error, 0.0)
                 dy[row, v] = so_far[row, v] + where(present(target[row, v]), weight * slope, 0.0)
             errors[row] += weight * total(summed)
@@ -50,6 +66,7 @@ SQUARED_ERROR = Stage(
     Pipeline.COST,
     "The sum of (output − target)².",
     squared_error,
+    charge=Charge.BINARY_ERROR,
 )
 
 
@@ -66,4 +83,63 @@ CROSS_ENTROPY = Stage(
     Pipeline.COST,
     "The sum of t ln(t / y) + (1 − t) ln((1 − t) / (1 − y)), for output y and target t in [0, 1].",
     cross_entropy,
+    charge=Charge.BINARY_ERROR,
+)
+
+
+@unit_by_unit
+def divergence(y: Vector, t: Vector) -> tuple[Vector, Vector]:
+    return t * (log(at_least(t, 0.0)) - log(where(y > 0.0, y, TINY))), -t / at_least(y, TINY)
+
+
+DIVERGENCE = Stage(
+    "divergence",
+    "DIVERGENCE",
+    Pipeline.COST,
+    "The sum of t ln(t / y), for outputs y and targets t that each sum to 1.",
+    divergence,
+    charge=Charge.ERROR,
+)
+
+
+@op
+def cosine(
+    y: Rows,
+    target: Rows,
+    emphasis: Emphasis,
+    so_far: Rows,
+    dy: Rows,
+    weights: RowWeights,
+    errors: RowErrors,
+    scale: float,
+) -> None:
+    for row in range(y.rows):
+        yt, yy, tt, has_target = splat(0.0), splat(0.0), splat(0.0), False
+        for v in range(y.width):
+            given = present(target[row, v])
+            output, t = where(given, y[row, v], 0.0), where(given, target[row, v], 0.0)
+            yt, yy, tt = yt + output * t, yy + output * output, tt + t * t
+            has_target |= any_lane(given)
+        weight, norms = scale * weights[row], math.sqrt(total(yy)) * math.sqrt(total(tt))
+        c = total(yt) / norms if norms else 0.0
+        errors[row] += weight * (1.0 - c) if has_target and weight else 0.0
+        for v in range(y.width):
+            slope = splat(0.0)
+            if norms and weight:
+                output, t = y[row, v], target[row, v]
+                slope = (c / total(yy)) * output - t / norms
+                if len(emphasis):  # A satisfied unit's target moves with it.
+                    slope += where(
+                        emphasis[row, v] == 0.0, (c / total(tt)) * t - output / norms, 0.0
+                    )
+            dy[row, v] = so_far[row, v] + where(present(target[row, v]), weight * slope, 0.0)
+
+
+COSINE = Stage(
+    "cosine",
+    "COSINE",
+    Pipeline.COST,
+    "1 − the cosine of the angle between the outputs and the targets.",
+    cosine,
+    charge=Charge.ERROR,
 )

@@ -36,3 +36,19 @@ SOFT_CLAMP = Stage(
     soft_clamp,
     badge="soft clamp",
 )
+
+
+@op
+def incr_clamp(x: Rows, y: Rows, external: Rows, clamp_strength: float) -> None:
+    for i in range(len(y)):
+        y[i] = x[i] + where(present(external[i]), clamp_strength * external[i], 0.0)
+
+
+INCR_CLAMP = Stage(
+    "incr_clamp",
+    "INCR_CLAMP",
+    Pipeline.INPUT,
+    "Adds the external input, times the clamp strength.",
+    incr_clamp,
+    badge="adds input",
+)

@@ -1,8 +1,12 @@
 """Stages that make a value change gradually over time."""
 
+import math
+
 from simulator.engine.op import op
 from simulator.engine.operands import Rows
+from simulator.engine.stages.clamps import block_back
 from simulator.engine.stages.stage import Pipeline, Stage
+from simulator.engine.vector import at_least, at_most, where
 
 
 @op
@@ -41,4 +45,38 @@ INTEGRATE_OUTPUT = Stage(
     integrates=True,
     state="init_output",
     badge="integrates output",
+)
+
+
+@op
+def interact(
+    x: Rows,
+    y: Rows,
+    state: Rows,
+    step: Rows,
+    init_output: float,
+    min_output: float,
+    max_output: float,
+) -> None:
+    low = 0.0 if math.isnan(min_output) else min_output
+    high = 1.0 if math.isnan(max_output) else max_output
+    for i in range(len(y)):
+        room = where(x[i] > 0.0, high - state[i], state[i] - low)
+        moved = state[i] + step[i] * (room * x[i] - (state[i] - init_output))
+        y[i] = state[i] = at_most(at_least(moved, 0.0), high)
+
+
+INTERACTIVE = Stage(
+    "interactive",
+    "INTERACT_INTEGR",
+    Pipeline.OUTPUT,
+    "Interactive activation: input drives the output towards a bound, and it decays to rest.",
+    interact,
+    block_back,
+    basic=True,
+    integrates=True,
+    state="init_output",
+    bounds=(0, 1),
+    rest=lambda size: 0,
+    badge="interactive",
 )

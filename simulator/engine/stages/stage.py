@@ -4,26 +4,31 @@ The planner gives an op whatever its arguments are called:
 
     x, y        what arrives at the stage and what leaves it
     dy, dx      the derivative that arrives on the way back, and the one that goes on
+    net         the group's net input; a forward op may add a derivative for it to `d_net`
+    previous    the group's outputs on the tick before
     external    the external inputs; NaN where there is none, as in `target`
     target
+    source      the values of the group that the stage copies
     healthy     1 for each unit, but 0 for a lesioned one and for the padding after the last
+    size        the number of units
     state       rows that last from tick to tick; `carry` does so on the way back
     step        the integration step
+    tolerance   the criterion in force
+    anneals     whether a Boltzmann machine's annealed gain applies, as the group has none
+    stream      a number of the stage's own, for its random numbers
     clocks      each row's `Clock`
+    status      the run's `Status`
     gain, ...   the group's value of any parameter; NaN if it is absent
 
-A cost op also gets `errors` to add to, the `scale` of the error, and the derivative `so_far`.
+`costs.py` lists what a cost op gets besides.
 """
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from enum import Enum
-from typing import TYPE_CHECKING
+from enum import Enum, auto
 
+from simulator.engine.links import LinkRule
 from simulator.engine.op import Op
-
-if TYPE_CHECKING:
-    from simulator.engine.links import LinkRule
 
 Bounds = tuple[float | None, float | None]
 
@@ -35,19 +40,34 @@ class Pipeline(Enum):
     CRITERION = "criterion"
 
 
+class Charge(Enum):
+    """What a cost stage measures."""
+
+    ERROR = auto()
+    BINARY_ERROR = auto()  # one that can treat targets of 0 and 1 specially
+    UNIT_COST = auto()
+
+
 @dataclass(frozen=True)
 class Stage:
     name: str
-    lens_name: str
+    lens_name: str  # "" if Lens lacks it
     pipeline: Pipeline
     help: str
     forward: Op | None = None
     backward: Op | None = None  # None: the derivative passes through unchanged
-    links: "type[LinkRule] | None" = None  # for a stage that combines a group's incoming links
+    links: type[LinkRule] | None = None  # for a stage that combines a group's incoming links
     basic: bool = False  # it overwrites whatever its pipeline had computed
     clamp: bool = False
     integrates: bool = False
+    adaptable: bool = False  # with adaptive_gain, each unit's own gain replaces `gain`
     state: str | None = None  # the parameter that `state` starts from
     bounds: Bounds | None = None  # of the outputs that it gives
     rest: Callable[[int], float] | None = None  # the starting output, given the group's size
+    charge: Charge | None = None
+    error: str | None = None  # the error stage that suits its outputs; "" for none
     badge: str = ""
+
+    @property
+    def takes_source(self) -> bool:
+        return self.forward is not None and "source" in self.forward.needs

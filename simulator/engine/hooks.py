@@ -1,0 +1,40 @@
+"""The moments at which Python can be called during a run."""
+
+from collections.abc import Callable
+from enum import StrEnum
+from typing import Any
+
+
+class Hook(StrEnum):
+    """In the order in which they come. An epoch, in these names only, is one batch."""
+
+    PRE_EPOCH = "pre_epoch"
+    CHOOSE_EXAMPLE = "choose_example"  # may return the number of an example to run instead
+    PRE_EXAMPLE = "pre_example"
+    EVENT_LOADED = "event_loaded"
+    PRE_EVENT = "pre_event"
+    PRE_TICK = "pre_tick"
+    PRE_TICK_BACK = "pre_tick_back"
+    POST_TICK = "post_tick"
+    POST_EVENT = "post_event"
+    PRE_EXAMPLE_BACK = "pre_example_back"
+    POST_EXAMPLE = "post_example"
+    POST_EPOCH = "post_epoch"
+    POST_UPDATE = "post_update"
+
+
+Hooks = dict[Hook, Callable[[], Any]]
+
+PHASE_OF = {
+    Hook.CHOOSE_EXAMPLE: "choose",
+    Hook.PRE_EXAMPLE: "start",
+    Hook.EVENT_LOADED: "load",
+    Hook.PRE_EVENT: "open_event",
+    Hook.PRE_TICK: "open_tick",
+    Hook.PRE_TICK_BACK: "forward",
+    Hook.POST_TICK: "backward",
+    Hook.POST_EVENT: "advance",
+    Hook.PRE_EXAMPLE_BACK: "turn",
+    Hook.POST_EXAMPLE: "finish",
+}
+"""The hooks that come inside a batch, and the phase that each one ends."""

@@ -1,0 +1,66 @@
+"""The units of a deterministic Boltzmann machine."""
+
+from simulator.engine.annealing import clamped_to
+from simulator.engine.links import DotProduct
+from simulator.engine.maths import only, sigmoid
+from simulator.engine.op import op
+from simulator.engine.operands import Rows, Units
+from simulator.engine.records import Clocks
+from simulator.engine.stages.clamps import block_back
+from simulator.engine.stages.stage import Pipeline, Stage
+from simulator.engine.vector import any_lane, present, where
+
+
+@op
+def rest_when_clamped(y: Rows, external: Rows, target: Rows, clocks: Clocks) -> None:
+    for row in range(y.rows):
+        for v in range(y.width):
+            given = clamped_to(external[row, v], target[row, v], clocks[row])
+            y[row, v] = where(present(given), 0.0, y[row, v])
+
+
+BOLTZMANN_INPUT = Stage(
+    "boltzmann_input",
+    "IN_BOLTZ",
+    Pipeline.INPUT,
+    "The dot product, or 0 while the unit is clamped. Its links learn by the contrastive rule.",
+    rest_when_clamped,
+    links=DotProduct,
+    basic=True,
+)
+
+
+@op
+def settle(
+    x: Rows,
+    y: Rows,
+    previous: Rows,
+    external: Rows,
+    target: Rows,
+    step: Rows,
+    healthy: Units,
+    clocks: Clocks,
+    gain: float,
+    anneals: int,
+    tolerance: float,
+) -> None:
+    for row in range(y.rows):
+        clock = clocks[row]
+        for v in range(y.width):
+            old, given = previous[row, v], clamped_to(external[row, v], target[row, v], clock)
+            wanted = sigmoid((clock.gain if anneals else gain) * x[row, v])
+            y[row, v] = where(present(given), given, old + step[row, v] * (wanted - old))
+            clock.missed |= any_lane(only(healthy[v], abs(y[row, v] - old)) > tolerance)
+
+
+BOLTZMANN_OUTPUT = Stage(
+    "boltzmann_output",
+    "OUT_BOLTZ",
+    Pipeline.OUTPUT,
+    "The clamped value, or a step towards the logistic of the input at the annealed gain.",
+    settle,
+    block_back,
+    basic=True,
+    bounds=(0, 1),
+    badge="settles",
+)

@@ -1,0 +1,94 @@
+"""Stages in which one unit wins."""
+
+import math
+
+from simulator.engine.op import op
+from simulator.engine.operands import Rows, Units
+from simulator.engine.records import Clocks
+from simulator.engine.stages.clamps import block_back
+from simulator.engine.stages.stage import Pipeline, Stage
+from simulator.engine.vector import floats, inline
+
+
+@inline
+def _first_best(x: Rows, row: int, healthy: Units, size: int, direction: float) -> int:
+    """The first healthy unit with the largest value or, if `direction` is -1, the smallest."""
+    values, best, score = floats(x), 0, -math.inf
+    for unit in range(size):
+        if floats(healthy)[unit] and direction * values[row, unit] > score:
+            best, score = unit, direction * values[row, unit]
+    return best
+
+
+@op
+def winner(x: Rows, y: Rows, healthy: Units, size: int, min_output: float) -> None:
+    unbounded = math.isnan(min_output)
+    for row in range(y.rows):
+        best = _first_best(x, row, healthy, size, 1.0)
+        value = floats(x)[row, best]
+        for v in range(y.width):
+            y[row, v] = 0.0 if unbounded else min_output
+        if unbounded or value > min_output:
+            floats(y)[row, best] = value
+
+
+WINNER = Stage(
+    "winner",
+    "OUT_WINNER",
+    Pipeline.OUTPUT,
+    "Only the largest output stays. The derivative passes straight through.",
+    winner,
+    badge="winner takes all",
+)
+
+
+@inline
+def _apart(a: int, b: int, length: int, wraps: int) -> int:
+    gap = abs(a - b)
+    return min(gap, abs(length - gap)) if wraps else gap
+
+
+@op
+def kohonen(
+    x: Rows,
+    y: Rows,
+    d_net: Rows,
+    healthy: Units,
+    clocks: Clocks,
+    size: int,
+    num_columns: int,
+    neighborhood: float,
+    periodic_boundary: int,
+) -> None:
+    """Each active unit asks for its input to shrink, which draws its weights to the example."""
+    columns, inputs = num_columns or size, floats(x)
+    for row in range(y.rows):
+        best_line, best_column = divmod(_first_best(x, row, healthy, size, -1.0), columns)
+        farthest = inputs[row, _first_best(x, row, healthy, size, 1.0)]
+        for v in range(y.width):
+            y[row, v] = 0.0
+        for line in range((size + columns - 1) // columns):
+            first, down = (
+                line * columns,
+                _apart(line, best_line, size // columns, periodic_boundary),
+            )
+            for unit in range(first, min(first + columns, size) if down <= neighborhood else 0):
+                across = _apart(unit - first, best_column, columns, periodic_boundary)
+                near = math.sqrt(down * down + across * across) <= neighborhood
+                if near and floats(healthy)[unit] and farthest:
+                    floats(y)[row, unit] = 1.0 - inputs[row, unit] / farthest
+                    floats(d_net)[row, unit] += clocks[row].running and floats(y)[row, unit] > 0
+
+
+KOHONEN = Stage(
+    "kohonen",
+    "KOHONEN",
+    Pipeline.OUTPUT,
+    "The unit with the smallest input wins, and those near it on the map are active and learn.",
+    kohonen,
+    block_back,
+    basic=True,
+    bounds=(0, 1),
+    error="",
+    badge="map",
+)

@@ -1,0 +1,119 @@
+"""Stages that add noise. The derivative passes straight through it."""
+
+from simulator.engine.buffers import copy
+from simulator.engine.maths import only
+from simulator.engine.op import op
+from simulator.engine.operands import Rows, Tick, Units
+from simulator.engine.randomness import noise, scramble
+from simulator.engine.records import Clock, Clocks, Status
+from simulator.engine.stages.stage import Pipeline, Stage
+from simulator.engine.vector import Vector, inline
+
+
+@inline
+def seed_for(status: Status, stream: int, clock: Clock, moment: int) -> int:
+    return scramble(scramble(scramble(status.seed, -2 - stream), clock.serial), moment)
+
+
+@inline
+def noisy(x: Vector, seed: int, v: int, reach: float, flat: int, multiplies: int) -> Vector:
+    z = reach * noise(seed, v, flat)
+    return x + (x * z if multiplies else z)
+
+
+@op
+def add_noise(
+    x: Rows,
+    y: Rows,
+    clocks: Clocks,
+    status: Status,
+    stream: int,
+    noise_range: float,
+    noise_flat: int,
+    noise_multiplies: int,
+) -> None:
+    for row in range(y.rows):
+        seed = seed_for(status, stream, clocks[row], clocks[row].ticks)
+        for v in range(y.width):
+            y[row, v] = noisy(x[row, v], seed, v, noise_range, noise_flat, noise_multiplies)
+
+
+@op
+def add_noise_back(
+    dy: Rows,
+    dx: Rows,
+    healthy: Units,
+    clocks: Clocks,
+    status: Status,
+    stream: int,
+    noise_range: float,
+    noise_flat: int,
+    noise_multiplies: int,
+    tick: Tick,
+) -> None:
+    for row in range(dy.rows):
+        clock = clocks[row]
+        seed = seed_for(status, stream, clock, tick)
+        # Rows whose example is over, or had ended by this tick, must send nothing back.
+        counts = clock.running or (tick < clock.ticks and not status.running)
+        for v in range(dy.width):
+            value = noisy(dy[row, v], seed, v, noise_range, noise_flat, noise_multiplies)
+            dx[row, v] = only(healthy[v] * counts, value)
+
+
+@op
+def add_external_noise(
+    external: Rows,
+    clocks: Clocks,
+    status: Status,
+    stream: int,
+    noise_range: float,
+    noise_flat: int,
+    noise_multiplies: int,
+) -> None:
+    for row in range(external.rows):
+        clock = clocks[row]
+        seed = seed_for(status, stream, clock, clock.event)
+        for v in range(external.width if clock.running and clock.event != clock.loaded else 0):
+            external[row, v] = noisy(
+                external[row, v], seed, v, noise_range, noise_flat, noise_multiplies
+            )
+
+
+@op
+def scatter_start(
+    y: Rows, healthy: Units, clocks: Clocks, status: Status, stream: int, init_output_range: float
+) -> None:
+    for row in range(y.rows):
+        seed = seed_for(status, stream, clocks[row], -1)
+        for v in range(y.width):
+            y[row, v] += healthy[v] * init_output_range * noise(seed, v, True)
+
+
+INPUT_NOISE = Stage(
+    "input_noise", "IN_NOISE", Pipeline.INPUT, "Adds noise to the input.", add_noise, badge="noisy"
+)
+OUTPUT_NOISE = Stage(
+    "output_noise",
+    "OUT_NOISE",
+    Pipeline.OUTPUT,
+    "Adds noise to the output.",
+    add_noise,
+    badge="noisy",
+)
+INPUT_DERIVATIVE_NOISE = Stage(
+    "input_derivative_noise",
+    "IN_DERIV_NOISE",
+    Pipeline.INPUT,
+    "Adds noise to the derivative of the input.",
+    copy,
+    add_noise_back,
+)
+OUTPUT_DERIVATIVE_NOISE = Stage(
+    "output_derivative_noise",
+    "OUT_DERIV_NOISE",
+    Pipeline.OUTPUT,
+    "Adds noise to the derivative of the output.",
+    copy,
+    add_noise_back,
+)

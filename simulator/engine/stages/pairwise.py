@@ -1,0 +1,176 @@
+"""Net inputs that are not dot products: each link makes a term from its weight and its sender."""
+
+from collections.abc import Callable
+from typing import Annotated
+
+from simulator.engine.buffers import copy
+from simulator.engine.links import LinkRule, Span, Wire
+from simulator.engine.maths import only
+from simulator.engine.op import Op, Steps, op
+from simulator.engine.operands import Axes, Float32, Rows, Tick
+from simulator.engine.stages.stage import Pipeline, Stage
+from simulator.engine.vector import Vector, View, floats, inline, splat, total, where
+from simulator.model.arrays import Floats
+
+Sent = Annotated[View[Float32], Axes("rows", "senders", strided=True)]
+Links = Annotated[View[Vector], Axes("senders", "units")]
+SomeLinks = Annotated[View[Vector], Axes("senders", "units", strided=True)]
+SenderRows = Annotated[View[Vector], Axes("rows", "padded senders")]
+Slopes = Callable[[Vector, Vector, Vector, Vector], tuple[Vector, Vector]]
+
+
+class Pairwise(LinkRule):
+    """The derivatives of both rules. They may use two sums that the forward pass keeps."""
+
+    to_senders: Op
+    to_weights: Op
+
+    def kept(self, lagged: bool = False) -> list[Floats]:
+        name, size = self.wires[0].projection.receiver, self.wires[0].receivers
+        lines = (
+            self.space.timeline(f"{name}/{kept}", size) for kept in ("product", "zero factors")
+        )
+        return [line.after if lagged else line.now for line in lines]
+
+    def backward(self, steps: Steps, wire: Wire, delta: Floats, so_far: Floats, dy: Floats) -> None:
+        sent = wire.output
+        steps.add(copy, so_far, dy)
+        steps.add(
+            self.to_senders, sent, wire.weights, wire.carries, delta, *self.kept(wire.lagged), dy
+        )
+
+    def gradient(self, steps: Steps, wire: Wire, delta: Floats, span: Span, so_far: Floats) -> None:
+        sent, delta, *kept = map(span.of, (wire.sent, delta, *self.kept()))
+        arguments = sent, wire.weights, wire.carries, delta, *kept
+        steps.add(self.to_weights, *arguments, so_far, wire.gradient, span.rows)
+
+
+def _derivative_ops(slopes: Slopes, name: str) -> tuple[Op, Op]:
+    """`slopes` gives the derivative of a unit's net input by a link's weight and by its sender."""
+    inline(slopes)
+
+    def to_senders(
+        sent: Sent,
+        weights: Links,
+        carries: Links,
+        delta: Rows,
+        product: Rows,
+        zeros: Rows,
+        dy: SenderRows,
+    ) -> None:
+        for row in range(delta.rows):
+            for j in range(weights.rows):
+                summed = splat(0.0)
+                for v in range(delta.width):
+                    _, slope = slopes(
+                        weights[j, v], splat(sent[row, j]), product[row, v], zeros[row, v]
+                    )
+                    summed += only(carries[j, v], delta[row, v] * slope)
+                floats(dy)[row, j] += total(summed)
+
+    def to_weights(
+        sent: Sent,
+        weights: Links,
+        carries: Links,
+        delta: Rows,
+        product: Rows,
+        zeros: Rows,
+        so_far: SomeLinks,
+        gradient: Links,
+        per_tick: int,
+        tick: Tick,
+    ) -> None:
+        for j in range(weights.rows):
+            for v in range(weights.width):
+                summed = splat(0.0)
+                for row in range(min(delta.rows, per_tick * (tick + 1))):
+                    slope, _ = slopes(
+                        weights[j, v], splat(sent[row, j]), product[row, v], zeros[row, v]
+                    )
+                    summed += delta[row, v] * slope
+                gradient[j, v] = so_far[j, v] + only(carries[j, v], summed)
+
+    return Op(to_senders, f"{name}_to_senders"), Op(to_weights, f"{name}_to_weights")
+
+
+@op
+def distance(sent: Sent, weights: Links, carries: Links, so_far: Rows, y: Rows) -> None:
+    for row in range(y.rows):
+        for v in range(y.width):
+            summed = so_far[row, v]
+            for j in range(weights.rows):
+                gap = weights[j, v] - sent[row, j]
+                summed += carries[j, v] * gap * gap
+            y[row, v] = summed
+
+
+def distance_slopes(w: Vector, y: Vector, product: Vector, zeros: Vector) -> tuple[Vector, Vector]:
+    return 2.0 * (w - y), 2.0 * (y - w)
+
+
+class Distance(Pairwise):
+    to_senders, to_weights = _derivative_ops(distance_slopes, "distance")
+
+    def forward(self, steps: Steps, result: Floats) -> None:
+        so_far = self.space.zeros(result.shape[-1])
+        for wire in self.wires:
+            steps.add(distance, wire.sent, wire.weights, wire.carries, so_far, result)
+            so_far = result
+
+
+DISTANCE = Stage(
+    "distance",
+    "DISTANCE",
+    Pipeline.INPUT,
+    "The squared distance between a unit's incoming weights and their senders' outputs.",
+    links=Distance,
+    basic=True,
+    badge="distance",
+)
+
+
+@op
+def multiply_factors(
+    sent: Sent, weights: Links, carries: Links, product: Rows, zeros: Rows, y: Rows, first: int
+) -> None:
+    """Factors of 0 are counted rather than multiplied in, so that the others can be recovered."""
+    for row in range(y.rows):
+        for v in range(y.width):
+            so_far = splat(1.0) if first else product[row, v]
+            count = splat(0.0) if first else zeros[row, v]
+            for j in range(weights.rows):
+                factor = where(carries[j, v] > 0.0, weights[j, v] * sent[row, j], 1.0)
+                so_far *= where(factor == 0.0, 1.0, factor)
+                count += where(factor == 0.0, 1.0, 0.0)
+            product[row, v], zeros[row, v] = so_far, count
+            y[row, v] = where(count == 0.0, so_far, 0.0)
+
+
+def product_slopes(w: Vector, y: Vector, product: Vector, zeros: Vector) -> tuple[Vector, Vector]:
+    factor = w * y
+    others = where(
+        factor == 0.0, where(zeros == 1.0, product, 0.0), where(zeros == 0.0, product / factor, 0.0)
+    )
+    return y * others, w * others
+
+
+class Product(Pairwise):
+    to_senders, to_weights = _derivative_ops(product_slopes, "product")
+
+    def forward(self, steps: Steps, result: Floats) -> None:
+        for wire in self.wires:
+            first = wire is self.wires[0]
+            steps.add(
+                multiply_factors, wire.sent, wire.weights, wire.carries, *self.kept(), result, first
+            )
+
+
+PRODUCT = Stage(
+    "product",
+    "PRODUCT",
+    Pipeline.INPUT,
+    "The product of each incoming weight times its sender's output.",
+    links=Product,
+    basic=True,
+    badge="product",
+)

@@ -1,0 +1,131 @@
+"""Costs on a group's outputs themselves. They need no targets, and are never part of the error."""
+
+import math
+from collections.abc import Callable
+
+from simulator.engine.maths import log, only, sign, sin_turns
+from simulator.engine.op import Op, op
+from simulator.engine.operands import Rows, Units
+from simulator.engine.records import Clocks, RowErrors, RowWeights
+from simulator.engine.stages.stage import Charge, Pipeline, Stage
+from simulator.engine.vector import Vector, at_least, at_most, inline, splat, total, where
+
+Term = Callable[[Vector, float, float, float], tuple[Vector, Vector]]
+
+
+def unit_cost(lens_name: str, help: str) -> Callable[[Term], Stage]:
+    """Declare a stage from a function that gives one unit's cost and its derivative."""
+
+    def declare(term: Term) -> Stage:
+        inline(term)
+
+        def charge(
+            y: Rows,
+            healthy: Units,
+            so_far: Rows,
+            dy: Rows,
+            weights: RowWeights,
+            errors: RowErrors,
+            scale: float,
+            output_cost_strength: float,
+            output_cost_peak: float,
+            min_output: float,
+            max_output: float,
+        ) -> None:
+            for row in range(y.rows):
+                weight, summed = scale * weights[row], splat(0.0)
+                for v in range(y.width):
+                    cost, slope = term(y[row, v], output_cost_peak, min_output, max_output)
+                    counts = healthy[v] * abs(weight)
+                    summed += only(counts, cost)
+                    dy[row, v] = so_far[row, v] + only(
+                        counts, weight * output_cost_strength * slope
+                    )
+                errors[row] += weight * total(summed)
+
+        name = term.__name__
+        return Stage(
+            name, lens_name, Pipeline.COST, help, Op(charge, name), charge=Charge.UNIT_COST
+        )
+
+    return declare
+
+
+@inline
+def _tent(y: Vector, peak: float, low: float, high: float) -> tuple[Vector, Vector]:
+    """0 at each bound and 1 at the peak, and its slope."""
+    slope = where(y <= peak, splat(1.0) / (peak - low), splat(-1.0) / (high - peak))
+    return where(y == peak, 1.0, slope * (y - where(y <= peak, low, high))), where(
+        y == peak, 0.0, slope
+    )
+
+
+@unit_cost("LINEAR_COST", "Rises in straight lines from the bounds to the peak; unbounded, |y|.")
+def linear_cost(y: Vector, peak: float, low: float, high: float) -> tuple[Vector, Vector]:
+    return (abs(y), sign(y)) if math.isnan(low + high) else _tent(y, peak, low, high)
+
+
+@unit_cost("QUADRATIC_COST", "The square of the linear cost.")
+def quadratic_cost(y: Vector, peak: float, low: float, high: float) -> tuple[Vector, Vector]:
+    height, slope = (y, splat(1.0)) if math.isnan(low + high) else _tent(y, peak, low, high)
+    return height * height, 2.0 * height * slope
+
+
+@unit_cost("CONV_QUAD_COST", "A parabola with its top at the peak.")
+def parabolic_cost(y: Vector, peak: float, low: float, high: float) -> tuple[Vector, Vector]:
+    reach = max(peak, 1.0 - peak)
+    off = (y - peak) / reach
+    return 1.0 - off * off, (-2.0 / reach) * off
+
+
+@unit_cost("LOGISTIC_COST", "Like the entropy of the output, with its top at the peak.")
+def logistic_cost(y: Vector, peak: float, low: float, high: float) -> tuple[Vector, Vector]:
+    p, unit = at_most(at_least(y, 0.0), 1.0), log(splat(min(peak, 1.0 - peak)))
+    cost = 1.0 + (p * log(p / peak) + (1.0 - p) * log((1.0 - p) / (1.0 - peak))) / unit
+    p = at_most(at_least(y, 1e-6), 1.0 - 1e-6)
+    return cost, (log(p / peak) - log((1.0 - p) / (1.0 - peak))) / unit
+
+
+@unit_cost("COSINE_COST", "A smooth bump, flat at 0, at the peak and at 1.")
+def cosine_cost(y: Vector, peak: float, low: float, high: float) -> tuple[Vector, Vector]:
+    height, slope = _tent(y, peak, 0.0, 1.0)
+    return 0.5 - 0.5 * sin_turns(0.25 + 0.5 * height), 0.5 * math.pi * sin_turns(
+        0.5 * height
+    ) * slope
+
+
+@op
+def change_cost(
+    y: Rows,
+    previous: Rows,
+    healthy: Units,
+    so_far: Rows,
+    dy: Rows,
+    d_previous: Rows,
+    clocks: Clocks,
+    weights: RowWeights,
+    errors: RowErrors,
+    scale: float,
+    output_cost_strength: float,
+    starts_afresh: int,
+) -> None:
+    for row in range(y.rows):
+        weight, summed = scale * weights[row], splat(0.0)
+        if starts_afresh and clocks[row].ticks == 0:
+            weight = 0.0
+        for v in range(y.width):
+            change = only(healthy[v] * abs(weight), y[row, v] - previous[row, v])
+            summed += change * change
+            slope = 2.0 * weight * output_cost_strength * change
+            dy[row, v], d_previous[row, v] = so_far[row, v] + slope, -slope
+        errors[row] += weight * total(summed)
+
+
+CHANGE_COST = Stage(
+    "change_cost",
+    "DELTA_COST",
+    Pipeline.COST,
+    "The square of each output's change since the tick before.",
+    change_cost,
+    charge=Charge.UNIT_COST,
+)

@@ -1,0 +1,102 @@
+"""The commands that run examples without training."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from simulator.engine.engine import missing_kernels
+from simulator.engine.results import Score, Totals
+from simulator.engine.trace import Trace
+from simulator.engine.working import WorkingPlan
+from simulator.model.examples import ExampleSet
+from simulator.model.parameters import PARAMETERS
+from simulator.simulation.example_sets import ExampleSets
+
+
+class Running(ExampleSets):
+    def test(self, on: str | None = None) -> Score:
+        """Score a set: by default the test split, or else the set being trained.
+
+        It starts from units at rest, calls no hook, and changes nothing.
+        """
+        return self._engine.scoring_plan(self._tested(on)).score(self.seed)
+
+    def trace(
+        self, on: str | None = None, example: int | str = 0, *, training: bool = False
+    ) -> Trace:
+        """Run one example as `test` would, and record every tick.
+
+        With `training`, it runs by the training criteria and has derivatives; no weight changes.
+        """
+        examples = self._tested(on)
+        return self._engine.tracing_plan(examples, training).trace(
+            examples.find(example), self.seed
+        )
+
+    def traces(self, on: str | None = None) -> Iterator[Trace]:
+        """The trace of each example of a set in turn."""
+        examples = self._tested(on)
+        return (self.trace(examples.name, example) for example in range(len(examples)))
+
+    def present(
+        self,
+        on: str | None = None,
+        *,
+        count: int = 1,
+        example: int | str | None = None,
+        learn: bool = False,
+    ) -> Totals:
+        """Run a set's next examples, or one chosen example, on the network's own `units`.
+
+        Hooks are called, and errors add up in `units`. With `learn` the gradient is added to the
+        derivatives, for `update` to apply.
+        """
+        count = 1 if example is not None else int(PARAMETERS["batch_size"].checked(count))
+        if not count:
+            return Totals(0, 0, 0)
+        examples = self.examples(on) if example is not None else self._next_examples(on, count)
+        chosen = None if example is None else examples.find(example)
+        engine, position = self._engine, self.position(examples.name)
+        plan: WorkingPlan = (
+            engine.training_plan(examples, alone=True)
+            if learn
+            else engine.presenting_plan(examples, count)
+        )
+        plan.resume(self.progress, count)
+        plan.program["gather"], plan.program["learn"] = True, False
+        plan.skip("begin")
+        if chosen is not None:
+            plan.skip("choose")
+            plan.clocks["example"] = chosen
+        try:
+            plan.run()
+        finally:
+            self.progress = plan.advanced(self.progress)
+            if chosen is not None:
+                self.seek(examples.name, position)
+        return plan.totals
+
+    def missing_kernels(self) -> list[str]:
+        """The kernels that training, testing or tracing would have to compile first."""
+        engine, examples = self._engine, self.examples()
+        training = engine.training_plan(examples, self._splits())
+        return missing_kernels(
+            [engine.tracing_plan(examples), engine.scoring_plan(examples), training]
+        )
+
+    def _tested(self, on: str | None) -> ExampleSet:
+        return self.examples(self.testing_set if on is None else on)
+
+    def _splits(self) -> dict[str, ExampleSet]:
+        """The sets to score during training."""
+        names = {"validation": self.validation_set, "test": self.testing_set}
+        scored = self.network.setting("score_every")
+        return {split: self.sets[name] for split, name in names.items() if name and scored}
+
+    def _next_examples(self, on: str | None, count: int) -> ExampleSet:
+        """A set that is ready to give so many examples."""
+        examples = self.examples(on)
+        if supply := self.suppliers.get(examples.name):
+            settings = {**examples.settings, "order": "ordered"}
+            self.put_examples(replace(supply(count), name=examples.name, settings=settings))
+            self.seek(examples.name, 0)
+        return self.sets[examples.name]

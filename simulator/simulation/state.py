@@ -1,0 +1,144 @@
+"""What a simulation holds, and how it is saved and put back."""
+
+import os
+import warnings
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from simulator.engine.engine import Engine
+from simulator.engine.group_types import check_stages
+from simulator.engine.hooks import Hooks
+from simulator.engine.live import Units
+from simulator.engine.weights import Weights
+from simulator.formats.project import write_project
+from simulator.model.errors import SimulatorError, SimulatorWarning, unknown
+from simulator.model.examples import ExampleSet
+from simulator.model.history import History
+from simulator.model.network import Network
+from simulator.model.snapshot import Progress, Snapshot
+from simulator.simulation.calls import Call
+from simulator.simulation.recorder import Recorder
+
+FilePath = str | os.PathLike[str]
+
+
+class State:
+    title: str
+    description: str
+    notes: tuple[str, ...]
+    sets: Mapping[str, ExampleSet]
+    training_set: str | None
+    validation_set: str | None
+    testing_set: str | None  # the test split, if there is one
+    progress: Progress
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._engine = Engine(lambda name: self.sets.get(name))
+        self._hooks_under_way = 0
+        self.suppliers: dict[str, Callable[[int], ExampleSet]] = {}
+        """For a set that is read as it is used: a function that gives so many more examples."""
+        self.restore(snapshot)
+
+    @property
+    def network(self) -> Network:
+        return self._engine.network
+
+    @property
+    def seed(self) -> int:
+        return self.progress.seed
+
+    @property
+    def history(self) -> History:
+        return self._recorder.history
+
+    @property
+    def earlier_runs(self) -> tuple[History, ...]:
+        return self._recorder.earlier_runs
+
+    @property
+    def hooks(self) -> Hooks:
+        """Functions to call during `train` and `present`, by moment."""
+        return self._engine.hooks
+
+    @property
+    def units(self) -> Units:
+        """The values that `train` or `present` has left in the units, to read or write."""
+        return self._engine.units
+
+    @property
+    def links(self) -> Weights:
+        """The weights themselves, rather than copies."""
+        return self._engine.weights
+
+    def examples(self, name: str | None = None) -> ExampleSet:
+        """A set by name, by default the one being trained."""
+        name = self.training_set if name is None else name
+        if name is None:
+            raise SimulatorError("This network has nothing to learn yet: add examples.")
+        if name not in self.sets:
+            raise unknown("example set", name, self.sets)
+        return self.sets[name]
+
+    def snapshot(self) -> Snapshot:
+        """All but hooks and suppliers. It never changes, so any thread may read it."""
+        return Snapshot(
+            network=self.network,
+            links=self.links.export(),
+            carried=self.units.carried(),
+            history=self.history,
+            earlier_runs=self.earlier_runs,
+            **{name: getattr(self, name) for name in PLAIN_FIELDS},
+        )
+
+    def restore(self, snapshot: Snapshot) -> None:
+        """Go back, exactly, to a snapshot."""
+        self.require_idle()
+        check_stages(snapshot.network)
+        self._engine.restore(snapshot)
+        self._recorder = Recorder(snapshot.history, snapshot.earlier_runs)
+        for name in PLAIN_FIELDS:
+            setattr(self, name, getattr(snapshot, name))
+
+    def save(self, path: FilePath) -> None:
+        """Write a .pdp project that holds everything needed to go on elsewhere."""
+        dropped = [f"the hook {hook}" for hook in self.hooks]
+        dropped += [f"the pipe of set '{name}'" for name in self.suppliers]
+        notes = (f"Saved without {', '.join(dropped)}: a project holds no code.",) * bool(dropped)
+        snapshot = self.snapshot()
+        write_project(
+            replace(snapshot, notes=tuple(dict.fromkeys(snapshot.notes + notes))), Path(path)
+        )
+        for note in notes:
+            warnings.warn(note, SimulatorWarning, stacklevel=2)
+
+    def require_idle(self) -> None:
+        if self._hooks_under_way or self.units.running:
+            raise SimulatorError(
+                "A hook cannot change the network's structure, or its choice of sets."
+            )
+
+    def _adopt(self, network: Network) -> None:
+        self._engine.adopt(network, self.seed)
+
+    def _restructure(self, network: Network) -> None:
+        self.require_idle()
+        self._adopt(network)
+        self._forget_best()
+
+    def _forget_best(self) -> None:
+        """After a change that the best validation weights know nothing of."""
+        self.progress = replace(self.progress, best_update=None, best_error=None, waited=0)
+
+    def _chance(self) -> np.random.Generator:
+        """Random numbers for one command. They differ from the last command's."""
+        self.progress = replace(self.progress, draws=self.progress.draws + 1)
+        return np.random.default_rng([self.seed, self.progress.draws - 1])
+
+    def _mark(self, call: Call) -> None:
+        self._recorder.mark(call)
+
+
+PLAIN_FIELDS = tuple(State.__annotations__)

@@ -1,0 +1,66 @@
+"""A network's links as one list, in the order of Lens's weight files."""
+
+import warnings
+
+import numpy as np
+
+from simulator.engine.weights import Weights
+from simulator.model.arrays import Floats, Integers, Mask
+from simulator.model.errors import SimulatorError, SimulatorWarning
+from simulator.model.link_order import link_numbers
+from simulator.model.network import Network, Projection
+from simulator.model.words import count
+
+COLUMNS = ("weight", "change", "rate")
+RANDOM_PATTERN = (
+    "This network has a random pattern of links, which is not the one that Lens would draw: "
+    "only weights saved from this very network fit it."
+)
+
+
+def _places(
+    network: Network, frozen: bool | None
+) -> tuple[list[tuple[Projection, Mask, Integers]], int]:
+    """For each projection, which links are listed and where; and the length of the list."""
+    numbers, included = link_numbers(network), []
+    listed = np.zeros(network.link_count, bool)
+    for projection in network.projections:
+        mask = network.present(projection)
+        if frozen is not None:
+            mask = mask & ((False if projection.frozen is None else projection.frozen) == frozen)
+        included.append((projection, mask, numbers[projection.key][mask]))
+        listed[included[-1][2]] = True
+    place = listed.cumsum() - 1
+    return [(projection, mask, place[links]) for projection, mask, links in included], int(
+        listed.sum()
+    )
+
+
+def gathered(weights: Weights, columns: int, frozen: bool | None) -> Floats:
+    if columns not in (1, 2, 3):
+        raise SimulatorError(f"A weight file has 1, 2 or 3 values for each link, not {columns}.")
+    network = weights.network
+    places, length = _places(network, frozen)
+    values = np.zeros((length, columns), np.float32)
+    for projection, mask, place in places:
+        for column, name in enumerate(COLUMNS[:columns]):
+            values[place, column] = weights.of(projection.key, name)[mask]
+        values[place[network.silenced(projection)[mask]], :2] = 0
+    return values
+
+
+def scatter(weights: Weights, values: Floats, frozen: bool | None) -> None:
+    places, length = _places(weights.network, frozen)
+    is_random = any(projection.is_random for projection in weights.network.projections)
+    if len(values) != length:
+        raise SimulatorError(
+            f"It holds {count(len(values), 'link')}, but the network has {length:,}."
+            + f" {RANDOM_PATTERN}" * is_random
+        )
+    if not np.isfinite(values).all():
+        raise SimulatorError(f"Link {np.argwhere(~np.isfinite(values))[0, 0]} has no finite value.")
+    if is_random:
+        warnings.warn(RANDOM_PATTERN, SimulatorWarning, stacklevel=4)
+    for projection, mask, place in places:
+        for column, name in enumerate(COLUMNS[: values.shape[1]]):
+            weights.of(projection.key, name)[mask] = values[place, column]

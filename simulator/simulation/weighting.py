@@ -1,0 +1,134 @@
+"""The commands that read and write weights."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from simulator.formats.files import read_bytes, write_bytes
+from simulator.formats.weight_files import WeightFile, decode_weights, encode_weights
+from simulator.model import sites
+from simulator.model.arrays import Floats
+from simulator.model.errors import SimulatorError, located
+from simulator.model.parameters import Level, changed
+from simulator.model.sites import What
+from simulator.model.snapshot import Progress
+from simulator.simulation import seeds, weight_lists
+from simulator.simulation.calls import Call
+from simulator.simulation.state import FilePath, State
+
+
+class Weighting(State):
+    def weights(self, projection: str) -> Floats:
+        """A copy of a projection's weights, senders x receivers. Lesioned links read 0."""
+        found = sites.find_projection(self.network, projection)
+        return np.where(self.network.silenced(found), np.float32(0), self.links.of(found.key))
+
+    def derivatives(self, projection: str) -> Floats:
+        """A copy of the last batch's gradient for a projection; 0 for links that cannot learn."""
+        found = sites.find_projection(self.network, projection)
+        return np.where(
+            self.network.learning(found), self.links.of(found.key, "gradient"), np.float32(0)
+        )
+
+    def set_weights(self, what: What, values: ArrayLike) -> None:
+        """Set links to one number, or a projection to a senders x receivers array."""
+        chosen, given = sites.links_at(self.network, what), _finite(values)
+        for links in chosen:
+            if given.ndim and np.atleast_2d(given).shape != links.chosen.shape:
+                raise SimulatorError(
+                    f"{links.projection.key} has {links.chosen.shape} weights "
+                    f"(senders, receivers), not {given.shape}."
+                )
+        self._write([(links, given) for links in chosen], Call("set_weights", what))
+
+    def randomize(
+        self, what: What | None = None, *, mean: float | None = None, range: float | None = None
+    ) -> None:
+        """Draw new weights, frozen or not: from their starting range, or from the one given."""
+        chosen = sites.links_at(self.network, what)
+        given = changed({}, {"rand_mean": mean, "rand_range": range}, Level.PROJECTION)
+        chance = self._chance()
+        drawn = [(links, self.links.drawn(links.projection, chance, given)) for links in chosen]
+        self._write(drawn, Call("randomize", what))
+
+    def add_noise(
+        self, what: What | None, range: float, *, flat: bool = False, multiply: bool = False
+    ) -> None:
+        """Add noise to weights: Gaussian with this deviation, or `flat` within this distance."""
+        chosen, reach = sites.links_at(self.network, what), _finite(range)
+        chance, noisy = self._chance(), []
+        for links in chosen:
+            weights = self.links.of(links.projection.key)
+            z = chance.uniform(-1, 1, weights.shape) if flat else chance.normal(size=weights.shape)
+            noisy.append((links, _finite(weights + reach * z * (weights if multiply else 1))))
+        self._write(noisy, Call("add_noise", what))
+
+    def _write(self, changes: list[tuple[sites.Links, Floats]], call: Call) -> None:
+        for links, values in changes:
+            np.copyto(self.links.of(links.projection.key), values, where=links.chosen)
+        self.links.touch()
+        self._forget_best()
+        self._mark(call)
+
+    def reset(self, seed: int | None = None) -> None:
+        """Start afresh from the starting weights of `seed`, by default the present one.
+
+        Frozen weights, lesions and parameters stay. The history joins `earlier_runs`.
+        """
+        self.progress = Progress(seed=self.seed if seed is None else seeds.checked(seed))
+        self.links.restart(self.seed)
+        self.units.start_again()
+        self._recorder.start_again()
+
+    def clear_momentum(self) -> None:
+        """Forget earlier updates: the last changes, and what delta-bar-delta and Adam have kept."""
+        self.links.clear("change", "rate", "mean", "mean_square")
+        self.progress = replace(self.progress, adam_steps=0)
+        self._mark(Call("clear_momentum"))
+
+    def restore_best(self) -> None:
+        """Go back to the weights that had the lowest validation error."""
+        if self.progress.best_update is None:
+            raise SimulatorError(
+                "There are no best weights yet: train with a validation set first."
+            )
+        self.links.flat("weight")[:] = self.links.flat("best")
+        self.links.clear("change")
+        self.progress = replace(self.progress, waited=0)
+        self._mark(Call("restore_best"))
+
+    # Lens's weight files
+
+    def weight_list(self, values: int = 1, frozen: bool | None = None) -> WeightFile:
+        """The weights in Lens's order, with 1 to 3 `values` a link; all, or by being `frozen`."""
+        return WeightFile(weight_lists.gathered(self.links, values, frozen), self.progress.updates)
+
+    def set_weight_list(self, file: WeightFile, frozen: bool | None = None) -> None:
+        """The reverse of `weight_list`."""
+        weight_lists.scatter(self.links, file.values, frozen)
+        if file.total_updates is not None and not frozen:
+            self.progress = replace(self.progress, updates=file.total_updates)
+        self._write([], Call("load_weights"))
+
+    def save_weights(self, path: FilePath, *, text: bool = False, values: int = 1) -> None:
+        """Write a weight file that Lens can load."""
+        write_bytes(Path(path), encode_weights(self.weight_list(values), text=text))
+
+    def load_weights(self, path: FilePath) -> None:
+        """Read one of Lens's weight files, which must hold as many links as this network."""
+        file = decode_weights(read_bytes(Path(path)), str(path))
+        with located(path):
+            self.set_weight_list(file)
+
+
+def _finite(values: ArrayLike) -> Floats:
+    try:
+        with np.errstate(over="ignore"):
+            given = np.asarray(values, np.float32)
+    except (TypeError, ValueError):
+        given = np.array(np.nan, np.float32)
+    if not np.isfinite(given).all():
+        raise SimulatorError("Weights must be finite numbers.")
+    return given

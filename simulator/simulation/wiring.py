@@ -1,0 +1,179 @@
+"""Edits of a network's links. Each gives a new network."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from simulator.engine.weights import BYTES_PER_LINK
+from simulator.model.arrays import Mask
+from simulator.model.errors import SimulatorError, located, unknown
+from simulator.model.link_order import arrivals, next_arrival
+from simulator.model.memory import require_memory
+from simulator.model.network import Key, Network, Projection
+from simulator.model.parameters import Level, Settings, changed, parameter
+from simulator.model.patterns import BY_CHANCE, PATTERNS, full, one_to_one
+from simulator.model.sites import Links
+from simulator.model.words import plain
+
+
+@dataclass(frozen=True)
+class NewLinks:
+    """A link from each of some units to each of some others, with any projection parameters."""
+
+    key: Key
+    senders: Sequence[int]
+    receivers: Sequence[int]
+    values: Mapping[str, object] = field(default_factory=dict)
+
+
+def connected(
+    network: Network,
+    key: Key,
+    pattern: str,
+    strength: float,
+    values: Mapping[str, object],
+    chance: np.random.Generator,
+) -> Network:
+    sender, receiver = network.group(key.sender), network.group(key.receiver)
+    with located(f"Projection {key}"):
+        join = next(
+            (join for name, join in PATTERNS.items() if plain(name) == plain(pattern)), None
+        )
+        if join is None:
+            raise unknown("pattern", pattern, PATTERNS)
+        if not 0 < strength <= 1:
+            raise SimulatorError(f"its strength must be above 0 and at most 1, not {strength}.")
+        starting: Settings = {"rand_mean": 1.0, "rand_range": 0.0} if join is one_to_one else {}
+        settings = changed(starting, values, Level.PROJECTION)
+        require_memory("It", sender.size * receiver.size * BYTES_PER_LINK)
+    links = join(sender, receiver, strength, chance)
+    frozen, made = links if join is one_to_one else None, next_arrival(network)
+    if old := network.projection(key):
+        if join is full and old.absent is None:
+            raise SimulatorError(f"The projection {key} already exists.")
+        draft = _Draft(network, old)
+        draft.add(np.nonzero(links), settings, made, frozen=frozen is not None)
+        return network.with_projection(draft.finished())
+    new = Projection(
+        key, settings, _or_none(~links), frozen, made=made, is_random=join in BY_CHANCE
+    )
+    return replace(network, projections=(*network.projections, new)) if links.any() else network
+
+
+def with_links(network: Network, batches: Iterable[NewLinks]) -> Network:
+    drafts: dict[Key, _Draft] = {}
+    for time, batch in enumerate(batches, start=next_arrival(network)):
+        if batch.key not in drafts:
+            projection = network.projection(batch.key) or Projection(batch.key, made=time)
+            require_memory(
+                f"Projection {batch.key}",
+                BYTES_PER_LINK * np.prod(network.shape(projection), dtype=float),
+            )
+            drafts[batch.key] = _Draft(network, projection)
+        settings = changed({}, batch.values, Level.PROJECTION)
+        drafts[batch.key].add(np.ix_(batch.senders, batch.receivers), settings, time)
+    finished = {key: draft.finished() for key, draft in drafts.items() if draft.present.any()}
+    return replace(
+        network, projections=tuple(({p.key: p for p in network.projections} | finished).values())
+    )
+
+
+def without_links(network: Network, chosen: Iterable[Links]) -> Network:
+    for links in chosen:
+        if (projection := network.projection(links.projection.key)) is None:
+            continue
+        left = network.present(projection) & ~links.chosen
+        if not left.any():
+            others = tuple(other for other in network.projections if other is not projection)
+            network = replace(network, projections=others)
+            continue
+        frozen, lesioned = (
+            None if m is None else _or_none(m & left)
+            for m in (projection.frozen, projection.lesioned)
+        )
+        own = {
+            name: np.where(left, values, np.float32("nan"))
+            for name, values in projection.link_settings.items()
+        }
+        projection = replace(
+            projection, absent=_or_none(~left), frozen=frozen, lesioned=lesioned, link_settings=own
+        )
+        network = network.with_projection(projection)
+    return network
+
+
+def with_link_settings(network: Network, links: Links, values: Mapping[str, object]) -> Network:
+    """Set parameters for some of a projection's links, or for it as a whole if they are all."""
+    projection = network.projection(links.projection.key) or links.projection
+    own = dict(projection.link_settings)
+    if np.array_equal(links.chosen, network.present(projection)):
+        settings = changed(projection.settings, values, Level.PROJECTION)
+        for name in values:
+            own.pop(parameter(name).name, None)
+        return network.with_projection(replace(projection, settings=settings, link_settings=own))
+    for name, value in values.items():
+        declared = parameter(name)
+        if declared.kind is not float:
+            raise SimulatorError(f"{declared.name} can be set only for a whole projection.")
+        number = changed({}, {name: value}, Level.PROJECTION).get(declared.name, np.nan)
+        # The projection's own value moves down to its links, so that some can be without it.
+        old = own.get(declared.name, np.float32("nan"))
+        old = np.where(np.isnan(old), projection.settings.get(declared.name, np.nan), old)
+        own[declared.name] = np.where(links.chosen, number, old).astype(np.float32)
+        projection = replace(
+            projection, settings=changed(projection.settings, {name: None}, Level.PROJECTION)
+        )
+    return network.with_projection(replace(projection, link_settings=own))
+
+
+def _or_none(mask: Mask) -> Mask | None:
+    return mask if mask.any() else None
+
+
+class _Draft:
+    """A projection while links are being added to it."""
+
+    def __init__(self, network: Network, projection: Projection) -> None:
+        self.projection, shape = projection, network.shape(projection)
+        exists = network.projection(projection.key) is not None
+        self.present = network.present(projection) if exists else np.zeros(shape, bool)
+        self.frozen = (
+            np.zeros(shape, bool) if projection.frozen is None else projection.frozen.copy()
+        )
+        self.reached = np.array(self.present.any(axis=0))
+        self.arrivals = arrivals(network, projection).copy()
+        self.settings = {
+            name: np.broadcast_to(own, shape).copy()
+            for name, own in projection.link_settings.items()
+        }
+
+    def add(
+        self, index: tuple[np.ndarray, ...], settings: Settings, time: int, frozen: bool = False
+    ) -> None:
+        key, shape = self.projection.key, self.present.shape
+        if any(
+            units.size and not 0 <= units.min() <= units.max() < size
+            for units, size in zip(index, shape, strict=True)
+        ):
+            raise SimulatorError(
+                f"{key} joins {shape[0]} senders to {shape[1]} receivers, counted from 0."
+            )
+        if self.present[index].any():
+            raise SimulatorError(f"Some of those links of {key} already exist.")
+        self.present[index], self.frozen[index] = True, frozen
+        first_time = index[1][~self.reached[index[1]]]
+        self.arrivals[first_time], self.reached[first_time] = time, True
+        for name, value in settings.items():
+            if name not in self.settings:
+                self.settings[name] = np.full(shape, np.nan, np.float32)
+            self.settings[name][index] = value
+
+    def finished(self) -> Projection:
+        return replace(
+            self.projection,
+            absent=_or_none(~self.present),
+            frozen=_or_none(self.frozen),
+            link_settings=self.settings,
+            arrivals=self.arrivals,
+        )
