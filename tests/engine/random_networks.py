@@ -10,35 +10,88 @@ from simulator.model.tables import examples_from_arrays
 from tests.engine.reference import Event, Reference
 
 SIZES = [1, 2, 3, 7, 8, 9, 15, 16, 17, 33]  # on both sides of every vector width
-INPUTS = ["", "soft_clamp biased dot_product", "biased dot_product logistic hard_clamp"]
-INTEGRATORS = ["", "integrate_input", "integrate_output", "integrate_input integrate_output"]
-OUTPUTS = ["logistic cross_entropy", "logistic squared_error", "linear"]
+INPUTS = [
+    "",
+    "",
+    "soft_clamp biased dot_product",
+    "biased dot_product logistic hard_clamp",
+    "biased dot_product incr_clamp integrate_input tanh",
+    "biased dot_product integrate_input logistic weak_clamp",
+    "biased dot_product integrate_input logistic hard_clamp",
+]
+HIDDEN = [
+    *("logistic", "linear", "tanh", "ternary", "gaussian", "relu", "softmax"),
+    *("tanh adaptive_gain", "gaussian adaptive_gain", "logistic adaptive_gain"),
+    *("distance gaussian", "distance normalise_input exponential", "logistic normalise_output"),
+    *("logistic winner", "tanh cropped"),
+]
+INTEGRATORS = ["", "", "integrate_input", "integrate_output", "integrate_input integrate_output"]
+UNIT_COSTS = ["", "", "", "linear_cost", "quadratic_cost", "change_cost", "parabolic_cost"]
+OUTPUTS = [
+    *("logistic", "logistic squared_error", "linear", "tanh", "softmax", "tanh cosine"),
+    *("logistic logistic_cost", "logistic cosine_cost max_crit", "threshold"),
+]
+RADII = [
+    *({}, {}, {}, {"target_radius": 0.2}, {"zero_error_radius": 0.3}),
+    {"target_one_radius": 0.3, "target_zero_scaling": 0.5},
+]
 
 
 def random_network(rng):
     def pick(options):
         return options[rng.integers(len(options))]
 
-    sim = Simulation(pick(["standard", "continuous"]), seed=int(rng.integers(1000)))
-    sim.set(ticks_per_interval=pick([1, 2, 3]), rand_range=0.4, init_input=pick([0, 0.3]))
-    sim.set(train_group_crit=pick([0, 0.5, 0.7]), group_crit_required=pick([False, True]))
+    def sometimes(chance=0.25):
+        return rng.random() < chance
+
+    sim = Simulation(pick(["standard", "srbptt", "continuous"]), seed=int(rng.integers(1000)))
+    sim.set(ticks_per_interval=pick([1, 2, 3]), rand_range=0.3, init_input=pick([0, 0.3]))
+    sim.set(train_group_crit=pick([0, 0.55, 0.7]), group_crit_required=sometimes(0.5))
+    sim.set(backprop_ticks=pick([1, 2, 3, 20]), pseudo_example_freq=sometimes(), **pick(RADII))
+    sim.set(output_cost_strength=0.3, output_cost_peak=pick([0.45, 0.7]), ternary_shift=0.5)
+
+    def hidden():
+        lasts = "-reset_on_example" if sometimes(0.15) else ""
+        return f"{pick(HIDDEN)} {pick(INTEGRATORS)} {pick(UNIT_COSTS)} {lasts}"
+
     clamp = pick(INPUTS)
-    kinds = {
-        "in": f"input {clamp} {pick(INTEGRATORS[:2]) if clamp else ''}",
-        "a": f"{pick(['logistic', 'linear'])} {pick(INTEGRATORS)}",
-        "b": f"logistic {pick(INTEGRATORS)}",
-        "out": f"output {pick(OUTPUTS)} {pick(INTEGRATORS)}",
-    }
+    kinds = {"in": f"input {clamp}", "a": hidden(), "b": hidden()}
+    kinds["out"] = f"output {pick(OUTPUTS)} {pick(INTEGRATORS)}"
+    sizes = {name: pick(SIZES[name != "in" :]) for name in kinds}
+    if has_context := sometimes(0.4):
+        sim.add_group("context", min(sizes["a"], pick(SIZES)), "elman")
     for name, types in kinds.items():
-        sim.add_group(name, pick(SIZES), *types.split(), gain=pick([1, 0.7, 1.5]))
-        sim.set(name, dt_scale=pick([1, 0.6]), error_scale=pick([1, 2]))
+        sim.add_group(name, sizes[name], *types.split(), gain=pick([1, 0.7, 1.5]))
+        sim.set(
+            name, dt_scale=pick([1, 0.6]), error_scale=pick([1, 2]), grace_tick=pick([-1, -1, 1])
+        )
+        if "cropped" in types:
+            sim.set(name, max_output=0.2, output_cost_peak=0.1)
     sim.connect(*kinds)
+    if has_context:
+        sim.connect_context("a", "context", as_given=True)
+        sim.connect("context", "a", as_given=True)
     extras = [("in", "out"), ("a", "a"), ("b", "a"), ("out", "b"), ("out", "out")]
     for pair in extras + [("a", "in")] * bool(clamp):
-        if rng.random() < 0.4:
-            sim.connect(*pair)
+        if sometimes(0.35):
+            pattern = pick(["full", "random", "fan"])
+            sim.connect(*pair, pattern=pattern, strength=0.6, pass_gradient=not sometimes(0.15))
+    if sometimes():
+        sim.add_group("factors", 2)
+        sim.add_group("product", pick(SIZES), "product", "tanh")
+        sim.connect("a", "factors")
+        sim.connect("factors", "product", rand_mean=1.5)
+        sim.connect("product", "out", as_given=True)
+    if sometimes():
+        sim.add_group(
+            "twin",
+            sizes["b"],
+            *pick(["copy_input tanh", "copy_output", "copy_target squared_error"]).split(),
+        )
+        sim.connect_copy("b", "twin", pick(["output", "input"]), as_given=True)
+        sim.connect("twin", "out", as_given=True)
     for damage in ("a", "out", "in", "a->b", "b->out"):
-        if rng.random() < 0.15:
+        if sometimes(0.15):
             sim.lesion(damage, proportion=0.3)
     return sim
 
@@ -62,10 +115,16 @@ def add_random_examples(sim, rng, count, length):
     events = examples.events.copy()
     for name, values in times.items():
         events[name] = values.ravel()
-    sim.add_examples("train", replace(examples, events=events))
+    frequencies = rng.choice([0.5, 1, 3], count).astype(np.float32)
+    sim.add_examples("train", replace(examples, events=events, frequencies=frequencies))
     return [
         [
-            Event({"in": inputs[k, e]}, {"out": targets[k, e]}, *(t[k, e] for t in times.values()))
+            Event(
+                {"in": inputs[k, e]},
+                {"out": targets[k, e]},
+                *(t[k, e] for t in times.values()),
+                frequencies[k],
+            )
             for e in range(length)
         ]
         for k in range(count)
@@ -76,15 +135,17 @@ def assert_matches_reference(sim, examples, rng):
     """Check one batch's error, score and gradient. Returns how many ticks each example took."""
     reference = Reference(sim)
     runs, correct = zip(*map(reference.run, examples), strict=True)
-    sim.set(learning_rate=0, momentum=0)
+    sim.set(learning_rate=0, momentum=0, adaptive_gain_rate=0)
     batch = sim.train(1)
-    assert batch.error == approx(sum(map(reference.objective, runs)), rel=1e-4, abs=1e-5)
+    for name, value in (("error", batch.error), ("cost", sim.units.cost())):
+        expected = sum(tick.after[name] for ticks in runs for tick in ticks)
+        assert value == approx(expected, rel=1e-4, abs=1e-5)
     assert batch.correct == sum(correct)
-    for projection in sim.network.projections:
-        gradient = sim.derivatives(str(projection.key))
+    for key in sim.network.blocks:
+        gradient, projection = sim.links.of(key, "gradient"), sim.network.projection(key)
         for direction in (np.sign(gradient), rng.normal(size=gradient.shape)):
-            direction = direction * sim.network.learning(projection)
-            expected = reference.slope(runs, projection.key, direction)
+            direction = direction * (sim.network.learning(projection) if projection else 1)
+            expected = reference.slope(runs, key, direction)
             room = 2e-4 * float(abs(gradient * direction).sum()) + 1e-5
-            assert (gradient * direction).sum() == approx(expected, abs=room), projection.key
+            assert (gradient * direction).sum() == approx(expected, abs=room), key
     return [len(ticks) for ticks in runs]

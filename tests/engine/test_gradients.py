@@ -12,11 +12,13 @@ from tests.engine.random_networks import (
 from tests.engine.reference import Event, Reference
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(120))
 def test_random_networks(seed):
     rng = np.random.default_rng(seed)
     sim = random_network(rng)
-    examples = add_random_examples(sim, rng, count=rng.integers(1, 8), length=rng.integers(1, 4))
+    if seed % 4 == 0:  # With a hook, examples run one at a time.
+        sim.hooks["post_tick"] = lambda: None
+    examples = add_random_examples(sim, rng, count=rng.integers(1, 5), length=rng.integers(1, 3))
     assert_matches_reference(sim, examples, rng)
 
 

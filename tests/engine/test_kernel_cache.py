@@ -9,11 +9,10 @@ import simulator
 COPY = """
 import sys
 from simulator.engine.buffers import aligned, constant, copy
-from simulator.engine.loop import enter
 from simulator.engine.op import Steps
 steps, result = Steps(1), aligned(1, 1)
 steps.add(copy, constant([[7]]), result)
-enter(steps)
+steps.run()
 print(result[0, 0], "compiled" if "numba" in sys.modules else "cached")
 """
 

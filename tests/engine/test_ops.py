@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 from simulator.engine.buffers import aligned, constant, copy, padded
-from simulator.engine.loop import enter, sweep_back
 from simulator.engine.maths import exp, log
 from simulator.engine.op import Steps, op
 from simulator.engine.operands import PlanningError, Rows
@@ -17,16 +16,10 @@ def exp_and_log(x: Rows, exponential: Rows, logarithm: Rows) -> None:
         exponential[i], logarithm[i] = exp(x[i]), log(abs(x[i]))
 
 
-def run(steps):
-    entry = Steps(1)
-    entry.add(sweep_back, steps, Steps(1))
-    enter(entry)
-
-
 def run_op(op, *arguments):
     steps = Steps(1)
     steps.add(op, *arguments)
-    run(steps)
+    steps.run()
 
 
 def test_exp_and_log_are_as_good_as_float32():
@@ -46,7 +39,7 @@ def test_products_and_transposes_of_any_shape(seed):
     result, turned, steps = aligned(rows, units), aligned(padded(units), depth), Steps(1)
     multiply(steps, a, b, start, result)
     steps.add(transpose, b, turned)
-    run(steps)
+    steps.run()
     np.testing.assert_allclose(result, start + a @ b, atol=1e-4)
     np.testing.assert_array_equal(turned, constant(b.T))
 
