@@ -78,7 +78,9 @@ class Workspace:
     def repeated(self, values: ArrayLike) -> Floats:
         """Rows that all hold `values`."""
         values = np.asarray(values)
-        return constant(np.broadcast_to(values, (self.rows, len(values))))
+        rows = aligned(self.rows, len(values))
+        rows[:, : len(values)] = values
+        return rows
 
     def timelines(self) -> dict[str, Floats]:
         """The first row of each timeline, without its padding."""

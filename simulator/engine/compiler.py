@@ -1,13 +1,13 @@
 """Compiling one op to machine code that needs neither Python nor Numba."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 import numba
 from llvmlite import binding
 from numba.extending import register_jitable
 
 from simulator.engine import cpu, llvm
-from simulator.engine.operands import WORD, Operand
+from simulator.engine.operands import WORD, operands_of
 from simulator.engine.vector import INLINED
 
 # Ops never raise and never allocate.
@@ -15,11 +15,12 @@ OPTIONS = {"error_model": "numpy", "_nrt": False}
 INLINE = {**OPTIONS, "forceinline": True, "no_cfunc_wrapper": True}
 
 
-def compile_op(function: Callable[..., None], operands: Sequence[Operand], entry: str) -> bytes:
+def compile_op(function: Callable[..., None], entry: str) -> bytes:
     """An object file with one function, `entry(step, tick)`, that returns the next step."""
     while INLINED:
         register_jitable(**INLINE)(INLINED.pop())
     body = numba.njit(no_cpython_wrapper=True, **INLINE)(function)
+    operands = list(operands_of(function).values())
     arguments = llvm.argument_reader(operands)
     length = WORD * (1 + sum(operand.words for operand in operands))
 

@@ -5,6 +5,7 @@ from numbers import Integral
 from typing import Any, TypeVar
 
 from simulator.engine.binding import Binding, bind, shape_for_binding
+from simulator.engine.collecting import CollectingPlan
 from simulator.engine.hooks import PHASE_OF, Hook, Hooks
 from simulator.engine.kernels import cached_code
 from simulator.engine.live import Units
@@ -12,12 +13,12 @@ from simulator.engine.loop import Switch
 from simulator.engine.plan import Plan
 from simulator.engine.scoring import ScoringPlan
 from simulator.engine.tracing import TracingPlan
-from simulator.engine.training import TrainingPlan
+from simulator.engine.training import TrainingPlan, only_learning_differs
 from simulator.engine.weights import Weights
 from simulator.engine.working import Setup, WorkingPlan
 from simulator.model.errors import SimulatorError
 from simulator.model.examples import ExampleSet
-from simulator.model.network import Network
+from simulator.model.network import Field, Network
 from simulator.model.snapshot import Snapshot
 
 SomePlan = TypeVar("SomePlan", bound=Plan)
@@ -52,10 +53,11 @@ class Engine:
         self._forget_plans(old)
 
     def _forget_plans(self, old: Network) -> None:
-        if self.network is not old:
-            self._plans.clear()
-            if shape_for_binding(self.network) != shape_for_binding(old):
-                self._bindings.clear()
+        if self.network is old or only_learning_differs(old, self.network):
+            return
+        self._plans.clear()
+        if shape_for_binding(self.network) != shape_for_binding(old):
+            self._bindings.clear()
 
     def forget_set(self, name: str) -> None:
         self._bindings.pop(name, None)
@@ -72,6 +74,12 @@ class Engine:
 
     def scoring_plan(self, examples: ExampleSet) -> ScoringPlan:
         return self._plan(examples, "score", lambda binding: ScoringPlan(self.weights, binding))
+
+    def collecting_plan(self, examples: ExampleSet, group: str, field: Field) -> CollectingPlan:
+        def make(binding: Binding) -> CollectingPlan:
+            return CollectingPlan(self.weights, binding, group, field)
+
+        return self._plan(examples, "collect", make, lambda plan: plan.wanted == (group, field))
 
     def tracing_plan(self, examples: ExampleSet, learning: bool = False) -> TracingPlan:
         return self._plan(
@@ -129,6 +137,8 @@ class Engine:
         if key not in self._plans or not suits(self._plans[key]):
             self._plans[key] = make(binding)
         plan: SomePlan = self._plans[key]
+        if plan.network is not self.network:
+            plan.retune()
         return plan
 
     def _call_hook(self, plan: WorkingPlan, hook: Hook) -> None:

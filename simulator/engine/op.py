@@ -4,12 +4,12 @@ import ctypes
 import struct
 from collections.abc import Callable, Iterator
 from functools import cached_property
-from typing import Any, get_type_hints
+from typing import Any
 
 import numpy as np
 
 from simulator.engine.kernels import kernel_address
-from simulator.engine.operands import WORD, Operand, PlanningError, Sizes, TickOperand, operand_for
+from simulator.engine.operands import WORD, Operand, PlanningError, Sizes, TickOperand, operands_of
 from simulator.engine.vector import call, inline, word_at
 
 OPS: dict[str, "Op"] = {}
@@ -27,8 +27,7 @@ class Op:
 
     @cached_property
     def operands(self) -> dict[str, Operand]:
-        hints = get_type_hints(self.function, include_extras=True)
-        return {name: operand_for(hint) for name, hint in hints.items() if name != "return"}
+        return operands_of(self.function)
 
     @cached_property
     def needs(self) -> tuple[str, ...]:
@@ -37,7 +36,7 @@ class Op:
 
     @cached_property
     def address(self) -> int:
-        return kernel_address(self.name, self.function, tuple(self.operands.values()))
+        return kernel_address(self.name, self.function)
 
     @cached_property
     def kernel(self) -> Callable[[int, int], int]:
@@ -87,7 +86,8 @@ class Steps:
             step = op.kernel(step, 0)
 
     def _encode(self, op: Op, arguments: dict[str, Any]) -> bytes:
-        sizes, parts = Sizes(), [struct.pack("q", op.address)]
+        sizes: Sizes = {}
+        parts = [struct.pack("q", op.address)]
         for name, operand in op.operands.items():
             if not isinstance(operand, TickOperand):
                 value: Any = arguments[name]

@@ -5,6 +5,7 @@ long in all operands of one step, which is what keeps compiled code inside its b
 """
 
 import struct
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from typing import Annotated, Any, NamedTuple, get_args, get_origin, get_type_hints
@@ -46,13 +47,16 @@ def dtype_of(annotation: Any) -> np.dtype[Any]:
     return np.dtype({int: np.int64, float: np.float64, Vector: np.float32}[annotation])
 
 
+@dataclass(unsafe_hash=True)
 class Axes:
     """Names the one or two axes of a view. An array with one axis more has a value per tick."""
 
+    names: tuple[str, ...]
+    strided: bool  # rows may be any distance apart, so the op must give two indices
+    optional: bool  # may be empty, which the op must test for
+
     def __init__(self, *names: str, strided: bool = False, optional: bool = False) -> None:
-        self.names = names
-        self.strided = strided  # rows may be any distance apart, so the op must give two indices
-        self.optional = optional  # may be empty, which the op must test for
+        self.names, self.strided, self.optional = names, strided, optional
 
 
 class ViewWords(NamedTuple):
@@ -66,12 +70,8 @@ class ViewWords(NamedTuple):
     column_stride: int
 
 
-class Sizes(dict[str, int]):
-    """The length of each axis that a step has met so far."""
-
-    def agree(self, axis: str, length: int) -> None:
-        if self.setdefault(axis, length) != length:
-            raise PlanningError(f"{axis} is {length}, but {self[axis]} elsewhere")
+Sizes = dict[str, int]
+"""The length of each axis that a step has met so far."""
 
 
 @dataclass(frozen=True)
@@ -82,34 +82,30 @@ class ViewOperand:
     words = len(ViewWords._fields)
 
     def encode(self, array: Array, sizes: Sizes, ticks: int) -> bytes:
-        if self.axes.optional and not array.size:
+        axes, shape, strides = self.axes, array.shape, array.strides
+        if axes.optional and not array.size:
             return bytes(self.words * WORD)
-        names = self.axes.names
-        by_tick = array.ndim == len(names) + 1
-        if array.dtype != self.dtype or array.ndim - by_tick != len(names):
+        names, tick_stride = axes.names, 0
+        if len(shape) == len(names) + 1:
+            if shape[0] < ticks:
+                raise PlanningError(f"has {shape[0]} ticks of {ticks}")
+            tick_stride, shape, strides = strides[0], shape[1:], strides[1:]
+        if array.dtype != self.dtype or len(shape) != len(names):
             raise PlanningError(f"expected {self.dtype} {names}, got {array.dtype} {array.shape}")
-        if by_tick and len(array) < ticks:
-            raise PlanningError(f"has {len(array)} ticks of {ticks}")
-        rows, width = (1, *array.shape)[-2:] if len(names) == 2 else (1, array.shape[-1])
-        row_stride, column_stride = (0, *array.strides)[-2:]
-        address = array.ctypes.data
-        if (
-            len(names) == 2
-            and rows > 1
-            and not self.axes.strided
-            and row_stride != width * column_stride
-        ):
+        rows, row_stride = (shape[0], strides[0]) if len(names) == 2 else (1, 0)
+        width, column_stride, address = shape[-1], strides[-1], array.ctypes.data
+        if rows > 1 and not axes.strided and row_stride != width * column_stride:
             raise PlanningError("its rows are not contiguous")
+        for name, length in zip(names, shape, strict=True):
+            if sizes.setdefault(name, length) != length:
+                raise PlanningError(f"{name} is {length}, but {sizes[name]} elsewhere")
         if self.of_vectors:
-            misaligned = any(n % VECTOR_BYTES for n in (address, 4 * width, *array.strides[:-1]))
-            if misaligned or column_stride != 4:
+            if (
+                address | tick_stride | row_stride | 4 * width
+            ) % VECTOR_BYTES or column_stride != 4:
                 raise PlanningError("is not made of whole, aligned vectors")
             width, column_stride = width // LANES, VECTOR_BYTES
-        for name, length in zip(names, array.shape[by_tick:], strict=True):
-            sizes.agree(name, length)
-        tick_stride = array.strides[0] if by_tick else 0
-        words = ViewWords(address, tick_stride, rows, width, row_stride, column_stride)
-        return struct.pack("6q", *words)
+        return struct.pack("6q", address, tick_stride, rows, width, row_stride, column_stride)
 
 
 @dataclass(frozen=True)
@@ -132,6 +128,7 @@ class NumberOperand:
         return self.dtype.type(number).tobytes().ljust(WORD, b"\0")  # type: ignore[no-any-return]
 
 
+@dataclass(frozen=True)
 class TickOperand:
     """The tick being run. The loop supplies it, so it takes no room in the step."""
 
@@ -152,7 +149,13 @@ NOTHING = np.zeros(0, np.float32)
 """For an optional operand."""
 
 
-def operand_for(annotation: Any) -> Operand:
+@cache
+def operands_of(function: Callable[..., None]) -> dict[str, Operand]:
+    hints = get_type_hints(function, include_extras=True)
+    return {name: _operand_for(hint) for name, hint in hints.items() if name != "return"}
+
+
+def _operand_for(annotation: Any) -> Operand:
     if get_origin(annotation) is not Annotated:
         if issubclass(annotation, Record):
             return RecordOperand(dtype_of(annotation))

@@ -3,6 +3,7 @@
 import math
 import zlib
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
 from typing import Annotated
 
@@ -124,6 +125,10 @@ class Plan:
 
     def extend(self) -> None:
         """Add the steps of a subclass."""
+
+    def retune(self) -> None:
+        """Take up a network that differs only in how its weights are updated."""
+        self.context = replace(self.context, network=self.weights.network)
 
     def order(self) -> str:
         return "ordered"

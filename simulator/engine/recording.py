@@ -7,23 +7,21 @@ from simulator.model.arrays import Floats
 from simulator.model.network import Field, Kind
 
 
-def recorded(layer: Layer, field: Field, ticks: int) -> Floats:
-    """A copy of the first row's values, ticks x units, for an example that ran so many ticks.
+def opening_values(layer: Layer, field: Field) -> Floats:
+    """The rows of a continuous network's tick 0, which only holds its starting state."""
+    if field in (Field.OUTPUT, Field.EXTERNAL):
+        values: Floats = (layer.previous if field is Field.OUTPUT else layer.history(field))[
+            layer.space.lead
+        ]
+        return values
+    value = {Field.INPUT: layer.setting("init_input"), Field.TARGET: np.nan}.get(field, 0)
+    return layer.space.repeated(np.full(layer.group.size, value))
 
-    A continuous network's tick 0, which holds its starting state, comes on top of those.
-    """
+
+def recorded(layer: Layer, field: Field, ticks: int) -> Floats:
+    """A copy of the first row's values, ticks x units, for an example that computed so many."""
     first, size = layer.space.lead, layer.group.size
     values = layer.history(field)[first : first + ticks, 0, :size]
     if layer.context.network.kind is not Kind.CONTINUOUS or not ticks:
         return values.copy()
-    opening = np.zeros(size, np.float32)
-    match field:
-        case Field.OUTPUT:
-            opening[:] = layer.previous[first, 0, :size]
-        case Field.INPUT:
-            opening[:] = layer.setting("init_input")
-        case Field.EXTERNAL:
-            opening[:] = values[0]
-        case Field.TARGET:
-            opening[:] = np.nan
-    return np.concatenate([opening[None], values])
+    return np.concatenate([opening_values(layer, field)[:1, :size], values])

@@ -44,9 +44,13 @@ def rewind(status: Status) -> None:
 class ScoringPlan(Plan):
     """It has its own cursor, random stream and unit state, so testing never disturbs training."""
 
+    recording = False
+
     def __init__(self, weights: Weights, binding: Binding) -> None:
         space = own_workspace(weights.network, binding, len(binding.examples))
-        super().__init__(new_context(weights, space, private=True), binding)
+        super().__init__(
+            new_context(weights, space, recording=self.recording, private=True), binding
+        )
 
     def extend(self) -> None:
         size = self.program["batch_size"] = len(self.binding.examples)

@@ -9,20 +9,30 @@ import numpy as np
 from simulator.engine.backward import Backward
 from simulator.engine.buffers import clear
 from simulator.engine.loop import OUTCOMES
+from simulator.engine.op import Steps
 from simulator.engine.operands import Array
 from simulator.engine.records import REPORTED, SCORED
 from simulator.engine.reports import Reporting, plan_reported_descent
 from simulator.engine.results import Report, Stop
 from simulator.engine.schedule import plan_schedule
 from simulator.engine.scoring import ScoringPlan
-from simulator.engine.updating import Update
+from simulator.engine.updating import RARE, SHARED, Update
 from simulator.engine.validation import NO_BEST, plan_scoring
 from simulator.engine.working import WorkingPlan
 from simulator.model.history import SCORE
+from simulator.model.network import Network
 from simulator.model.snapshot import Progress
 
+UPDATE_ONLY = {*SHARED, *RARE, "algorithm", "criterion", "min_crit_batches", "num_updates"}
 COUNTS = ("updates", "good_batches", "corrections", "adam_steps", "waited")
 REPORT_FIELDS = ["error", "cost", "weight_cost", "gradient_linearity"]
+
+
+def only_learning_differs(old: Network, new: Network) -> bool:
+    """Whether two networks would have the same plans, but for how the weights are updated."""
+    differing = {name for name, _ in old.settings.items() ^ new.settings.items()}
+    same_parts = (old.kind, old.groups, old.projections) == (new.kind, new.groups, new.projections)
+    return same_parts and differing <= UPDATE_ONLY
 
 
 class TrainingPlan(WorkingPlan):
@@ -38,10 +48,7 @@ class TrainingPlan(WorkingPlan):
         return int(self.network.setting("batch_size")) or len(self.binding.examples)
 
     def extend(self) -> None:
-        steps, network, weights, status = self.steps, self.network, self.weights, self.status
-        self.program["error_goal"] = network.setting("criterion")
-        self.program["good_batches_needed"] = network.setting("min_crit_batches")
-
+        steps, weights = self.steps, self.weights
         backward = Backward(self.circuit)
         in_parts = (
             self.context.live or self.setup.batch_size > self.space.rows or backward.on_every_tick
@@ -49,7 +56,18 @@ class TrainingPlan(WorkingPlan):
         backward.plan(steps, accumulate=in_parts)
         if in_parts or backward.planned != weights.places.keys():
             steps["begin"].add(clear, weights.flat("gradient")[None])
+        self._plan_update()
 
+    def retune(self) -> None:
+        super().retune()
+        self.steps |= {phase: Steps(1) for phase in ("review", "update", "validate")}
+        self._addresses = ()
+        self._plan_update()
+
+    def _plan_update(self) -> None:
+        steps, network, weights, status = self.steps, self.network, self.weights, self.status
+        self.program["error_goal"] = network.setting("criterion")
+        self.program["good_batches_needed"] = network.setting("min_crit_batches")
         update, sizes = (
             Update(weights, self.space, status),
             (len(self.binding.examples), self.batch_size),

@@ -2,12 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from numbers import Integral
 
+from simulator.engine.collecting import COLLECTED
 from simulator.engine.engine import missing_kernels
 from simulator.engine.results import Score, Totals
 from simulator.engine.trace import Trace
 from simulator.engine.working import WorkingPlan
+from simulator.model.arrays import Floats
+from simulator.model.errors import SimulatorError, unknown
 from simulator.model.examples import ExampleSet
+from simulator.model.network import Field
 from simulator.model.parameters import PARAMETERS
 from simulator.simulation.example_sets import ExampleSets
 
@@ -36,6 +41,23 @@ class Running(ExampleSets):
         """The trace of each example of a set in turn."""
         examples = self._tested(on)
         return (self.trace(examples.name, example) for example in range(len(examples)))
+
+    def outputs(
+        self, group: str, on: str | None = None, tick: int | None = None, *, field: str = "output"
+    ) -> Floats:
+        """A group's outputs, examples x units, as `test` would find them at each example's end.
+
+        With `tick`, those of that tick, or of the last if an example is shorter. `field` may also
+        be `input`, `external` or `target`.
+        """
+        if field not in COLLECTED:
+            raise unknown("value of a unit called", field, COLLECTED)
+        if tick is not None and not (isinstance(tick, Integral) and tick >= 0):
+            raise SimulatorError(f"A tick is a whole number from 0, not '{tick}'.")
+        plan = self._engine.collecting_plan(
+            self._tested(on), self.network.group(group).name, Field(field)
+        )
+        return plan.collect(self.seed, tick)
 
     def present(
         self,
