@@ -74,3 +74,17 @@ def test_traces_and_scores_follow_the_reference_tick_by_tick(seed):
         assert trace.correct == correct == score.passed[number]
         assert trace.ticks == score.lengths[number]
         assert trace.error == pytest.approx(score.errors[number])
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_groups_outputs_over_a_set_are_those_of_its_traces(seed):
+    rng = np.random.default_rng(2000 + seed)
+    sim = random_network(rng)
+    add_random_examples(sim, rng, count=50, length=2)
+    traces = list(sim.traces())
+    for tick, field in [(None, "output"), (0, "output"), (0, "input"), (2, "input"), (3, "target")]:
+        values = [
+            getattr(trace, field)["out"][: None if tick is None else tick + 1][-1]
+            for trace in traces
+        ]
+        np.testing.assert_array_equal(sim.outputs("out", tick=tick, field=field), values)

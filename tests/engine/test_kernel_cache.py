@@ -28,7 +28,7 @@ def python(code, cache=None):
 
 def test_a_kernel_is_compiled_once_and_again_only_if_its_file_is_damaged(tmp_path):
     assert [python(COPY, tmp_path), python(COPY, tmp_path)] == ["7.0 compiled", "7.0 cached"]
-    (kernel,) = tmp_path.glob("*/copy")
+    (kernel,) = tmp_path.glob("*/copy-*")
     kernel.write_bytes(kernel.read_bytes()[:-9] + b"scribbles")
     assert [python(COPY, tmp_path), python(COPY, tmp_path)] == ["7.0 compiled", "7.0 cached"]
 

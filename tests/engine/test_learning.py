@@ -101,3 +101,50 @@ def test_frozen_links_stay_put_but_pass_the_gradient_on():
     sim.thaw()
     sim.train(1)
     assert (sim.weights("hidden->output") != before).all()
+
+
+def gradient_at(w):
+    return 2 * INPUTS.T @ (INPUTS @ w - TARGETS)
+
+
+def test_delta_bar_delta():
+    sim = regression(algorithm="delta_bar_delta", learning_rate=0.01, momentum=0.5)
+    w, change, rate = sim.weights("in->out").astype(float), np.zeros((2, 1)), 1
+    for _ in range(15):
+        rate = np.where((gradient_at(w) < 0) != (change < 0), rate + 0.1, rate * 0.9)
+        change = -0.01 * rate * gradient_at(w) + 0.5 * change
+        w = w + change
+    sim.train(15)
+    assert sim.weights("in->out") == approx(w, abs=1e-5)
+
+
+def test_adam_starts_again_when_momentum_is_cleared():
+    sim = regression(algorithm="adam", learning_rate=0.05)
+    w = sim.weights("in->out").astype(float)
+    for _ in range(2):
+        mean = square = 0
+        for step in range(1, 11):
+            mean, square = (
+                0.9 * mean + 0.1 * gradient_at(w),
+                0.999 * square + 0.001 * gradient_at(w) ** 2,
+            )
+            w = w - 0.05 * mean / (1 - 0.9**step) / (np.sqrt(square / (1 - 0.999**step)) + 1e-8)
+        sim.train(10)
+        sim.clear_momentum()
+    assert sim.weights("in->out") == approx(w, abs=1e-4)
+
+
+def test_weight_elimination_limits_and_a_rate_for_one_link():
+    sim = regression(
+        algorithm="momentum", learning_rate=0.01, weight_decay=0.05, weight_elimination_w0=2
+    )
+    sim.set("in->out", min_weight=-0.3, max_weight=0.9)
+    sim.set("in:0->out", learning_rate=0.03)
+    w, change = sim.weights("in->out").astype(float), 0
+    for _ in range(30):
+        step = -np.array([[0.03], [0.01]]) * gradient_at(w) + 0.9 * change
+        change = np.clip(w + step - 0.05 * w / (4 * (1 + w**2 / 4) ** 2), -0.3, 0.9) - w
+        w = w + change
+    sim.train(30)
+    assert sim.weights("in->out") == approx(w, abs=1e-5)
+    assert w[1] == approx(-0.3)

@@ -128,3 +128,31 @@ def test_another_seed_gives_other_weights_within_the_starting_range():
     first, second = (simulator.load("on-off", seed=s).weights("hidden->hidden") for s in (1, 2))
     assert (first != second).all()
     assert 0.9 < np.abs(first).max() <= 1
+
+
+def stream_of_words(backprop_ticks, algorithm):
+    """An Elman network whose state, and whose gradient, run on from one example into the next."""
+    sim = simulator.Simulation(backprop_ticks=backprop_ticks, algorithm=algorithm, batch_size=2)
+    sim.add_group("in", 4, "input", "ext_input_noise")
+    sim.add_group(
+        "hidden", 9, "integrate_input", "output_noise", "adaptive_gain", "-reset_on_example"
+    )
+    sim.add_group("context", 9, "elman")
+    sim.add_group("out", 4, "output", "softmax")
+    sim.connect(["in", "context"], "hidden", "out")
+    sim.connect_context("hidden", "context")
+    for name in ("on", "on-off", "hold"):
+        sim.add_examples(
+            name, inputs=np.eye(4), targets=np.roll(np.eye(4), 1, axis=1), order="permuted"
+        )
+    return sim
+
+
+@pytest.mark.parametrize(
+    "way", [in_steps, saved_and_reopened, watched, undone, paused, after_a_reset]
+)
+@pytest.mark.parametrize("regime", [(1, "delta_bar_delta"), (4, "adam")])
+def test_so_it_does_with_noise_and_state_carried_between_examples(way, regime, tmp_path):
+    whole = stream_of_words(*regime)
+    whole.train(UPDATES)
+    assert fingerprint(way(stream_of_words(*regime), tmp_path)) == fingerprint(whole)
