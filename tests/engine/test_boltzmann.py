@@ -76,9 +76,11 @@ def test_testing_does_not_start_from_the_targets():
     assert trace.explanation == "Event 0 ran its full 21 ticks."
 
 
-def test_it_learns_but_no_example_counts_as_correct():
+def test_it_finds_the_mapping_but_no_example_counts_as_correct():
     sim = machine(test_group_crit=0.001, clamp_strength=1, algorithm="steepest", rand_range=0.1)
-    before = sim.test().error
-    sim.train(300)
-    assert sim.test().error < before / 10
-    assert sim.test().correct == 0
+    scores = [sim.test()]
+    for _ in range(20):  # Contrastive learning finds a solution, loses it and finds it again.
+        sim.train(50)
+        scores.append(sim.test())
+    assert min(score.error for score in scores) < scores[0].error / 10
+    assert not any(score.correct for score in scores)
