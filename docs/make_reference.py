@@ -1,0 +1,55 @@
+"""Write reference.md from the declarations of the parameters, stages and patterns."""
+
+from pathlib import Path
+
+from simulator.engine.stages import STAGES
+from simulator.engine.stages.stage import Pipeline
+from simulator.model.parameters import DECLARED
+from simulator.model.patterns import PATTERNS
+
+PAGE = Path(__file__).with_name("reference.md")
+HEADINGS = {
+    Pipeline.INPUT: "Input stages",
+    Pipeline.OUTPUT: "Output stages",
+    Pipeline.COST: "Cost stages",
+    Pipeline.CRITERION: "Criteria",
+}
+
+
+def table(heading: str, columns: list[str], rows: list[list[str]]) -> str:
+    lines = [columns, ["---"] * len(columns), *rows]
+    cells = (" | ".join(cell.replace("|", r"\|") for cell in line) for line in lines)
+    return f"## {heading}\n\n" + "".join(f"| {line} |\n" for line in cells)
+
+
+def code(name: str) -> str:
+    return f"`{name}`" if name else ""
+
+
+def reference() -> str:
+    parameters = [
+        [
+            code(p.name),
+            code(p.lens_name),
+            "absent" if p.default is None else str(p.default).lower(),
+            ", ".join(str(level.name).lower() for level in p.levels),
+            p.help + (f" It is {p.allowed}." if p.choices else ""),
+        ]
+        for p in DECLARED
+    ]
+    sections = [
+        "# Reference\n\n`make_reference.py` writes this page. Lens's names work here too.\n",
+        table("Parameters", ["Name", "In Lens", "Default", "Set for", "Meaning"], parameters),
+    ]
+    for pipeline, heading in HEADINGS.items():
+        stages = sorted(
+            (s for s in STAGES.values() if s.pipeline is pipeline), key=lambda s: s.name
+        )
+        rows = [[code(stage.name), code(stage.lens_name), stage.help] for stage in stages]
+        sections.append(table(heading, ["Name", "In Lens", "Meaning"], rows))
+    patterns = [[code(name), str(pattern.__doc__)] for name, pattern in PATTERNS.items()]
+    return "\n".join([*sections, table("Connection patterns", ["Name", "Joins"], patterns)])
+
+
+if __name__ == "__main__":
+    PAGE.write_text(reference(), encoding="utf-8")
