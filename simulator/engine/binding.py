@@ -74,6 +74,7 @@ class Binding:
     feeds: dict[tuple[str, Side], Feed]  # by group; only for those that get something
     timings: Array
     longest: int  # the most ticks that an example can take
+    unchanging: frozenset[str]  # groups whose units all get one input for a whole example
 
     def plan_loading(
         self, steps: Steps, group: Group, side: Side, clocks: Array, result: Floats
@@ -100,7 +101,12 @@ def bind(network: Network, examples: ExampleSet) -> Binding:
             np.maximum(timings["grace"], timings["least"]) + 1 + np.maximum(most, timings["least"])
         )
     lengths = np.add.reduceat(most, examples.event_starts[:-1])
-    return Binding(examples, feeds, timings, int(lengths.max()))
+    inputs = {name: feed for (name, side), feed in feeds.items() if side is INPUTS}
+    is_whole = len(examples.events) == len(examples) and not np.isnan(examples.values).any()
+    unchanging = (
+        name for name, feed in inputs.items() if is_whole and not np.isnan(feed.defaults).any()
+    )
+    return Binding(examples, feeds, timings, int(lengths.max()), frozenset(unchanging))
 
 
 def shape_for_binding(network: Network) -> object:

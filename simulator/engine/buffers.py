@@ -49,8 +49,11 @@ class Workspace:
     An example's ticks come after `lead` ticks that are kept from the examples before it.
     """
 
-    def __init__(self, rows: int, ticks: int, lead: int = 0) -> None:
+    def __init__(
+        self, rows: int, ticks: int, lead: int = 0, common: "Workspace | None" = None
+    ) -> None:
         self.rows, self.ticks, self.lead = rows, lead + ticks, lead
+        self.common = common or self  # for what is derived from the weights
         self._buffers: dict[tuple[str, tuple[int, ...]], Floats] = {}
         self._timelines: dict[tuple[str, int], Timeline] = {}
 
@@ -118,6 +121,17 @@ def add(x: SomeRows, more: SomeRows, y: SomeRows) -> None:
     for row in range(y.rows):
         for v in range(y.width):
             y[row, v] = x[row, v] + more[row, v]
+
+
+@op
+def sum_ticks(
+    values: Annotated[View[Vector], Axes("ticks and rows", "units")], y: Rows, tick: Tick
+) -> None:
+    for i in range(len(y)):
+        y[i] = values[i]
+    for t in range(1, tick + 1):
+        for i in range(len(y)):
+            y[i] += values[t * len(y) + i]
 
 
 @op

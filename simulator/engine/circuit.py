@@ -1,6 +1,6 @@
 """A whole network in a plan: its layers, the wires between them, and the forward pass."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from simulator.engine import annealing, silence
 from simulator.engine.buffers import clear, constant, copy, padded
@@ -16,8 +16,12 @@ FORWARD_FIELDS = (Field.INPUT, Field.EXTERNAL, Field.TARGET)
 
 
 class Circuit:
-    def __init__(self, context: Context, prepare: Steps) -> None:
-        """Steps that derive something from the weights, once a batch, are added to `prepare`."""
+    def __init__(self, context: Context, prepare: Steps, unchanging: Collection[str]) -> None:
+        """Steps that derive something from the weights, once a batch, are added to `prepare`.
+
+        `unchanging` names the groups whose units all get one external input for a whole example.
+        """
+        self._unchanging = unchanging
         self.context, self.space, self.network = context, context.space, context.network
         self.layers = {group.name: Layer(group, context) for group in self.network.groups}
         self._position = {name: position for position, name in enumerate(self.layers)}
@@ -50,7 +54,7 @@ class Circuit:
         lagged = network.kind.is_synchronous or not self.runs_before(key.sender, key.receiver)
         acting = weights.block(key)
         if projection.lesioned is not None:
-            stored, acting = acting, self.space.buffer(f"{key} acting", *acting.shape)
+            stored, acting = acting, self.space.common.buffer(f"{key} acting", *acting.shape)
             prepare.add(silence.keep_links, stored, constant(~projection.lesioned), acting)
         learns = self.context.learning and not self.context.private
         return Wire(
@@ -62,11 +66,18 @@ class Circuit:
             sent=(sender.previous if lagged else sender.output)[..., :senders],
             lagged=lagged,
             constant=sender.is_constant and senders == 1,
+            steady=self._is_steady(sender),
             weights=acting,
-            gradient=weights.block(key, "gradient")
+            gradient=weights.part(self.context.gradient, key)
             if learns and network.learning(projection).any()
             else None,
         )
+
+    def _is_steady(self, layer: Layer) -> bool:
+        if self.network.kind is not Kind.CONTINUOUS or self.context.holds_outputs:
+            return False
+        only_clamped = [joint.stage for joint in layer.chain] == [HARD_CLAMP]
+        return layer.is_constant or (only_clamped and layer.group.name in self._unchanging)
 
     def _source(self, layer: Layer, joint: Joint, source: Source) -> Floats:
         """The latest values of a source, at the moment when the stage runs."""
@@ -165,6 +176,9 @@ class Circuit:
                 self._plan_rest(layer, steps)
             elif once is not None:
                 self._plan_rest(layer, once)
+        for layer in self.layers.values():
+            if layer.rule:
+                steps.extend(layer.rule.opening)
 
     def _plan_rest(self, layer: Layer, steps: Steps) -> None:
         states = layer.resting()

@@ -60,5 +60,5 @@ class CollectingPlan(ScoringPlan):
     def collect(self, seed: int, tick: int | None) -> Floats:
         self._tick[0] = ENDLESS if tick is None else min(tick, ENDLESS) - self.opening_ticks
         self.get_ready(seed)
-        self.entry.run()
+        self.enter()
         return self._result[:, : self._size].copy()

@@ -31,6 +31,7 @@ class Context:
     space: Workspace
     clocks: Array
     status: Array
+    gradient: Floats  # laid out as the weights are
     learning: bool = False  # training criteria, and a backward pass
     recording: bool = False  # every value is kept by tick
     live: bool = False  # the workspace is the network's own, and outlasts the plan
@@ -98,7 +99,8 @@ class Layer:
         return any(op and argument in op.needs for op in ops)
 
     def reads_going_back(self, joint: Joint | None, argument: str) -> bool:
-        goes_back = self.context.learning or self.context.live
+        has_cause = bool(self.inputs) or self.context.recording or len(self.outputs) > 1
+        goes_back = (self.context.learning or self.context.live) and has_cause
         op = joint.stage.backward if joint else None
         return goes_back and op is not None and argument in op.needs
 
@@ -205,8 +207,9 @@ class Layer:
             case "d_gain" if self.context.private:
                 return self.scratch(name)[0]
             case "unit_gain" | "d_gain":
-                kind = "weight" if name == "unit_gain" else "gradient"
-                return self.context.weights.block(gain_key(self.group.name), kind)[0]
+                weights = self.context.weights
+                flat = weights.flat("weight") if name == "unit_gain" else self.context.gradient
+                return weights.part(flat, gain_key(self.group.name))[0]
             case "net" | "previous" | "healthy" | "step" | "tolerance":
                 return getattr(self, name)
             case "clocks" | "status":

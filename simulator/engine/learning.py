@@ -3,8 +3,9 @@
 import math
 from typing import Annotated
 
+from simulator.engine.cpu import LANES
 from simulator.engine.maths import only
-from simulator.engine.op import op
+from simulator.engine.op import divisible, op
 from simulator.engine.operands import Axes, Rows, SomeRows
 from simulator.engine.randomness import scramble
 from simulator.engine.records import Status
@@ -51,7 +52,7 @@ def _rate_factor(status: Status, normalise: int) -> float:
     return status.rate_scale
 
 
-@op
+@divisible("links", LANES, 0.3e-9)
 def descend(
     weight: Links,
     change: Links,
@@ -69,7 +70,7 @@ def descend(
         weight[i] += change[i]
 
 
-@op
+@divisible("rows", 1, 1e-9)
 def descend_link_by_link(
     weight: Rows,
     change: Rows,
@@ -98,7 +99,7 @@ def descend_link_by_link(
             weight[j, v] = where(learns, new, w)
 
 
-@op
+@divisible("links", LANES, 0.5e-9)
 def delta_bar_delta(
     gradient: Links,
     change: Links,
@@ -120,7 +121,7 @@ def count_adam_step(status: Status) -> None:
     status.adam_steps += 1
 
 
-@op
+@divisible("links", LANES, 1e-9)
 def adam(
     gradient: Links,
     mean: Links,

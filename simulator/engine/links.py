@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from simulator.engine.buffers import Workspace, constant, padded
+from simulator.engine.buffers import Workspace, constant, copy, padded, sum_ticks
 from simulator.engine.op import Steps
 from simulator.engine.products import multiply, transpose
 from simulator.model.arrays import Floats
@@ -26,6 +26,7 @@ class Wire:
     sent: Floats  # likewise, those that arrive on each tick
     lagged: bool  # they are those of the tick before
     constant: bool  # one sender, whose output is always 1
+    steady: bool  # what it carries stays the same throughout an example
     weights: Floats  # with lesioned links at 0
     gradient: Floats | None  # None if no link can learn
 
@@ -53,6 +54,7 @@ class LinkRule(ABC):
 
     def __init__(self, wires: Sequence[Wire], space: Workspace, prepare: Steps) -> None:
         self.wires, self.space, self.prepare = wires, space, prepare
+        self.opening = Steps(1)  # for the start of each example, once the groups are reset
 
     @abstractmethod
     def forward(self, steps: Steps, result: Floats) -> None:
@@ -78,20 +80,43 @@ class DotProduct(LinkRule):
         if bias and len(wires) > 1:  # Starting the sum from the biases saves a step.
             wires.remove(bias)
             start = np.broadcast_to(bias.weights, start.shape)
-        for wire in wires:
-            multiply(steps, wire.sent, wire.weights, start, result)
-            start = result
+        for wire in sorted(wires, key=lambda wire: not wire.steady):
+            if wire.steady:
+                multiply(
+                    self.opening, wire.sent[0], wire.weights, start, self._scratch("steady input")
+                )
+                start = self._scratch("steady input")
+            else:
+                multiply(steps, wire.sent, wire.weights, start, result)
+                start = result
+        if start is not result:
+            steps.add(copy, start, result)
+
+    def _scratch(self, name: str) -> Floats:
+        return self.space.scratch(
+            f"{self.wires[0].projection.receiver}/{name}", self.wires[0].receivers
+        )
 
     def backward(self, steps: Steps, wire: Wire, delta: Floats, so_far: Floats, dy: Floats) -> None:
         if wire not in self._transposed:
             name = f"{wire.projection.key} transposed"
-            self._transposed[wire] = self.space.buffer(name, padded(wire.receivers), wire.senders)
+            self._transposed[wire] = self.space.common.buffer(
+                name, padded(wire.receivers), wire.senders
+            )
             self.prepare.add(transpose, wire.weights, self._transposed[wire])
         weights = self._transposed[wire][: wire.receivers]
         multiply(steps, delta[..., : wire.receivers], weights, so_far, dy)
 
     def gradient(self, steps: Steps, wire: Wire, delta: Floats, span: Span, so_far: Floats) -> None:
         assert wire.gradient is not None
+        if wire.steady:  # Its senders' outputs can be taken out of the sum over the ticks.
+            summed = self._scratch("summed delta")
+            if wire is next(
+                other for other in self.wires if other.steady and other.gradient is not None
+            ):
+                steps.add(sum_ticks, span.of(delta), summed)
+            multiply(steps, wire.sent[0].T, summed, so_far, wire.gradient)
+            return
         sent = span.of(wire.sent).swapaxes(-1, -2)
         per_tick = span.rows if span.whole and len(delta) > 1 else None
         multiply(steps, sent, span.of(delta), so_far, wire.gradient, per_tick)

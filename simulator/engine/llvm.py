@@ -297,6 +297,24 @@ _define(declared.call, types.int64, [types.int64] * 3, _call_kernel)
 _define(declared.swap_float_mode, types.int32, [types.int32], _swap_float_mode)
 
 
+def _atomic(function: Emit, result: Any, values: int, emit: Emit) -> None:
+    def on_cell(b: Any, cells: Any, index: Any, *rest: Any) -> Any:
+        return emit(b, b.gep(b.bitcast(_fields(b, cells)[0], I64.as_pointer()), [index]), *rest)
+
+    _define(function, result, [ViewType(types.int64), *[types.int64] * (1 + values)], on_cell)
+
+
+def _swap_if(b: Any, cell: Any, old: Any, new: Any) -> Any:
+    return b.extract_value(b.cmpxchg(cell, old, new, "seq_cst"), 1)
+
+
+_atomic(declared.atomic_get, types.int64, 0, lambda b, cell: b.load_atomic(cell, "acquire", WORD))
+_atomic(
+    declared.atomic_add, types.int64, 1, lambda b, cell, n: b.atomic_rmw("add", cell, n, "seq_cst")
+)
+_atomic(declared.atomic_swap_if, types.boolean, 2, _swap_if)
+
+
 def _argument_type(operand: Operand) -> Any:
     if isinstance(operand, ViewOperand):
         return ViewType(vector if operand.of_vectors else from_dtype(operand.dtype))

@@ -34,6 +34,7 @@ class Phases(Record):
     advance: int  # the clocks
     turn: int
     finish: int  # the backward pass through the whole example, or noting its results
+    join: int  # add in the shares of the batch that other plans have run
     review: int  # measure the batch's gradient
     update: int
     validate: int
@@ -41,6 +42,7 @@ class Phases(Record):
 
 class Program(Record):
     batch_size: int
+    handed_out: int  # the first so many examples of a batch are run by other plans
     rows: int
     first_tick: int
     gather: int  # run a batch
@@ -92,15 +94,17 @@ def _gather(
     perform(phases.prepare, 0)
     perform(phases.begin, 0)
     status.left, status.correct, status.ticks = program.batch_size, 0, 0
+    _move_on(status, program.handed_out)
     while status.left and status.outcome == GOING:
         if switch.stop and (program.can_abandon or status.left == program.batch_size):
-            _abandon(program, status, INTERRUPTED)
-            return
+            status.outcome = INTERRUPTED
+            break
         status.rows_in_use = min(status.left, program.rows)
         _run_examples(phases, program, status)
-        status.left -= status.rows_in_use
-        status.drawn += status.rows_in_use
-        status.shown += status.rows_in_use
+        _move_on(status, status.rows_in_use)
+    perform(phases.join, 0)
+    if status.outcome == INTERRUPTED and program.can_abandon:
+        _move_on(status, status.left - program.batch_size)
     error = 0.0
     for i in range(len(errors)):
         error += errors[i]
@@ -108,11 +112,10 @@ def _gather(
 
 
 @inline
-def _abandon(program: Program, status: Status, outcome: int) -> None:
-    if program.gather:
-        status.drawn -= program.batch_size - status.left
-        status.shown -= program.batch_size - status.left
-    status.outcome = outcome
+def _move_on(status: Status, examples: int) -> None:
+    status.left -= examples
+    status.drawn += examples
+    status.shown += examples
 
 
 @inline
@@ -121,7 +124,8 @@ def _learn(phases: Phases, program: Program, status: Status, entry: LogEntry) ->
     perform(phases.review, 0)
     entry.error, entry.correct, entry.extras = status.error, status.correct, 0
     if not math.isfinite(entry.error + status.gradient_squares):
-        _abandon(program, status, DIVERGED)
+        _move_on(status, -program.batch_size if program.gather else 0)
+        status.outcome = DIVERGED
         return
     all_correct = status.correct == program.batch_size
     is_good = all_correct or status.error < program.error_goal

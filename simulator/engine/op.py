@@ -4,25 +4,43 @@ import ctypes
 import struct
 from collections.abc import Callable, Iterator
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from simulator.engine.kernels import kernel_address
-from simulator.engine.operands import WORD, Operand, PlanningError, Sizes, TickOperand, operands_of
+from simulator.engine.operands import (
+    WORD,
+    Array,
+    Operand,
+    PlanningError,
+    Sizes,
+    TickOperand,
+    operands_of,
+)
 from simulator.engine.vector import call, inline, word_at
 
 OPS: dict[str, "Op"] = {}
 Kernel = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64, ctypes.c_int64)
 
 
+class Division(NamedTuple):
+    """How threads may share a step: by cutting all operands along an axis."""
+
+    axis: str
+    quantum: int  # each part's length is a multiple of this
+    seconds_per_element: float  # roughly; the elements are the product of all its axes
+
+
 class Op:
     """A function that is compiled when a plan first needs it, and cached on its own."""
 
-    def __init__(self, function: Callable[..., None], name: str) -> None:
+    def __init__(
+        self, function: Callable[..., None], name: str, division: Division | None = None
+    ) -> None:
         if name in OPS:
             raise ValueError(f"Two ops are called {name}.")
-        self.function, self.name = function, name
+        self.function, self.name, self.division = function, name, division
         OPS[name] = self
 
     @cached_property
@@ -48,29 +66,41 @@ def op(function: Callable[..., None]) -> Op:
     return Op(function, function.__name__)
 
 
+def divisible(axis: str, quantum: int, seconds: float) -> Callable[[Callable[..., None]], Op]:
+    """`@op`, for one whose results along an axis are independent."""
+    return lambda function: Op(function, function.__name__, Division(axis, quantum, seconds))
+
+
 class Steps:
     """Calls of ops, in order. It keeps alive every array that they point into."""
 
     def __init__(self, ticks: int) -> None:
         self.ticks = ticks  # they will be performed at ticks below this
         self._steps: list[tuple[Op, dict[str, Any]]] = []
+        self._tables: list[Array] = []
 
     def __len__(self) -> int:
         return len(self._steps)
 
     def add(self, op: Op, *arguments: Any, **named: Any) -> None:
-        """Append a call. An `int` argument may be other `Steps`, for the op to `perform`."""
+        """Append a call. An `int` may be given as other `Steps`, and a view of them as a list."""
         self._steps.append((op, dict(zip(op.needs, arguments, strict=False), **named)))
 
     def extend(self, other: "Steps") -> None:
         self._steps += other._steps
 
+    def take(self) -> list[tuple[Op, dict[str, Any]]]:
+        """Remove the calls, and return them."""
+        taken, self._steps = self._steps, []
+        return taken
+
     def ops(self) -> Iterator[Op]:
         for op, arguments in self._steps:
             yield op
             for argument in arguments.values():
-                if isinstance(argument, Steps):
-                    yield from argument.ops()
+                for inner in argument if isinstance(argument, list) else [argument]:
+                    if isinstance(inner, Steps):
+                        yield from inner.ops()
 
     @cached_property
     def address(self) -> int:
@@ -93,6 +123,9 @@ class Steps:
                 value: Any = arguments[name]
                 if isinstance(value, Steps):
                     value = value.address
+                elif isinstance(value, list):
+                    value = np.array([steps.address for steps in value], np.int64)
+                    self._tables.append(value)
                 try:
                     parts.append(operand.encode(value, sizes, self.ticks))
                 except PlanningError as problem:

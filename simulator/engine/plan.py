@@ -16,6 +16,8 @@ from simulator.engine.buffers import Workspace, padded
 from simulator.engine.circuit import Circuit
 from simulator.engine.clocks import NOT_LOADED, EventRules, advance_clocks, start_examples
 from simulator.engine.costs import plan_costs, plan_criterion
+from simulator.engine.crew import Crew
+from simulator.engine.dividing import divide_large_steps
 from simulator.engine.fit import INPUTS, TARGETS
 from simulator.engine.layer import Context
 from simulator.engine.loop import Phases, Program, Switch, run_batches
@@ -28,6 +30,7 @@ from simulator.engine.stages.noise import add_external_noise
 from simulator.engine.stages.stage import Charge
 from simulator.engine.vector import View
 from simulator.engine.weights import Weights
+from simulator.model.arrays import Floats
 from simulator.model.errors import SimulatorError
 from simulator.model.memory import require_memory
 from simulator.model.network import Field, Kind, Network, Trait
@@ -36,6 +39,8 @@ from simulator.model.network import Field, Kind, Network, Trait
 ROWS_FOR_ONE_TICK, ROWS_OVER_TIME = 128, 48
 WORKSPACE_BYTES = 256e6  # long examples run fewer at a time, to stay within this
 TIMELINES_PER_GROUP = 5
+DIVIDED_LINKS = 250_000  # in a larger network threads share single steps, not the batch
+WORK_FOR_HELPERS = 10e6  # link crossings in one call; about ten times what starting one costs
 PHASES: tuple[str, ...] = dtype_of(Phases).names or ()
 ERRORS = (Charge.ERROR, Charge.BINARY_ERROR)
 
@@ -93,6 +98,7 @@ class Plan:
             self.costs,
             self.log,
         )
+        self.crew = Crew(self.network.setting("threads"))
         self.build()
 
     @property
@@ -108,7 +114,7 @@ class Plan:
         """Make the steps. The buffers stay, so a hook may have this done in mid-example."""
         self.steps = steps = {phase: Steps(self.space.ticks) for phase in PHASES}
         self._addresses: tuple[int, ...] = ()
-        self.circuit = circuit = Circuit(self.context, steps["prepare"])
+        self.circuit = circuit = Circuit(self.context, steps["prepare"], self.binding.unchanging)
         forward = Steps(self.space.ticks)
         circuit.plan_forward(forward)
         self._plan_events()
@@ -122,9 +128,20 @@ class Plan:
             circuit.plan_recording(steps["forward"])
             steps["advance"].add(note_tick, self.clocks, self.notes)
         self.extend()
+        self.divide(*PHASES)
 
     def extend(self) -> None:
         """Add the steps of a subclass."""
+
+    def divide(self, *phases: str) -> None:
+        for phase in phases if len(self.context.gradient) > DIVIDED_LINKS else ():
+            divide_large_steps(self.steps[phase], self.crew)
+
+    def enter(self) -> None:
+        """Run the loop."""
+        examples = int(self.status["batches_wanted"]) * int(self.program["batch_size"])
+        work = examples * self.space.ticks * len(self.context.gradient)
+        self.crew.run(self.entry, is_long=work > WORK_FOR_HELPERS)
 
     def retune(self) -> None:
         """Take up a network that differs only in how its weights are updated."""
@@ -134,7 +151,7 @@ class Plan:
         return "ordered"
 
     def ops(self) -> Iterator[Op]:
-        for steps in (self.entry, *self.steps.values()):
+        for steps in (self.entry, self.crew.service, *self.steps.values()):
             yield from steps.ops()
 
     def link(self) -> None:
@@ -242,7 +259,10 @@ def own_workspace(network: Network, binding: Binding, batch_size: int) -> Worksp
     return Workspace(math.ceil(batch_size / math.ceil(batch_size / most)), ticks)
 
 
-def new_context(weights: Weights, space: Workspace, **roles: bool) -> Context:
+def new_context(
+    weights: Weights, space: Workspace, gradient: Floats | None = None, **roles: bool
+) -> Context:
+    gradient = weights.flat("gradient") if gradient is None else gradient
     return Context(
-        weights.network, weights, space, Clock.array(space.rows), Status.array(), **roles
+        weights.network, weights, space, Clock.array(space.rows), Status.array(), gradient, **roles
     )

@@ -1,10 +1,11 @@
 """The matrix product that does the forward pass, the backward pass and the weight gradient."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import Annotated
 
 from simulator.engine.cpu import LANES, REGISTERS
-from simulator.engine.op import Op, Steps, op
+from simulator.engine.op import Division, Op, Steps, divisible
 from simulator.engine.operands import Axes, Float32, SomeRows, Tick
 from simulator.engine.vector import Vector, View, registers, splat, zip_high, zip_low
 from simulator.model.arrays import Floats
@@ -45,25 +46,42 @@ def _tiled_product(height: int, width: int) -> Op:
                 i += height
             j += width
 
-    return Op(product, f"product_{height}x{width}")
+    return Op(
+        product,
+        f"product_{height}x{width}",
+        Division("units", width * LANES, (1 + 5 / height) * 15e-12),
+    )
 
 
 def _widths(height: int) -> list[int]:
     """The tile widths that leave registers for a row of b and a value of a."""
-    wanted = (8, 4, 2, 1) if height == 1 else (4, 2, 1)
+    wanted = (8, 4, 3, 2, 1) if height == 1 else (4, 3, 2, 1)
     return [width for width in wanted if (height + (height > 1)) * width + 1 <= REGISTERS]
 
 
 TILES = {(h, w): _tiled_product(h, w) for h in HEIGHTS for w in _widths(h)}
 
 
-def _cover(length: int, sizes: Sequence[int]) -> Iterator[tuple[slice, int]]:
-    """Cut a length into runs of equal tiles, largest first."""
-    start = 0
+def _cover(start: int, end: int, sizes: Sequence[int]) -> Iterator[tuple[slice, int]]:
+    """Cut a stretch into runs of equal tiles, largest first."""
     for size in sizes:
-        if span := (length - start) // size * size:
+        if span := (end - start) // size * size:
             yield slice(start, start + span), size
             start += span
+
+
+@cache
+def _tiling(rows: int, units: int) -> list[tuple[Op, slice, slice]]:
+    """The tiles that cover a result, and the rows and units of each run of them."""
+    # A tile one vector wide waits on its loads, so an odd one out joins two others if it can.
+    is_odd = units // LANES % 2 and units > 2 * LANES and rows >= 4 and (6, 3) not in TILES
+    edge = units - 3 * LANES if is_odd and (4, 3) in TILES else units
+    return [
+        (TILES[height, width // LANES], down, across)
+        for first, last, narrowest in ((0, edge, 1), (edge, units, 3))
+        for down, height in _cover(0, rows, [h for h in HEIGHTS if (h, narrowest) in TILES])
+        for across, width in _cover(first, last, [w * LANES for w in _widths(height)])
+    ]
 
 
 def multiply(
@@ -72,24 +90,24 @@ def multiply(
     """Plan result = start + a @ b. With `per_tick`, the sum runs over the ticks so far."""
     (rows, depth), units = a.shape[-2:], b.shape[-1]
     slab = SLAB if per_tick is None and depth * units > LARGE else depth
-    heights = [h for h in HEIGHTS if (h, 1) in TILES]
     for k in range(0, depth, slab):
         inner = slice(k, k + slab)
-        for down, height in _cover(rows, heights):
-            for across, width in _cover(units, [w * LANES for w in _widths(height)]):
-                steps.add(
-                    TILES[height, width // LANES],
-                    a[..., down, inner],
-                    b[..., inner, across],
-                    (result if k else start)[..., down, across],
-                    result[..., down, across],
-                    per_tick or depth,
-                )
+        for tile, down, across in _tiling(rows, units):
+            so_far = result if k else start
+            block = ..., down, across
+            steps.add(
+                tile,
+                a[..., down, inner],
+                b[..., inner, across],
+                so_far[block],
+                result[block],
+                per_tick or depth,
+            )
 
 
-@op
+@divisible("receivers", LANES, 0.4e-9)
 def transpose(
-    source: Annotated[View[Vector], Axes("senders", "receivers")],
+    source: Annotated[View[Vector], Axes("senders", "receivers", strided=True)],
     result: Annotated[View[Vector], Axes("receivers", "padded senders")],
 ) -> None:
     """Turn squares of LANES x LANES over, by interleaving their halves again and again."""

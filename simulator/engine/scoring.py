@@ -72,7 +72,7 @@ class ScoringPlan(Plan):
 
     def score(self, seed: int) -> Score:
         self.get_ready(seed)
-        self.entry.run()
+        self.enter()
         outputs = [group for group in self.network.groups if group.is_output]
         return Score(
             self.binding.examples.name,

@@ -48,7 +48,7 @@ class TracingPlan(Plan):
         self.status["seed"] = stream_seed(seed, "test", self.binding.examples.name)
         self.status["drawn"] = self.status["shown"] = first
         self.program["batch_size"] = example + 1 - first
-        self.entry.run()
+        self.enter()
         self._could_follow = example + 1, seed, self.weights.version
 
     def trace(self, example: int, seed: int) -> Trace:

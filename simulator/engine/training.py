@@ -6,8 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from simulator.engine.backward import Backward
-from simulator.engine.buffers import clear
 from simulator.engine.loop import OUTCOMES
 from simulator.engine.op import Steps
 from simulator.engine.operands import Array
@@ -16,6 +14,7 @@ from simulator.engine.reports import Reporting, plan_reported_descent
 from simulator.engine.results import Report, Stop
 from simulator.engine.schedule import plan_schedule
 from simulator.engine.scoring import ScoringPlan
+from simulator.engine.sharing import plan_gradient, plan_shares
 from simulator.engine.updating import RARE, SHARED, Update
 from simulator.engine.validation import NO_BEST, plan_scoring
 from simulator.engine.working import WorkingPlan
@@ -48,21 +47,23 @@ class TrainingPlan(WorkingPlan):
         return int(self.network.setting("batch_size")) or len(self.binding.examples)
 
     def extend(self) -> None:
-        steps, weights = self.steps, self.weights
-        backward = Backward(self.circuit)
-        in_parts = (
-            self.context.live or self.setup.batch_size > self.space.rows or backward.on_every_tick
-        )
-        backward.plan(steps, accumulate=in_parts)
-        if in_parts or backward.planned != weights.places.keys():
-            steps["begin"].add(clear, weights.flat("gradient")[None])
+        size, count = self.setup.batch_size, self.share_count
+        plan_gradient(self, examples=-(-size // count))
+        self._shares = plan_shares(self, count, size, self.switch)
         self._plan_update()
 
     def retune(self) -> None:
         super().retune()
-        self.steps |= {phase: Steps(1) for phase in ("review", "update", "validate")}
+        updating = "review", "update", "validate"
+        self.steps |= {phase: Steps(1) for phase in updating}
         self._addresses = ()
         self._plan_update()
+        self.divide(*updating)
+
+    def link(self) -> None:
+        super().link()
+        for share in self._shares:
+            share.link()
 
     def _plan_update(self) -> None:
         steps, network, weights, status = self.steps, self.network, self.weights, self.status

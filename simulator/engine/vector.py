@@ -134,5 +134,17 @@ def call(function: int, step: int, tick: int) -> int:
     """Call the function at an address. A kernel returns the address of the next step."""
 
 
+def atomic_get(cells: View[int], index: int) -> int:
+    """Read a cell that other threads write."""
+
+
+def atomic_add(cells: View[int], index: int, amount: int) -> int:
+    """Add to a cell that other threads use, and return what it held."""
+
+
+def atomic_swap_if(cells: View[int], index: int, old: int, new: int) -> bool:
+    """Put `new` in a cell if it holds `old`, and say whether it did."""
+
+
 def swap_float_mode(mode: int) -> int:
     """Set this thread's x86 MXCSR register and return its old value. Does nothing elsewhere."""

@@ -50,8 +50,11 @@ class Weights:
 
     def block(self, key: Key, name: str = "weight") -> Floats:
         """A projection's part of a buffer, with its padding."""
+        return self.part(self.flat(name), key)
+
+    def part(self, flat: Floats, key: Key) -> Floats:
         place = self.places[key]
-        return self.flat(name)[place.start : place.end].reshape(place.senders, -1)
+        return flat[place.start : place.end].reshape(place.senders, -1)
 
     def of(self, key: Key, name: str = "weight") -> Floats:
         """A projection's part of a buffer: a senders x receivers view."""

@@ -20,6 +20,7 @@ from simulator.engine.plan import (
     stream_seed,
 )
 from simulator.engine.results import Totals
+from simulator.engine.sharing import share_count
 from simulator.engine.weights import Weights
 from simulator.model.network import Kind
 from simulator.model.snapshot import Progress
@@ -56,10 +57,15 @@ class WorkingPlan(Plan):
         self.setup, self.units, self.is_running = setup, units, False
         self._on_hook, self._callback = on_hook, Kernel(self._call_hook)
         self._problem: BaseException | None = None
+        self.switch, self.share_count = switch, 1
+        if self.learning and not live:
+            self.share_count = share_count(
+                weights, setup.batch_size, example_ticks(network, binding)
+            )
         if live:
             space = units.workspace(example_ticks(network, binding))
         else:
-            space = own_workspace(network, binding, setup.batch_size)
+            space = own_workspace(network, binding, -(-setup.batch_size // self.share_count))
         context = new_context(
             weights, space, learning=self.learning, recording=setup.recording, live=live
         )
@@ -124,7 +130,7 @@ class WorkingPlan(Plan):
         outer = self.units.running, self.units.mid_tick
         self.is_running = True
         try:
-            self.entry.run()
+            self.enter()
         finally:
             self.is_running = False
             self.units.running, self.units.mid_tick = outer

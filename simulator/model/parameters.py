@@ -171,6 +171,8 @@ DECLARED = (
               "The unit of score_every and patience.", str, choices=("epochs", "updates")),
     Parameter("report_interval", "reportInterval", "Report every", 10,
               "How many updates apart a Lens script's progress reports are; 0 is never.", int),
+    Parameter("threads", "", "Threads", 0,
+              "The most processor cores to use; 0 is all. It never changes a result.", int),
     # Error
     Parameter("error_on", "", "Count its error", True,
               "Off: a group's error, unit costs and criterion are left out.", bool, Level.GROUP),

@@ -88,3 +88,20 @@ def test_a_groups_outputs_over_a_set_are_those_of_its_traces(seed):
             for trace in traces
         ]
         np.testing.assert_array_equal(sim.outputs("out", tick=tick, field=field), values)
+
+
+@pytest.mark.parametrize("recurrent", [False, True])
+def test_an_input_that_stays_the_same_throughout_an_example_is_multiplied_once(recurrent):
+    rng = np.random.default_rng(0)
+    sim = simulator.Simulation("continuous", ticks_per_interval=4, train_group_crit=0.55)
+    sim.add_group("in", 9, "input")
+    sim.add_group("hidden", 17, "integrate_input")
+    sim.add_group("out", 2, "output")
+    sim.connect("in", ["hidden", "out"])
+    sim.connect("hidden", ["hidden", "out"] if recurrent else "out")
+    inputs, targets = rng.random((7, 9)), rng.integers(0, 2, (7, 2)).astype(float)
+    sim.add_examples("train", inputs=inputs, targets=targets, max_time=2, min_time=0.5)
+    examples = [
+        [Event({"in": x}, {"out": t}, 2, 0.5)] for x, t in zip(inputs, targets, strict=True)
+    ]
+    assert len(set(assert_matches_reference(sim, examples, rng))) > 1

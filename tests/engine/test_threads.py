@@ -1,0 +1,72 @@
+"""Helper threads share large batches and large steps, and never change a result."""
+
+import numpy as np
+import pytest
+
+from simulator import Simulation
+from simulator.engine import crew, plan, sharing
+from tests.engine.random_networks import (
+    add_random_examples,
+    assert_matches_reference,
+    random_network,
+)
+from tests.simulation.test_repeatability import fingerprint
+
+
+@pytest.fixture(autouse=True)
+def helpers_always_come(monkeypatch):
+    monkeypatch.setattr(crew, "FAIR_SHARE", 0)
+    monkeypatch.setattr(plan, "WORK_FOR_HELPERS", 0)
+
+
+def layered(sizes, examples, **parameters):
+    sim, rng = Simulation(rand_range=0.1, **parameters), np.random.default_rng(0)
+    sim.add_group("in", sizes[0], "input")
+    sim.add_group("hidden", sizes[1], "output_noise")
+    sim.add_group("out", sizes[2], "output")
+    sim.connect("in", "hidden", "out")
+    inputs, targets = (rng.random((examples, size)) for size in sizes[::2])
+    sim.add_examples("train", inputs=inputs, targets=targets, order="permuted")
+    return sim
+
+
+@pytest.mark.parametrize(
+    ("sizes", "batch_size", "algorithm"),
+    [
+        ((90, 100, 10), 1601, "momentum"),
+        ((500, 570, 130), 13, "dougs_momentum"),
+        ((500, 570, 130), 1, "adam"),
+    ],
+)
+def test_any_number_of_threads_gives_the_same_weights(sizes, batch_size, algorithm):
+    results = []
+    for threads in 1, 2, 5:
+        sim = layered(
+            sizes,
+            50,
+            batch_size=batch_size,
+            algorithm=algorithm,
+            learning_rate=1e-4,
+            threads=threads,
+        )
+        sim.train(6)
+        results.append((fingerprint(sim), sim.test().error))
+    assert sim._engine.training_plan(sim.examples()).crew.most_tasks > 2
+    assert results[0] == results[1] == results[2]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_shares_of_a_batch_add_up_to_its_gradient(seed, monkeypatch):
+    monkeypatch.setattr(sharing, "FEWEST_ROWS", 0)
+    monkeypatch.setattr(sharing, "LEAST_WORK", 0)
+    rng = np.random.default_rng(3000 + seed)
+    sim = random_network(rng)
+    assert_matches_reference(sim, add_random_examples(sim, rng, count=5, length=1), rng)
+
+
+def test_stopping_abandons_every_share():
+    stopped, whole = (layered((90, 100, 10), 50, batch_size=20_000) for _ in range(2))
+    assert stopped.train(50, watch=lambda run: stopped.stop()).stopped_by == "interrupted"
+    stopped.train(2)
+    whole.train(stopped.progress.updates)
+    assert fingerprint(stopped) == fingerprint(whole)
