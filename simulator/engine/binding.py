@@ -109,6 +109,29 @@ def bind(network: Network, examples: ExampleSet) -> Binding:
     return Binding(examples, feeds, timings, int(lengths.max()), frozenset(unchanging))
 
 
+def check_targets(network: Network, examples: ExampleSet) -> None:
+    """Refuse targets that cross-entropy cannot measure, rather than count a huge error for them."""
+    given = np.concatenate([examples.values, examples.events[TARGETS.default]])
+    if not len(examples) or not ((given < 0) | (given > 1)).any():
+        return
+    outside = np.concatenate([[0], np.cumsum((examples.values < 0) | (examples.values > 1))])
+    for (name, side), feed in bind(network, examples).feeds.items():
+        if side is TARGETS and "cross_entropy" in network.group(name).cost_stages:
+            starts, counts = (
+                feed.pieces["start"],
+                np.where(feed.pieces["dense"], feed.pieces["count"], 1),
+            )
+            wrong = np.flatnonzero(outside[starts + counts] > outside[starts])
+            wrong_fields = np.searchsorted(feed.piece_starts, wrong, "right") - 1
+            events = np.isin(feed.fields, wrong_fields) | (feed.defaults < 0) | (feed.defaults > 1)
+            if events.any():
+                place = examples.place(event := int(events.argmax()), feed.fields[event])
+                raise SimulatorError(
+                    f"{place} has a target outside 0 to 1, which '{name}' cannot reach. "
+                    "Rescale the targets, or give the group the type linear or tanh."
+                )
+
+
 def shape_for_binding(network: Network) -> object:
     """All that a binding depends on, apart from its set."""
     groups = [(g.name, g.size, g.is_input, g.is_output) for g in network.groups]

@@ -11,8 +11,9 @@ import numpy as np
 from simulator.engine.buffers import Workspace
 from simulator.engine.costs import ADJUSTED
 from simulator.engine.layer import Layer
-from simulator.engine.plan import Plan, new_context, row_bytes
+from simulator.engine.plan import Plan, new_context
 from simulator.engine.recording import recorded
+from simulator.engine.sizing import row_bytes
 from simulator.engine.trace import NO_EVENT
 from simulator.engine.weights import Weights
 from simulator.model.arrays import Floats, Integers
@@ -132,18 +133,10 @@ class Units:
         self.costs: dict[str, float] = defaultdict(float)
 
     def error(self, group: str | None = None) -> float:
-        return self._total(self.errors, "scored", "errors", group)
+        return _total(group, self.errors, self.running.errors.totals() if self.running else {})
 
     def cost(self, group: str | None = None) -> float:
-        return self._total(self.costs, "costed", "costs", group)
-
-    def _total(self, done: dict[str, float], names: str, sums: str, group: str | None) -> float:
-        parts = list(done.items())
-        if plan := self.running:
-            parts += zip(
-                getattr(plan, names), getattr(plan, sums).sum(axis=1).tolist(), strict=True
-            )
-        return sum(value for name, value in parts if group in (None, name))
+        return _total(group, self.costs, self.running.costs.totals() if self.running else {})
 
     # For the engine
 
@@ -159,12 +152,9 @@ class Units:
         """Take over what a plan has left. Its values are fetched only if someone asks."""
         self._last, self._histories = plan, {}
         self._unsettled = None if plan.context.recording else plan
-        for done, names, sums in (
-            (self.errors, plan.scored, plan.errors),
-            (self.costs, plan.costed, plan.costs),
-        ):
-            for name, rows in zip(names, sums.tolist(), strict=True):
-                done[name] += sum(rows)
+        for done, sums in (self.errors, plan.errors), (self.costs, plan.costs):
+            for name, total in sums.totals().items():
+                done[name] += total
 
     def carried(self) -> dict[str, Floats]:
         """What the next example depends on."""
@@ -220,9 +210,8 @@ class Units:
                 lasting[name][:] = values
             elif values.ndim == 2 and len(values) == self._space.lead:
                 size = values.shape[1]
-                self._space.timeline(name.removesuffix(" recent"), size).now[
-                    : len(values), 0, :size
-                ] = values
+                timeline = self._space.timeline(name.removesuffix(" recent"), size)
+                timeline.now[: len(values), 0, :size] = values
         self._carried = {}
 
     def _settle(self, plan: Plan) -> None:
@@ -231,10 +220,7 @@ class Units:
         if not ticks:
             return
         self.workspace(ticks)
-        span, there = (
-            slice(self._space.lead, self._space.lead + ticks),
-            slice(plan.space.lead, plan.space.lead + ticks),
-        )
+        span, there = (slice(space.lead, space.lead + ticks) for space in (self._space, plan.space))
         for name, theirs in plan.circuit.layers.items():
             if (ours := self._layers.get(name)) is None or ours.group.size != theirs.group.size:
                 continue
@@ -247,6 +233,10 @@ class Units:
                 for field in (Field.EXTERNAL, Field.TARGET):
                     ours.latest(field)[0] = theirs.latest(field)[row]
                 ours.scratch(ADJUSTED)[0] = theirs.scratch(ADJUSTED, np.nan)[row]
+
+
+def _total(group: str | None, *parts: Mapping[str, float]) -> float:
+    return sum(value for part in parts for name, value in part.items() if group in (None, name))
 
 
 def _build_of(group: Group) -> object:

@@ -1,18 +1,13 @@
 """A plan: the buffers and steps that run one network on one example set."""
 
-import math
-import zlib
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import lru_cache
 from typing import Annotated
-
-import numpy as np
 
 from simulator.engine import annealing
 from simulator.engine.backward import mark_tick, tick_marks
-from simulator.engine.binding import ENDLESS, Binding
-from simulator.engine.buffers import Workspace, padded
+from simulator.engine.binding import Binding
+from simulator.engine.buffers import Workspace
 from simulator.engine.circuit import Circuit
 from simulator.engine.clocks import NOT_LOADED, EventRules, advance_clocks, start_examples
 from simulator.engine.costs import plan_costs, plan_criterion
@@ -25,24 +20,19 @@ from simulator.engine.op import Op, Steps, op
 from simulator.engine.operands import NOTHING, Array, Axes, Int32, Record, dtype_of
 from simulator.engine.ordering import plan_choice
 from simulator.engine.records import Clock, Clocks, LogEntry, Status
-from simulator.engine.stages import STAGES
+from simulator.engine.sizing import example_ticks
 from simulator.engine.stages.noise import add_external_noise
 from simulator.engine.stages.stage import Charge
+from simulator.engine.sums import Sums
 from simulator.engine.vector import View
 from simulator.engine.weights import Weights
 from simulator.model.arrays import Floats
-from simulator.model.errors import SimulatorError
-from simulator.model.memory import require_memory
 from simulator.model.network import Field, Kind, Network, Trait
 
-# How many examples run side by side: few enough that their values stay in the cache.
-ROWS_FOR_ONE_TICK, ROWS_OVER_TIME = 128, 48
-WORKSPACE_BYTES = 256e6  # long examples run fewer at a time, to stay within this
-TIMELINES_PER_GROUP = 5
 DIVIDED_LINKS = 250_000  # in a larger network threads share single steps, not the batch
 WORK_FOR_HELPERS = 10e6  # link crossings in one call; about ten times what starting one costs
 PHASES: tuple[str, ...] = dtype_of(Phases).names or ()
-ERRORS = (Charge.ERROR, Charge.BINARY_ERROR)
+NO_STEPS = Steps(0)
 
 
 class TickNote(Record):
@@ -68,36 +58,18 @@ class Plan:
         self.weights, self.space = context.weights, context.space
         self.clocks, self.status = context.clocks, context.status
         self.clocks["loaded"] = NOT_LOADED
-        self.phases, self.program, self.log = (
-            Phases.array(),
-            Program.array(),
-            LogEntry.array(self.log_length),
-        )
+        self.phases, self.program = Phases.array(), Program.array()
+        self.log = LogEntry.array(self.log_length)
         self.program["rows"], self.program["first_tick"] = self.space.rows, self.space.lead
         self.program["gather"], self.program["can_abandon"] = True, not context.live
         self.status["batches_wanted"] = 1
         self.notes = TickNote.array(self.space.ticks if context.recording else 0, self.space.rows)
-
-        groups = self.network.groups
-        kinds = {
-            group.name: {STAGES[name].charge for name in group.cost_stages} for group in groups
-        }
-        self.scored = [name for name in kinds if kinds[name] & set(ERRORS)]
-        self.costed = [name for name in kinds if Charge.UNIT_COST in kinds[name]]
-        self.errors = np.zeros((len(self.scored), self.space.rows))
-        self.costs = np.zeros((len(self.costed), self.space.rows))
+        self.errors = Sums(self.network, self.space.rows, Charge.ERROR, Charge.BINARY_ERROR)
+        self.costs = Sums(self.network, self.space.rows, Charge.UNIT_COST)
+        self.switch = Switch.array() if switch is None else switch
         self.entry = Steps(1)
-        switch = Switch.array() if switch is None else switch
-        self.entry.add(
-            run_batches,
-            self.phases,
-            self.program,
-            self.status,
-            switch,
-            self.errors,
-            self.costs,
-            self.log,
-        )
+        records = self.phases, self.program, self.status, self.switch
+        self.entry.add(run_batches, *records, self.errors.array, self.costs.array, self.log)
         self.crew = Crew(self.network.setting("threads"))
         self.build()
 
@@ -202,12 +174,8 @@ class Plan:
             advance.add(annealing.advance_phases, *ticking, rules, self.status)
         else:
             advance.add(advance_clocks, *ticking, self.status)
-        errors, costs = (
-            dict(zip(self.scored, self.errors, strict=True)),
-            dict(zip(self.costed, self.costs, strict=True)),
-        )
         for name, layer in layers.items():
-            plan_costs(layer, costs_at, errors.get(name), costs.get(name))
+            plan_costs(layer, costs_at, self.errors.of(name), self.costs.of(name))
             if costs_at is forward:
                 plan_criterion(layer, forward)
 
@@ -218,45 +186,6 @@ class Plan:
         rules["init_gain"], rules["final_gain"] = setting("init_gain"), setting("final_gain")
         rules["cooling"] = 0.5 ** (1 / half_life) if half_life else 0
         return rules
-
-
-NO_STEPS = Steps(0)
-
-
-@lru_cache(maxsize=64)
-def stream_seed(seed: int, *names: str) -> int:
-    """The seed of one of a simulation's random streams."""
-    entropy = [seed, *(zlib.crc32(name.encode()) for name in names)]
-    return int(np.random.SeedSequence(entropy).generate_state(1, np.uint64)[0] >> np.uint64(1))
-
-
-def example_ticks(network: Network, binding: Binding) -> int:
-    """The most ticks that an example of the set may take."""
-    ticks, limit = binding.longest, network.setting("time_intervals")
-    if limit is not None:
-        return min(ticks, int(limit * network.setting("ticks_per_interval")))
-    if ticks >= ENDLESS:
-        raise SimulatorError(
-            f"Set '{binding.examples.name}' has an event with no end. "
-            "Give it a max_time, or the network a limit in time_intervals."
-        )
-    return ticks
-
-
-def row_bytes(network: Network, ticks: int) -> int:
-    """The memory that one running example needs, which must be there."""
-    needed = (
-        4 * TIMELINES_PER_GROUP * sum(padded(group.size) for group in network.groups) * (ticks + 2)
-    )
-    require_memory(f"Running an example of {ticks:,} ticks", needed)
-    return needed
-
-
-def own_workspace(network: Network, binding: Binding, batch_size: int) -> Workspace:
-    ticks = example_ticks(network, binding)
-    most = 1 if network.carries_state else ROWS_FOR_ONE_TICK if ticks == 1 else ROWS_OVER_TIME
-    most = max(1, min(most, int(WORKSPACE_BYTES // row_bytes(network, ticks))))
-    return Workspace(math.ceil(batch_size / math.ceil(batch_size / most)), ticks)
 
 
 def new_context(

@@ -1,5 +1,8 @@
 """Random numbers for ops. Each follows from a seed and a count, so there is no state to save."""
 
+import zlib
+from functools import lru_cache
+
 import numpy as np
 
 from simulator.engine.cpu import LANES
@@ -32,3 +35,10 @@ def noise(seed: int, vector: int, flat: int) -> Vector:
         floats(pair)[LANES + lane] = bits >> 40
     u, v = (pair[0] + 0.5) * 2.0**-23, pair[1] * 2.0**-23
     return 2.0 * u - 1.0 if flat else sqrt(-2.0 * log(u)) * sin_turns(v)
+
+
+@lru_cache(maxsize=64)
+def stream_seed(seed: int, *names: str) -> int:
+    """The seed of one of a simulation's random streams."""
+    entropy = [seed, *(zlib.crc32(name.encode()) for name in names)]
+    return int(np.random.SeedSequence(entropy).generate_state(1, np.uint64)[0] >> np.uint64(1))

@@ -7,9 +7,11 @@ import numpy as np
 from simulator.engine.binding import Binding
 from simulator.engine.op import op
 from simulator.engine.operands import Axes, Float32, Int32, Record
-from simulator.engine.plan import Plan, new_context, own_workspace, stream_seed
+from simulator.engine.plan import Plan, new_context
+from simulator.engine.randomness import stream_seed
 from simulator.engine.records import Clocks, GroupErrors, Status
 from simulator.engine.results import Score
+from simulator.engine.sizing import own_workspace
 from simulator.engine.vector import View
 from simulator.engine.weights import Weights
 
@@ -55,12 +57,12 @@ class ScoringPlan(Plan):
     def extend(self) -> None:
         size = self.program["batch_size"] = len(self.binding.examples)
         self._outcomes = Outcome.array(size)
-        self.example_errors = np.zeros((len(self.scored), size), np.float32)
+        self.example_errors = np.zeros((len(self.errors.groups), size), np.float32)
         self.steps["begin"].add(rewind, self.status)
         self.steps["finish"].add(
             note_outcomes,
             self.clocks,
-            self.errors,
+            self.errors.array,
             self._outcomes,
             self.example_errors,
             self.status,
@@ -79,6 +81,6 @@ class ScoringPlan(Plan):
             self.example_errors.sum(axis=0),
             self._outcomes["correct"].astype(bool),
             self._outcomes["ticks"].astype(np.int64) + self.opening_ticks,
-            dict(zip(self.scored, self.example_errors.copy(), strict=True)),
+            dict(zip(self.errors.groups, self.example_errors.copy(), strict=True)),
             unscored_units=sum(int((~group.healthy).sum()) for group in outputs),
         )

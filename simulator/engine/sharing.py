@@ -87,11 +87,11 @@ def plan_gradient(plan: Plan, examples: int) -> None:
         plan.steps["begin"].add(clear, plan.context.gradient[None])
 
 
-def plan_shares(whole: Plan, count: int, batch_size: int, switch: Array) -> list[Share]:
+def plan_shares(whole: Plan, count: int, batch_size: int) -> list[Share]:
     """Give all shares but the last to other plans. The last stays with `whole`."""
     starts = [batch_size * share // count for share in range(count)]
     whole.program["handed_out"] = starts[-1]
-    shares = [Share(whole.context, whole.binding, b - a, switch) for a, b in pairwise(starts)]
+    shares = [Share(whole.context, whole.binding, b - a, whole.switch) for a, b in pairwise(starts)]
     begin, join, gradient = whole.steps["begin"], whole.steps["join"], whole.context.gradient[None]
     for share, first in zip(shares, starts, strict=False):
         begin.add(hand_out, whole.status, share.status, first)
@@ -99,14 +99,7 @@ def plan_shares(whole: Plan, count: int, batch_size: int, switch: Array) -> list
         whole.crew.plan_offer(begin, [share.entry for share in shares], own_task=True)
         whole.crew.plan_finish(join)
     for share in shares:
-        join.add(
-            take_back,
-            whole.status,
-            share.status,
-            whole.errors,
-            share.errors,
-            whole.costs,
-            share.costs,
-        )
+        sums = (each.array for each in (whole.errors, share.errors, whole.costs, share.costs))
+        join.add(take_back, whole.status, share.status, *sums)
         join.add(add, gradient, share.context.gradient[None], gradient)
     return shares

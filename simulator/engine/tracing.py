@@ -9,9 +9,11 @@ from simulator.engine.binding import Binding
 from simulator.engine.loop import zero
 from simulator.engine.op import op
 from simulator.engine.operands import Array
-from simulator.engine.plan import Plan, new_context, own_workspace, stream_seed
+from simulator.engine.plan import Plan, new_context
+from simulator.engine.randomness import stream_seed
 from simulator.engine.recording import recorded
 from simulator.engine.records import GroupErrors
+from simulator.engine.sizing import own_workspace
 from simulator.engine.trace import NO_EVENT, Ending, EventTrace, Miss, Trace
 from simulator.engine.weights import Weights
 from simulator.model.arrays import Floats
@@ -33,7 +35,7 @@ class TracingPlan(Plan):
         self._could_follow: tuple[int, int, int] | None = None
 
     def extend(self) -> None:
-        self.steps["start"].add(clear_errors, self.errors)
+        self.steps["start"].add(clear_errors, self.errors.array)
         if self.context.learning:
             Backward(self.circuit).plan(self.steps, accumulate=False)
 
@@ -76,7 +78,7 @@ class TracingPlan(Plan):
             ),
             met=np.pad(notes["met"].astype(bool), opening),
             events=tuple(events),
-            error=float(self.errors.sum()),
+            error=float(self.errors.array.sum()),
             correct=bool(self.clocks[0]["correct"]),
         )
 

@@ -49,7 +49,7 @@ class TrainingPlan(WorkingPlan):
     def extend(self) -> None:
         size, count = self.setup.batch_size, self.share_count
         plan_gradient(self, examples=-(-size // count))
-        self._shares = plan_shares(self, count, size, self.switch)
+        self._shares = plan_shares(self, count, size)
         self._plan_update()
 
     def retune(self) -> None:
@@ -77,7 +77,7 @@ class TrainingPlan(WorkingPlan):
         plan_schedule(steps["update"], network, status, *sizes)
         if interval := self.setup.report_interval:
             plan_reported_descent(
-                steps["update"], update, interval, self.reporting, self.costs, self.log
+                steps["update"], update, interval, self.reporting, self.costs.array, self.log
             )
         else:
             update.plan_descent(steps["update"])
@@ -94,6 +94,14 @@ class TrainingPlan(WorkingPlan):
         self._first_update = progress.updates + 1
         for scorer in self.scorers.values():
             scorer.get_ready(progress.seed)
+
+    def take_batch_of(self, other: "TrainingPlan") -> None:
+        """Update from a batch that another plan ran, since a hook has made that one outdated."""
+        for name in ("error", "correct"):
+            self.status[name] = other.status[name]
+        costs = other.costs.array.sum(axis=1)
+        self.costs.array[:] = 0
+        self.costs.array[:, 0] = costs
 
     def work(self, batches: int = 1, *, gather: bool = True, learn: bool = True) -> None:
         self.program["gather"], self.program["learn"] = gather, learn

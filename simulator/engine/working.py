@@ -11,16 +11,11 @@ from simulator.engine.live import Units
 from simulator.engine.loop import INTERRUPTED, call_python, when
 from simulator.engine.op import Kernel, Steps
 from simulator.engine.operands import Array
-from simulator.engine.plan import (
-    PHASES,
-    Plan,
-    example_ticks,
-    new_context,
-    own_workspace,
-    stream_seed,
-)
+from simulator.engine.plan import PHASES, Plan, new_context
+from simulator.engine.randomness import stream_seed
 from simulator.engine.results import Totals
 from simulator.engine.sharing import share_count
+from simulator.engine.sizing import example_ticks, own_workspace
 from simulator.engine.weights import Weights
 from simulator.model.network import Kind
 from simulator.model.snapshot import Progress
@@ -57,7 +52,7 @@ class WorkingPlan(Plan):
         self.setup, self.units, self.is_running = setup, units, False
         self._on_hook, self._callback = on_hook, Kernel(self._call_hook)
         self._problem: BaseException | None = None
-        self.switch, self.share_count = switch, 1
+        self.share_count = 1
         if self.learning and not live:
             self.share_count = share_count(
                 weights, setup.batch_size, example_ticks(network, binding)

@@ -10,6 +10,7 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 from simulator.engine import fit
+from simulator.engine.binding import check_targets
 from simulator.formats.example_files import encode_examples
 from simulator.formats.example_text import read_examples
 from simulator.formats.files import write_bytes
@@ -142,5 +143,6 @@ def _checked(network: Network, examples: ExampleSet) -> ExampleSet:
     if not (any(g.is_input for g in network.groups) and any(g.is_output for g in network.groups)):
         return examples
     fit.check_fit(network, examples)
+    check_targets(network, examples)
     notes = dict.fromkeys([*examples.notes, *fit.skipped_groups(network, examples)])
     return replace(examples, notes=tuple(notes))

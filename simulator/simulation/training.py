@@ -124,11 +124,10 @@ class Training(Running, Weighting):
         else:
             self._work(plan, 1, learn=False)
             if plan.outcome is None:
-                batch = plan.status[["error", "correct"]].item(), plan.costs.sum()
+                gathered = plan
                 self._call(Hook.POST_EPOCH)
                 plan = self._ready_plan(run, report)
-                (plan.status["error"], plan.status["correct"]), plan.costs[:] = batch[0], 0
-                plan.costs.ravel()[:1] = batch[1]
+                plan.take_batch_of(gathered)
                 self._work(plan, 1, gather=False)
         run, reports = self._after_slice(run, plan), plan.reports() if report else []
         if len(plan.batches) and Hook.POST_UPDATE in self.hooks:

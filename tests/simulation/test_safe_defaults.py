@@ -140,3 +140,11 @@ def test_groups_added_out_of_order_still_answer_within_one_tick():
     sim.connect("in", "hidden", "out", rand_mean=2, rand_range=0)
     sim.add_examples("set", inputs=[3], targets=[0])
     assert sim.trace().output["out"].tolist() == [[12]]
+
+
+def test_targets_that_cross_entropy_cannot_measure_are_refused(tmp_path):
+    text = "I: 5 5 5 T: 0 1;\nI: 0 0 0 T: 1 -1;"
+    with pytest.raises(SimulatorError, match=r"line 2\) has a target outside 0 to 1.*tanh"):
+        with_file(small(), tmp_path, text)
+    assert with_file(small("tanh"), tmp_path, text).test().error < 16
+    assert with_file(small(), tmp_path, text.replace("-1", "0")).test().error < 100
