@@ -4,6 +4,7 @@ from simulator.engine.results import Run, Score
 from simulator.engine.trace import Trace
 from simulator.model.errors import SimulatorError, SimulatorWarning
 from simulator.model.history import History
+from simulator.simulation.from_table import from_table
 from simulator.simulation.loading import load
 from simulator.simulation.simulation import Simulation
 
@@ -15,5 +16,6 @@ __all__ = [
     "SimulatorError",
     "SimulatorWarning",
     "Trace",
+    "from_table",
     "load",
 ]

@@ -75,6 +75,13 @@ Lesions = Annotated[
         help="Silence units or links first: hidden:3 or 'hidden->output'. Repeatable.",
     ),
 ]
+NewRows = Annotated[
+    Path | None,
+    Option(metavar="F.csv", help="Test on these rows, if the network was made from a table."),
+]
+Decimal = Annotated[
+    str | None, Option(metavar="MARK", help="The table's decimal mark, if 1,234 is ambiguous.")
+]
 Outputs = Annotated[
     Path | None, Option(metavar="F.csv", help="Write the outputs of every example and event.")
 ]

@@ -4,10 +4,10 @@ import re
 import tomllib
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Any, Literal, TypeVar
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import Struct
 
 from simulator.formats.files import failing_to, locate, read_text
 from simulator.model.errors import SimulatorError, located, unknown
@@ -53,8 +53,18 @@ class ConnectionEntry(Struct):
 
 
 class SetEntry(Struct):
-    file: Annotated[str, Meta(min_length=1)]
+    file: str = ""
+    columns: dict[str, str] = {}  # where the columns of a table go
+    decimal: str | None = None
+    generator: str = ""
+    settings: dict[str, Any] = {}  # the generator's
     parameters: dict[str, Any] = {}
+
+    def __post_init__(self) -> None:
+        if bool(self.file) == bool(self.generator):
+            raise ValueError("It needs 'file' or 'generator', but not both")
+        if self.settings and not self.generator:
+            raise ValueError("Only a generator has 'settings'")
 
 
 class GalleryEntry(Struct):

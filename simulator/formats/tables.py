@@ -4,6 +4,7 @@ import codecs
 import csv
 from collections.abc import Iterable
 from pathlib import Path
+from typing import BinaryIO
 
 from simulator.formats.files import replacing
 
@@ -13,10 +14,14 @@ FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 def write_table(path: Path, rows: Iterable[Iterable[object]]) -> None:
     """Write rows, the header first. None is an empty cell."""
     with replacing(path) as stream:
-        writer = csv.writer(codecs.getwriter("utf-8")(stream, "replace"))
-        writer.writerows(map(_inert, row) for row in rows)
+        write_rows(stream, rows)
 
 
-def _inert(cell: object) -> object:
+def write_rows(stream: BinaryIO, rows: Iterable[Iterable[object]]) -> None:
+    writer = csv.writer(codecs.getwriter("utf-8")(stream, "replace"))
+    writer.writerows(map(inert, row) for row in rows)
+
+
+def inert(cell: object) -> object:
     """A spreadsheet would run text such as `=1+1`. An apostrophe keeps it text."""
     return f"'{cell}" if isinstance(cell, str) and cell.startswith(FORMULA_STARTS) else cell

@@ -61,6 +61,7 @@ def selected(examples: ExampleSet, indices: Sequence[int] | Integers, name: str)
         examples,
         name=name,
         names=tuple(examples.names[example] for example in chosen.tolist()),
+        tags={tag: tuple(own[k] for k in chosen.tolist()) for tag, own in examples.tags.items()},
         frequencies=examples.frequencies[chosen],
         event_starts=event_starts,
         events=events,
@@ -68,8 +69,8 @@ def selected(examples: ExampleSet, indices: Sequence[int] | Integers, name: str)
         spans=spans,
         values=values,
         groups=groups,
-        example_procs=_kept_procs(examples.example_procs, chosen),
-        event_procs=_kept_procs(examples.event_procs, kept_events),
+        example_procs=kept_procs(examples.example_procs, chosen),
+        event_procs=kept_procs(examples.event_procs, kept_events),
         lines=None if examples.lines is None else examples.lines[fields],
     )
 
@@ -98,6 +99,7 @@ def joined(first: ExampleSet, *others: ExampleSet) -> ExampleSet:
     return ExampleSet(
         first.name,
         names=tuple(chain.from_iterable(part.names for part in sets)),
+        tags={tag: _joined_tag(sets, tag) for part in sets for tag in part.tags},
         frequencies=np.concatenate([part.frequencies for part in sets]),
         event_starts=starts_of(np.concatenate([np.diff(part.event_starts) for part in sets])),
         events=np.concatenate(events),
@@ -117,6 +119,10 @@ def joined(first: ExampleSet, *others: ExampleSet) -> ExampleSet:
     )
 
 
+def _joined_tag(sets: Sequence[ExampleSet], tag: str) -> tuple[str, ...]:
+    return tuple(chain.from_iterable(part.tags.get(tag, ("",) * len(part)) for part in sets))
+
+
 def _gathered(starts: Integers, chosen: Integers) -> tuple[Integers, Integers]:
     """The members of the chosen runs, and where each run starts among them."""
     sizes = starts[chosen + 1] - starts[chosen]
@@ -129,7 +135,7 @@ def _regroup(spans: Records, old: Sequence[str], new: Sequence[str]) -> None:
     spans["group"] = renumbered[spans["group"]]  # NO_GROUP picks the last
 
 
-def _kept_procs(procs: Mapping[int, str], kept: Integers) -> dict[int, str]:
+def kept_procs(procs: Mapping[int, str], kept: Integers) -> dict[int, str]:
     if not procs:
         return {}
     return {new: procs[old] for new, old in enumerate(kept.tolist()) if old in procs}

@@ -74,6 +74,7 @@ class ExampleSet:
     source: str = ""  # the name of the file that it came from
     lines: Integers | None = None  # each field's line in that file
     notes: tuple[str, ...] = ()  # what the reader wants the user to know
+    tags: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # a value for each example
 
     def __len__(self) -> int:
         return len(self.names)

@@ -4,10 +4,14 @@ import os
 from pathlib import Path
 from zipfile import is_zipfile
 
+from simulator.datasets.generators import generate
+from simulator.datasets.unit_tables import examples_from_sheet
 from simulator.formats.bundled import bundled_folders
+from simulator.formats.example_text import read_examples
 from simulator.formats.files import failing_to
-from simulator.formats.model_file import MODEL_FILE, ModelFile, file_of, read_model
+from simulator.formats.model_file import MODEL_FILE, ModelFile, SetEntry, file_of, read_model
 from simulator.formats.project import read_project
+from simulator.formats.sheet_files import is_table, read_sheet
 from simulator.model.errors import SimulatorError, located, unknown
 from simulator.simulation.simulation import Simulation
 from simulator.simulation.state import FilePath
@@ -55,6 +59,17 @@ def is_model(path: Path) -> bool:
     return path.suffix.lower() == ".toml"
 
 
+def _add_set(simulation: Simulation, name: str, entry: SetEntry, model: Path) -> None:
+    if entry.generator:
+        source = generate(name, entry.generator, entry.settings, simulation.seed)
+    elif is_table(file := file_of(model, entry.file)):
+        sheet = read_sheet(file, entry.decimal)
+        source = examples_from_sheet(name, sheet, simulation.network, entry.columns)
+    else:
+        source = read_examples(file, name)
+    simulation.add_examples(name, source, **entry.parameters)
+
+
 def _built(model: ModelFile, path: Path) -> Simulation:
     simulation = Simulation(model.kind, seed=model.seed)
     simulation.title = model.title or path.resolve().parent.name
@@ -71,7 +86,7 @@ def _built(model: ModelFile, path: Path) -> Simulation:
             simulation.connect(*connection.layers, **connection.parameters)
     for name, examples in model.sets.items():
         with located(f"[sets.{name}]"):
-            simulation.add_examples(name, file_of(path, examples.file), **examples.parameters)
+            _add_set(simulation, name, examples, path)
     if model.train_on is not None:
         with located("train_on"):
             simulation.train_on(model.train_on)

@@ -1,0 +1,44 @@
+"""`pdpsim new`: a project from the user's own table."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from simulator.cli import options
+from simulator.model.snapshot import DEFAULT_SEED
+from simulator.simulation.from_table import from_table
+
+Columns = list[str] | None
+
+
+def _columns(help: str) -> typer.models.OptionInfo:
+    option: typer.models.OptionInfo = Option(metavar="COLUMN", help=f"{help} Repeatable.")
+    return option
+
+
+def new(
+    table: Annotated[Path, Argument(metavar="TABLE", help="A CSV, TSV or xlsx file.")],
+    target: Annotated[list[str], _columns("A column to predict.")],
+    out: Annotated[Path, Option(metavar="F.pdp", help="The project to write.")],
+    more_targets: Annotated[Columns, Argument(metavar="", hidden=True)] = None,
+    hidden: Annotated[
+        int | None, Option(metavar="N", min=0, help="Hidden units; 0 is no hidden layer.")
+    ] = None,
+    category: Annotated[Columns, _columns("Read it as categories.")] = None,
+    number: Annotated[Columns, _columns("Read it as numbers.")] = None,
+    ignore: Annotated[Columns, _columns("Leave it out.")] = None,
+    decimal: options.Decimal = None,
+    seed: Annotated[int, Option(metavar="S", help="For the split and the weights.")] = DEFAULT_SEED,
+) -> None:
+    """Make a trainable network from a table of your own."""
+    options.check_destination(out, ".pdp")
+    choices = {"category": category, "number": number, "ignored": ignore}
+    read_as = {column: content for content, columns in choices.items() for column in columns or ()}
+    targets = [*target, *(more_targets or ())]
+    simulation = from_table(
+        table, targets, hidden=hidden, read_as=read_as, decimal=decimal, seed=seed
+    )
+    simulation.save(out)
+    typer.echo(f"{simulation.description}\nSaved to {out}.")

@@ -1,0 +1,1 @@
+"""Making examples: generators, splits, and the encoding of tables."""

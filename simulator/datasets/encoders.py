@@ -1,0 +1,124 @@
+"""From the rows of a table to units' values, and from outputs back to the table's own terms."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache
+from typing import NamedTuple
+from unicodedata import normalize
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simulator.model.arrays import Floats
+from simulator.model.encoding import Column, Encoding, Use
+from simulator.model.errors import SimulatorError
+from simulator.model.examples import ExampleSet
+from simulator.model.numerals import is_missing, readings
+from simulator.model.sheets import Sheet
+from simulator.model.tables import examples_from_arrays
+from simulator.model.words import count
+
+Values = NDArray[np.float64]
+
+
+class Answer(NamedTuple):
+    """What the outputs or targets say about one column."""
+
+    value: str | float | None  # None if they have no value
+    probability: float | None = None  # of a category
+
+
+@lru_cache(maxsize=4096)
+def category_key(cell: str) -> str:
+    """The form in which `Red` and `red`, or `1` and `1,0`, are the same. "" if it is missing."""
+    if is_missing(cell):
+        return ""
+    values = set(readings(cell).values())
+    if len(values) == 1 and abs(value := values.pop()) < 1e15:  # longer ones are codes
+        return f"{value:.15g}"
+    return normalize("NFKC", cell).casefold().removesuffix(".") or cell
+
+
+def encode(encoding: Encoding, sheet: Sheet, name: str) -> ExampleSet:
+    """An example for each row. Only the input columns have to be there."""
+    notes: list[str] = []
+    inputs, targets = (
+        np.hstack([_values(column, sheet, notes) for column in encoding.used_as(use)])
+        for use in (Use.INPUT, Use.TARGET)
+    )
+    unused = {
+        column.name: sheet.columns[heading]
+        for column in (*encoding.used_as(Use.NAME), *encoding.used_as(Use.IGNORED))
+        if (heading := sheet.find(column.name))
+    }
+    names = [f"row {number}" for number in sheet.rows]
+    for column in encoding.used_as(Use.NAME):
+        names = list(unused.pop(column.name, names))
+    examples = examples_from_arrays(name, inputs, targets, names)
+    return replace(examples, tags=unused, source=sheet.source, notes=tuple(notes))
+
+
+def decode(encoding: Encoding, values: Floats) -> dict[str, Answer]:
+    """What the output units' values, end to end, say about each target column."""
+    if len(values) != (wanted := len(encoding.units(Use.TARGET))):
+        raise SimulatorError(
+            f"The table's targets need {count(wanted, 'output unit')}, "
+            f"but the network now has {len(values):,}."
+        )
+    return dict(_answers(encoding, values))
+
+
+def _answers(encoding: Encoding, values: Floats) -> Iterator[tuple[str, Answer]]:
+    for column in encoding.used_as(Use.TARGET):
+        own, values = np.split(values, [len(column.units)])
+        if np.isnan(own).all():
+            yield column.name, Answer(None)
+        elif column.categories:
+            best = int(np.nanargmax(own))
+            yield column.name, Answer(column.categories[best], round(float(own[best]), 4))
+        else:
+            yield column.name, Answer(_unscaled(column, float(own[0])))
+
+
+def _unscaled(column: Column, value: float) -> float:
+    """Rounded to the digits that single precision kept."""
+    digits = 5 - int(np.floor(np.log10(column.spread)))
+    return round(value * column.spread + column.mean, digits) + 0.0
+
+
+def _values(column: Column, sheet: Sheet, notes: list[str]) -> Values:
+    is_target = column.use is Use.TARGET
+    if is_target and sheet.find(column.name) is None:
+        notes.append(f"{sheet.source} has no column '{column.name}' to score predictions against.")
+        return np.full((len(sheet), len(column.units)), np.nan)
+    heading = sheet.heading(column.name)
+    if column.categories:
+        values = _one_hot(column, sheet.columns[heading])
+        lacking, fate = ~values.any(axis=1), "all its units are 0"
+        if is_target:
+            values[lacking] = np.nan
+    else:
+        scaled = (sheet.numbers(heading) - column.mean) / column.spread
+        lacking, fate = np.isnan(scaled), "the training mean stands in"
+        values = np.column_stack([scaled if is_target else np.nan_to_num(scaled), lacking])
+    fate = "there is no target, so it cannot count as wrong" if is_target else fate
+    cells, rows = sheet.columns[heading], np.flatnonzero(lacking).tolist()
+    missing = [row for row in rows if is_missing(cells[row])]
+    unseen = [row for row in rows if not is_missing(cells[row])]
+    if missing:
+        notes.append(_note(sheet, missing, heading, f"the cell is missing, so {fate}"))
+    if unseen:
+        cause = f"'{cells[unseen[0]]}' was not in the training rows, so {fate}"
+        notes.append(_note(sheet, unseen, heading, cause))
+    return values[:, : len(column.units)]
+
+
+def _one_hot(column: Column, cells: tuple[str, ...]) -> Values:
+    units = {category_key(category): unit for unit, category in enumerate(column.categories)}
+    chosen = np.array([units.get(category_key(cell), -1) for cell in cells])
+    return np.asarray(chosen[:, None] == np.arange(len(column.categories)), np.float64)
+
+
+def _note(sheet: Sheet, rows: list[int], heading: str, remark: str) -> str:
+    others = f" Likewise {count(len(rows) - 1, 'more row')}." * (len(rows) > 1)
+    return f"{sheet.place(rows[0], heading)}: {remark}.{others}"

@@ -1,0 +1,57 @@
+"""Adding, repeating and dropping examples and events. No value is copied: events share fields."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+
+import numpy as np
+
+from simulator.model.arrays import Integers, Records
+from simulator.model.example_edits import kept_procs, runs, starts_of
+from simulator.model.examples import EVENT, NO_FIELD, TIMES, ExampleSet
+
+BLANK = -1  # in place of the number of an example or event: a new one
+
+
+def owners(examples: ExampleSet) -> Integers:
+    """The example that each event belongs to."""
+    return np.repeat(np.arange(len(examples)), np.diff(examples.event_starts))
+
+
+def with_examples(examples: ExampleSet, order: Sequence[int], length: int = 1) -> ExampleSet:
+    """These examples in this order. A blank one has `length` events."""
+    chosen = np.asarray(order, np.int64)
+    sizes = np.append(np.diff(examples.event_starts), length)[chosen]
+    events = runs(examples.event_starts[chosen], sizes)
+    return _arranged(examples, chosen, sizes, np.minimum(events, len(examples.events)))
+
+
+def with_events(examples: ExampleSet, order: Integers, belonging: Integers) -> ExampleSet:
+    """These events, each in the example that `belonging` gives. An example left empty goes."""
+    chosen, sizes = np.unique(belonging, return_counts=True)
+    return _arranged(examples, chosen, sizes, order)
+
+
+def _arranged(
+    examples: ExampleSet, chosen: Integers, sizes: Integers, events: Integers
+) -> ExampleSet:
+    def picked(texts: Sequence[str]) -> tuple[str, ...]:
+        return tuple(map([*texts, ""].__getitem__, chosen.tolist()))  # BLANK picks the last
+
+    return replace(
+        examples,
+        names=picked(examples.names),
+        tags={tag: picked(values) for tag, values in examples.tags.items()},
+        frequencies=np.append(examples.frequencies, np.float32(1))[chosen],
+        event_starts=starts_of(sizes),
+        events=np.append(examples.events, _blank_event(examples))[events],
+        example_procs=kept_procs(examples.example_procs, chosen),
+        event_procs=kept_procs(examples.event_procs, events),
+    )
+
+
+def _blank_event(examples: ExampleSet) -> Records:
+    event = np.zeros(1, EVENT)
+    event["inputs"] = event["targets"] = NO_FIELD
+    for name, value in (dict.fromkeys(TIMES) | asdict(examples.defaults)).items():
+        event[name] = np.nan if value is None else value
+    return event

@@ -1,0 +1,103 @@
+"""A set's inputs or targets as rows of numbers, one event at a time, to read and to rewrite."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import accumulate
+from typing import Self
+
+import numpy as np
+
+from simulator.model.arrays import Floats, Mask, Records
+from simulator.model.errors import unknown
+from simulator.model.example_edits import SIDES, selected, starts_of
+from simulator.model.examples import EVERY_UNIT, NO_FIELD, NO_GROUP, SPAN, ExampleSet
+from simulator.model.network import Group, Network
+
+MOST_FIELDS_PER_EVENT = 4  # beyond this, the fields that edits have left behind are swept out
+
+
+@dataclass(frozen=True, eq=False)
+class Units:
+    """The input units or the output units of a network, counted through their groups."""
+
+    side: str  # `inputs` or `targets`
+    groups: tuple[Group, ...]
+
+    @classmethod
+    def of(cls, network: Network, side: str) -> Self:
+        if side not in SIDES:
+            raise unknown("side of an example called", side, SIDES)
+        groups = (g for g in network.groups if (g.is_input if side == "inputs" else g.is_output))
+        return cls(side, tuple(groups))
+
+    @cached_property
+    def size(self) -> int:
+        return sum(group.size for group in self.groups)
+
+    @cached_property
+    def places(self) -> dict[str, range]:
+        starts = accumulate((group.size for group in self.groups), initial=0)
+        return {g.name: range(at, at + g.size) for g, at in zip(self.groups, starts, strict=False)}
+
+    def read(self, examples: ExampleSet, event: int) -> tuple[Floats, Mask]:
+        """Each unit's value, and whether the event gives it rather than leaves it to a default."""
+        default = examples.events[f"default_{self.side.removesuffix('s')}"][event]
+        values, given = np.full(self.size, default, np.float32), np.zeros(self.size, bool)
+        for start, first, count, group, dense, *_ in self._spans(examples, event).tolist():
+            room = (
+                range(self.size)
+                if group == NO_GROUP
+                else self.places.get(examples.groups[group], range(0))
+            )
+            units = room if count == EVERY_UNIT else room[first : first + count]
+            where = slice(units.start, units.stop)
+            values[where] = examples.values[start : start + (len(units) if dense else 1)]
+            given[where] = True
+        return values, given
+
+    def written(
+        self, examples: ExampleSet, events: Sequence[int], values: Floats, given: Mask
+    ) -> ExampleSet:
+        """The set with new rows for these events. Events that shared the old rows keep them."""
+        rows, spans = _spans_of(given)
+        spans["start"] += len(examples.values)
+        others = [self._foreign_spans(examples, event) for event in events if examples.groups]
+        rows = np.append(rows, np.repeat(np.arange(len(others)), list(map(len, others)) or 0))
+        spans = np.concatenate([spans, *others])[np.argsort(rows, kind="stable")]
+        sizes = np.bincount(rows, minlength=len(events))
+        table, fields = examples.events.copy(), len(examples.span_starts) - 1
+        table[self.side][events] = np.where(sizes, fields + np.arange(len(events)), NO_FIELD)
+        edited = replace(
+            examples,
+            events=table,
+            span_starts=np.append(examples.span_starts, starts_of(sizes)[1:] + len(examples.spans)),
+            spans=np.concatenate([examples.spans, spans]),
+            values=np.concatenate([examples.values, values[given]]),
+            lines=None,
+        )
+        if fields + len(events) > MOST_FIELDS_PER_EVENT * len(table):
+            return selected(edited, np.arange(len(edited)), edited.name)
+        return edited
+
+    def _spans(self, examples: ExampleSet, event: int) -> Records:
+        field, starts = examples.events[self.side][event], examples.span_starts
+        return examples.spans[slice(0) if field == NO_FIELD else slice(*starts[field : field + 2])]
+
+    def _foreign_spans(self, examples: ExampleSet, event: int) -> Records:
+        """Those for other groups, such as the targets of a hidden group."""
+        spans = self._spans(examples, event)
+        is_foreign = np.array([*(name not in self.places for name in examples.groups), False])
+        foreign: Records = spans[is_foreign[spans["group"]]]  # NO_GROUP picks the last
+        return foreign
+
+
+def _spans_of(given: Mask) -> tuple[np.ndarray, Records]:
+    """A dense span for each run of given values, and the row that it is in."""
+    rows, edges = np.nonzero(np.diff(given, axis=1, prepend=False, append=False))
+    spans = np.zeros(len(rows) // 2, SPAN)
+    spans["first"], spans["count"] = edges[::2], edges[1::2] - edges[::2]
+    spans["start"] = starts_of(spans["count"])[:-1]
+    spans["group"], spans["dense"], spans["opens"] = NO_GROUP, True, True
+    spans["bare"] = spans["count"] == given.shape[1]
+    return rows[::2], spans

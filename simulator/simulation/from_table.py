@@ -1,0 +1,101 @@
+"""A network that is ready to learn a user's table."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from simulator.datasets.encoders import encode
+from simulator.datasets.survey import Survey, survey
+from simulator.model.encoding import Use
+from simulator.model.errors import SimulatorError
+from simulator.model.sheets import Sheet
+from simulator.model.snapshot import DEFAULT_SEED
+from simulator.model.words import count
+from simulator.simulation import seeds
+from simulator.simulation.own_tables import as_sheet
+from simulator.simulation.simulation import Simulation
+from simulator.simulation.state import FilePath
+
+LARGEST_WHOLE_BATCH = 256  # rows
+BATCH = 64
+EPOCHS = 1000
+MOST_UPDATES = 50_000
+
+
+def from_table(
+    table: FilePath | Sheet,
+    targets: str | Sequence[str],
+    *,
+    hidden: int | None = None,
+    read_as: Mapping[str, str] | None = None,
+    decimal: str | None = None,
+    seed: int = DEFAULT_SEED,
+) -> Simulation:
+    """A network that predicts the `targets` columns from the rest. Its `description` says how.
+
+    `read_as` makes a column a `number`, a `category`, the examples' `name`, or `ignored`.
+    """
+    targets = [targets] if isinstance(targets, str) else targets
+    surveyed = survey(as_sheet(table, decimal), targets, read_as or {}, seeds.checked(seed))
+    return from_survey(surveyed, hidden, seed)
+
+
+def from_survey(surveyed: Survey, hidden: int | None, seed: int = DEFAULT_SEED) -> Simulation:
+    hidden = usual_hidden(surveyed) if hidden is None else hidden
+    if hidden < 0:
+        raise SimulatorError(f"There cannot be {hidden} hidden units.")
+    rows = len(surveyed.split.training)
+    batch = BATCH * (rows > LARGEST_WHOLE_BATCH)
+    simulation = Simulation(
+        seed=seed,
+        algorithm="adam",
+        learning_rate=0.003 if batch else 0.01,
+        batch_size=batch,
+        num_updates=min(EPOCHS * math.ceil(rows / (batch or rows)), MOST_UPDATES),
+        rand_range=0.3,
+        patience=50 if batch else 100,
+    )
+    _add_groups(simulation, surveyed, hidden)
+    notes = list(surveyed.notes)
+    for part, chosen in surveyed.split._asdict().items():
+        if len(chosen):
+            examples = encode(surveyed.encoding, surveyed.sheet.only(chosen), part)
+            notes += examples.notes
+            simulation.add_examples(part, replace(examples, notes=()))
+    simulation.set("training", order="permuted")
+    simulation.encoding = surveyed.encoding
+    simulation.title = Path(surveyed.sheet.source).stem
+    columns = (f"'{c.name}' – {c.account}." for c in surveyed.encoding.columns)
+    simulation.description = "\n".join([summary(surveyed, hidden), *columns, *notes])
+    return simulation
+
+
+def usual_hidden(surveyed: Survey) -> int:
+    units = sum(len(surveyed.encoding.units(use)) for use in (Use.INPUT, Use.TARGET))
+    return min(max(2 * units, 8), 64)
+
+
+def summary(surveyed: Survey, hidden: int) -> str:
+    inputs, outputs = (len(surveyed.encoding.units(use)) for use in (Use.INPUT, Use.TARGET))
+    shape = "-".join(str(size) for size in (inputs, hidden, outputs) if size)
+    training, validation, test = map(len, surveyed.split)
+    rest = f", {validation:,} to validate and {test:,} to test"
+    rest = rest if validation + test else ": too few to hold any out"
+    return f"Network {shape}, with {count(training, 'row')} to train on{rest}."
+
+
+def _add_groups(simulation: Simulation, surveyed: Survey, hidden: int) -> None:
+    inputs, targets = surveyed.encoding.units(Use.INPUT), surveyed.encoding.used_as(Use.TARGET)
+    simulation.add_group("input", len(inputs), "input", units=inputs)
+    if hidden:
+        simulation.add_group("hidden", hidden, "tanh")
+    outputs = [f"output{n + 1}" for n in range(len(targets))] if targets[1:] else ["output"]
+    for name, column in zip(outputs, targets, strict=True):
+        units = column.units
+        if column.categories:  # correct whenever the likeliest category is the right one
+            types = "output", "softmax", "max_crit"
+            simulation.add_group(name, len(units), *types, units=units, test_group_crit=1)
+        else:
+            simulation.add_group(name, 1, "output", "linear", units=units)
+    simulation.connect("input", *["hidden"] * bool(hidden), outputs)

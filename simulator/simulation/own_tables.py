@@ -1,0 +1,95 @@
+"""The commands that read and write the user's own tables."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from simulator.datasets.encoders import Answer, decode, encode
+from simulator.datasets.unit_tables import examples_from_sheet, table_rows
+from simulator.engine.fit import check_fit
+from simulator.engine.trace import Trace
+from simulator.formats.sheet_files import read_sheet
+from simulator.formats.tables import write_table
+from simulator.model.encoding import Encoding
+from simulator.model.errors import SimulatorError
+from simulator.model.network import Network
+from simulator.model.sheets import Sheet
+from simulator.simulation.running import Running
+from simulator.simulation.state import FilePath
+
+Prediction = dict[str, str | float | None]
+
+
+class OwnTables(Running):
+    def add_table(self, name: str, table: FilePath | Sheet, *, decimal: str | None = None) -> None:
+        """Add new rows as a set, encoded just as the table that the network was made from."""
+        if self.encoding is None:
+            raise SimulatorError(NOT_FROM_A_TABLE)
+        sheet = as_sheet(table, decimal)
+        examples = encode(self.encoding, sheet, name)
+        self.add_examples(name, replace(examples, notes=sheet.notes + examples.notes))
+
+    def predictions(self, on: str | None = None) -> list[Prediction]:
+        """For each example of a set, its name and its answers in the table's own terms."""
+        if (encoding := self.encoding) is None:
+            raise SimulatorError(NOT_FROM_A_TABLE)
+        return [
+            {"name": trace.name} | prediction(encoding, self.network, trace)
+            for trace in self.traces(on)
+        ]
+
+    def save_predictions(self, name: str, path: FilePath) -> None:
+        rows = self.predictions(name)
+        write_table(Path(path), [*map(list, rows[:1]), *(row.values() for row in rows)])
+
+    def import_examples(
+        self,
+        name: str,
+        table: FilePath | Sheet,
+        columns: Mapping[str, str] | None = None,
+        *,
+        decimal: str | None = None,
+    ) -> None:
+        """Add a set from a table that has a column for each unit. Its numbers are not scaled.
+
+        `columns` sends headings to a group, a unit, `name`, `example`, `frequency`, a time, `tag`
+        or `skip`. Other columns go by their headings, or else fill the units in order.
+        """
+        sheet = as_sheet(table, decimal)
+        self.add_examples(name, examples_from_sheet(name, sheet, self.network, columns or {}))
+
+    def export_examples(self, name: str, path: FilePath) -> None:
+        """Write a set as CSV, with a row for each event."""
+        check_fit(self.network, self.examples(name))
+        write_table(Path(path), table_rows(self.examples(name), self.network))
+
+
+NOT_FROM_A_TABLE = "This network was not made from a table, so it has no encoding for one."
+
+
+def as_sheet(table: FilePath | Sheet, decimal: str | None) -> Sheet:
+    return table if isinstance(table, Sheet) else read_sheet(Path(table), decimal)
+
+
+def answers(
+    encoding: Encoding, network: Network, trace: Trace
+) -> Iterator[tuple[str, Answer, Answer]]:
+    """Each target column, with what the network ended up answering and what it should have."""
+    groups = [group.name for group in network.groups if group.is_output]
+    given, wanted = (
+        decode(encoding, np.concatenate([[], *(values[name][-1] for name in groups)]))
+        for values in (trace.output, trace.target)
+    )
+    return ((column, given[column], wanted[column]) for column in given)
+
+
+def prediction(encoding: Encoding, network: Network, trace: Trace) -> Prediction:
+    row: Prediction = {}
+    for column, given, wanted in answers(encoding, network, trace):
+        row[f"predicted {column}"] = given.value
+        if given.probability is not None:
+            row[f"probability of {column}"] = given.probability
+        row[f"actual {column}"] = wanted.value
+    return row

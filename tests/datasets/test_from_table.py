@@ -1,0 +1,96 @@
+import csv
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import simulator
+from simulator import SimulatorError, SimulatorWarning
+from simulator.cli import main
+from simulator.datasets.encoders import decode
+from simulator.formats.sheet_files import parse_sheet
+from tests.datasets.samples import PLANTS, as_text, plant_rows, rows_of, written
+
+
+def test_categories_are_learnt():
+    sim = simulator.from_table(PLANTS, "Species")
+    assert sim.network.group("input").unit_names[:3] == ("height", "mass", "soil=clay")
+    sim.train()
+    rows = sim.predictions()
+    right = sum(row["predicted species"] == row["actual species"] for row in rows)
+    assert right == sim.test().correct >= len(rows) - 1
+
+
+def test_a_curve_is_learnt_in_its_own_units():
+    xs = np.random.default_rng(0).uniform(-3, 3, (400, 2))
+    sheet = parse_sheet(as_text([["a", "b", "price"], *([a, b, 5e4 + 1e3 * a * b] for a, b in xs)]))
+    sim = simulator.from_table(sheet, "price")
+    sim.train()
+    misses = [row["predicted price"] - row["actual price"] for row in sim.predictions()]
+    assert np.std(misses) < 300  # the prices' own is 3,000
+
+
+def test_scaling_comes_from_the_training_rows_alone():
+    sim = simulator.from_table(PLANTS, "species")
+    numbers = np.array(rows_of(sim.network, sim.examples("training")))[:, :2]
+    assert np.allclose([numbers.mean(axis=0), numbers.std(axis=0)], [[0], [1]], atol=1e-5)
+    names = [name for examples in sim.sets.values() for name in examples.names]
+    assert sorted(map(int, names)) == list(range(1, 91))
+    assert (
+        sim.sets["test"].names != simulator.from_table(PLANTS, "species", seed=2).sets["test"].names
+    )
+
+
+@given(st.lists(st.tuples(st.integers(-999, 999), st.sampled_from("pqPQ")), max_size=30))
+def test_targets_decode_to_what_the_table_said(rows):
+    rows = [(1, "p"), (2, "q"), *rows]
+    grid = [
+        ["x", "size", "kind"],
+        *([n / 2, size / 4, kind] for n, (size, kind) in enumerate(rows)),
+    ]
+    sim = simulator.from_table(parse_sheet(as_text(grid)), ["size", "kind"])
+    for values, (size, kind) in zip(
+        rows_of(sim.network, sim.examples(), "targets"), rows, strict=True
+    ):
+        answers = decode(sim.encoding, np.array(values))
+        assert answers["size"].value == pytest.approx(size / 4, abs=1e-3)
+        assert answers["kind"].value.lower() == kind.lower()
+
+
+def test_new_rows_are_encoded_alike_after_saving(tmp_path):
+    simulator.from_table(PLANTS, "species").save(tmp_path / "p.pdp")
+    sim = simulator.load(tmp_path / "p.pdp")
+    _, height, mass, soil, _ = plant_rows()[int(sim.examples().names[0])]
+    new = as_text([["SOIL", "Mass", "height"], [soil.upper(), mass, height], ["peat", "", height]])
+    with pytest.warns(SimulatorWarning) as notes:
+        sim.add_table("new", parse_sheet(new))
+    known, strange = rows_of(sim.network, sim.examples("new"))
+    assert known == rows_of(sim.network, sim.examples())[0]
+    assert strange[1:] == [0, 0, 0, 0]
+    said = " ".join(str(note.message) for note in notes)
+    assert "row 3, column 'SOIL': 'peat' was not in the training rows" in said
+    assert "row 3, column 'Mass': the cell is missing" in said
+    with pytest.raises(SimulatorError, match="'mass'"):
+        sim.add_table("new", parse_sheet("height,soil\n1,clay"))
+
+
+def test_gaps_are_marked_and_rows_without_a_target_left_out():
+    sim = simulator.from_table(parse_sheet("x,same,y\n1.5,k,a\nNA,k,b\n3.5,k,a\n4,k,"), "y")
+    assert rows_of(sim.network, sim.examples()) == [[-1, 0], [0, 1], [1, 0]]
+    assert "Left out 1 row with no target, starting at row 5." in sim.description
+
+
+def test_the_command_line_goes_from_a_table_to_predictions(tmp_path, capsys):
+    table, project, out = written(tmp_path, plant_rows()), tmp_path / "p.pdp", tmp_path / "o.csv"
+    for command in (
+        ["new", table, "--target", "species", "soil", "--hidden", 6, "--out", project],
+        ["train", project, "--out", project],
+        ["test", project, "--table", table, "--outputs", out],
+    ):
+        with pytest.raises(SystemExit) as ending:
+            main(list(map(str, command)))
+        assert not ending.value.code
+    assert "Network 2-6-6" in capsys.readouterr().out
+    rows = list(csv.DictReader(out.read_text(encoding="utf-8").splitlines()))
+    assert sum(row["predicted species"] == row["actual species"] for row in rows) > 80
