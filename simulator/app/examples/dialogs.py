@@ -1,0 +1,176 @@
+"""The dialogs that make sets. Each ends in one call."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
+
+from simulator.app.document.document import Document
+from simulator.app.examples.forms import DECIMAL_MARKS, ColumnList, Form, decimal_chooser
+from simulator.app.widgets.controls import STRETCH, Chooser, row, tooltip
+from simulator.datasets.encoders import encode
+from simulator.datasets.generators import GENERATORS, generate
+from simulator.datasets.unit_tables import Destinations, examples_from_sheet
+from simulator.engine.fit import check_fit
+from simulator.model.event_values import Units
+from simulator.model.examples import ExampleSet
+from simulator.model.parameters import Parameter
+from simulator.model.sheets import Sheet
+from simulator.model.words import count
+from simulator.simulation.calls import Call
+from simulator.simulation.set_editing import require_free_set_name, split_of
+
+AT_RANDOM, EVERY_NTH, BY_TAG = "At random", "Every nth", "Keeping together: "
+AUTOMATIC, ENCODED, RAW = "automatic", "As the first table was", "A column for each unit"
+
+
+class SetForm(Form):
+    def __init__(self, parent: QWidget, document: Document, title: str, verb: str) -> None:
+        super().__init__(parent, title, verb)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.document, self.snapshot = document, document.frame.snapshot
+        self.call: Call  # made by `outcome`
+        self.fields = QFormLayout(horizontalSpacing=16, verticalSpacing=8)
+        self.accepted.connect(self._perform)
+
+    def _perform(self) -> None:
+        self.document.perform(self.call)
+
+
+class NamingForm(SetForm):
+    """It makes a set, whose name must be new."""
+
+    def __init__(self, parent: QWidget, document: Document, title: str, verb: str, name: str):
+        super().__init__(parent, document, title, verb)
+        self.name = QLineEdit(free_name(document, name))
+        self.name.selectAll()
+        self.name.textEdited.connect(self.review)
+        self.fields.addRow("Name", self.name)
+
+    @property
+    def new_name(self) -> str:
+        name = self.name.text().strip()
+        require_free_set_name(name, self.snapshot.sets)
+        return name
+
+
+class SplitDialog(SetForm):
+    def __init__(self, parent: QWidget, document: Document, examples: ExampleSet) -> None:
+        super().__init__(parent, document, f"Split “{examples.name}”", "Split")
+        self._examples = examples
+        ways = [AT_RANDOM, EVERY_NTH, *(BY_TAG + tag for tag in examples.tags)]
+        self.way = self.chooser("Hold out", ways)
+        self.every = self.spinner("n", 5, 2, 1_000_000)
+        self.offset = self.spinner("Starting at example", 0, 0, 1_000_000)
+        self.validation = self.spinner("Validation", 20, 0, 99, "%")
+        self.test = self.spinner("Test", 20, 0, 99, "%")
+        for field in self.way, self.every, self.offset, self.validation, self.test:
+            self.fields.addRow(field.accessibleName(), field)
+        self.arrange(self.fields, snug=True)
+
+    def outcome(self) -> str:
+        way, name = self.way.currentText(), self._examples.name
+        for field in self.every, self.offset:
+            self.fields.setRowVisible(field, way == EVERY_NTH)
+        shares = self.validation.value() / 100, self.test.value() / 100
+        how: dict[str, Any] = {"by": way.removeprefix(BY_TAG)} if way.startswith(BY_TAG) else {}
+        if way == EVERY_NTH:
+            how = {"every": self.every.value(), "offset": self.offset.value()}
+        self.call = Call("split_examples", name, *shares, **how)
+        split = split_of(self._examples, self.snapshot.progress.seed, *shares, **how)
+        training, validation, test = map(len, split)
+        return (
+            f"{training:,} to train on, {validation:,} to validate and {test:,} to test. "
+            f"“{name}” itself is kept."
+        )
+
+
+class GenerateDialog(NamingForm):
+    def __init__(self, parent: QWidget, document: Document) -> None:
+        super().__init__(parent, document, "Generate examples", "Generate", "generated")
+        self._rules = {name.replace("_", " ").capitalize(): name for name in GENERATORS}
+        self.rule = self.chooser("Rule", list(self._rules))
+        self.fields.addRow("Rule", self.rule)
+        self.settings = {
+            (name, setting.name): self._field(setting)
+            for name, generator in GENERATORS.items()
+            for setting in generator.settings
+        }
+        self.arrange(self.fields, snug=True)
+
+    def outcome(self) -> str:
+        rule, settings = self._rules[self.rule.currentText()], {}
+        for (owner, _), field in self.settings.items():
+            self.fields.setRowVisible(field, owner == rule)
+        for setting in GENERATORS[rule].settings:
+            field = self.settings[rule, setting.name]
+            text = field.currentText() if isinstance(field, Chooser) else field.text()
+            settings[setting.name] = setting.checked(text)
+        self.call = Call("generate_examples", self.new_name, rule, **settings)
+        examples = generate(self.new_name, rule, settings, self.snapshot.progress.seed)
+        check_fit(self.snapshot.network, examples)
+        return f"{GENERATORS[rule].help} {count(len(examples), 'example')}."
+
+    def _field(self, setting: Parameter) -> Chooser | QLineEdit:
+        field: Chooser | QLineEdit
+        if setting.choices:
+            field = self.chooser(setting.label, setting.choices)
+        else:
+            inputs = Units.of(self.snapshot.network, "inputs").size
+            field = QLineEdit(str(inputs if setting.name == "size" else setting.default))
+            field.textEdited.connect(self.review)
+        field.setToolTip(tooltip(setting.help))
+        self.fields.addRow(setting.label, field)
+        return field
+
+
+class ImportDialog(NamingForm):
+    """Shows where each column of a table would go."""
+
+    def __init__(self, parent: QWidget, document: Document, path: Path, sheet: Sheet) -> None:
+        super().__init__(parent, document, f"Import {sheet.source}", "Import", path.stem)
+        self._path, self._sheet = path, sheet
+        self._places = Destinations(self.snapshot.network)
+        self.way = self.chooser("Read it", [ENCODED, RAW] if self.snapshot.encoding else [RAW])
+        self.fields.addRow("Read it", self.way)
+        self.fields.setRowVisible(self.way, self.way.count() > 1)
+        self.places = {
+            heading: self.chooser(f"Send {heading} to", [AUTOMATIC, *self._places.choices])
+            for heading in sheet.columns
+        }
+        self.columns = ColumnList(sheet, {"Send to": self.places})
+        self.decimal = decimal_chooser(self, sheet)
+        self.arrange(row(self.fields, self.decimal, STRETCH), self.columns)
+        self.resize(860, 540)
+
+    def outcome(self) -> str:
+        decimal = DECIMAL_MARKS.get(self.decimal.currentText())
+        sheet = replace(self._sheet, decimal=decimal or self._sheet.decimal)
+        how = {"decimal": decimal} if decimal else {}
+        encoding = self.snapshot.encoding if self.way.currentText() == ENCODED else None
+        self.columns.setColumnHidden(2, encoding is not None)
+        if encoding:
+            self.columns.explain({sheet.find(c.name) or "": c.account for c in encoding.columns})
+            self.call = Call("add_table", self.new_name, str(self._path), **how)
+            examples = encode(encoding, sheet, self.new_name)
+        else:
+            chosen = {heading: chooser.currentText() for heading, chooser in self.places.items()}
+            given = {heading: place for heading, place in chosen.items() if place != AUTOMATIC}
+            self.columns.explain(self._places.addressed(self._places.guess(sheet, given)))
+            self.call = Call("import_examples", self.new_name, str(self._path), given, **how)
+            examples = examples_from_sheet(self.new_name, sheet, self.snapshot.network, given)
+        return " ".join([f"{extent(examples)}.", *examples.notes])
+
+
+def free_name(document: Document, wanted: str) -> str:
+    """`wanted` or, if a set has that name, `wanted 2`."""
+    taken = document.frame.snapshot.sets
+    names = (wanted, *(f"{wanted} {number}" for number in range(2, len(taken) + 2)))
+    return next(name for name in names if name not in taken)
+
+
+def extent(examples: ExampleSet) -> str:
+    events = len(examples.events)
+    return count(len(examples), "example") + f", {events:,} events" * (events > len(examples))

@@ -1,0 +1,148 @@
+"""A set as rows and columns. Only the rows that are looked at are ever worked out."""
+
+import math
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+
+from simulator.model.arranging import owners
+from simulator.model.event_values import Units
+from simulator.model.example_edits import SIDES
+from simulator.model.examples import TIMES, ExampleSet
+from simulator.model.network import Network
+from simulator.model.numerals import read_number
+from simulator.simulation.calls import Call
+
+NO_VALUE = "–"
+ROWS_KEPT = 256
+
+
+class Heading(NamedTuple):
+    field: str  # `name`, `inputs`, `targets`, `frequency`, a time, or `tag`
+    title: str
+    band: str = ""  # the title above a run of columns
+    place: int = 0  # among the inputs or targets
+    group: str = ""
+    unit: int = 0  # in its group
+
+
+class Cell(NamedTuple):
+    text: str = ""
+    value: float | None = None  # of a unit
+    inherited: bool = False
+
+
+class Grid:
+    """A row for each event."""
+
+    def __init__(self, examples: ExampleSet, network: Network) -> None:
+        self.examples = examples
+        self.owners = owners(examples)
+        self._sides = {side: Units.of(network, side) for side in SIDES}
+        self._read = lru_cache(ROWS_KEPT)(lambda side, row: self._sides[side].read(examples, row))
+        self.headings = [
+            Heading("name", "Name"),
+            *self._unit_headings(),
+            Heading("frequency", "Frequency"),
+            *(Heading(time, time.removesuffix("_time").capitalize(), "Time") for time in TIMES),
+            *(Heading("tag", tag, "Tags") for tag in examples.tags),
+        ]
+
+    def __len__(self) -> int:
+        return len(self.owners)
+
+    def step(self, row: int) -> int:
+        """Which of its example's events a row is."""
+        return row - int(self.examples.event_starts[self.owners[row]])
+
+    def examples_in(self, rows: Sequence[int]) -> list[int]:
+        """Past the end, each row stands for an example that has yet to be added."""
+        beyond = len(self.examples) - len(self)
+        return [int(self.owners[row]) if row < len(self) else row + beyond for row in rows]
+
+    def cell(self, row: int, column: int) -> Cell:
+        if row >= len(self):
+            return Cell()
+        heading, examples, example = self.headings[column], self.examples, self.owners[row]
+        if heading.field in SIDES:
+            values, given = self._read(heading.field, row)
+            value = values[heading.place]
+            return Cell(_text(value), float(value), not given[heading.place])
+        if heading.field in TIMES:
+            if not math.isnan(own := examples.events[heading.field][row]):
+                return Cell(_text(own))
+            return Cell(_text(examples.setting(heading.field)), inherited=True)
+        if self.step(row):
+            return Cell()
+        if heading.field == "frequency":
+            frequency = examples.frequencies[example]
+            return Cell(_text(frequency), inherited=bool(frequency == 1))
+        texts = examples.names if heading.field == "name" else examples.tags[heading.title]
+        return Cell(texts[example])
+
+    def edits(
+        self,
+        rows: Sequence[int],
+        columns: Sequence[int],
+        texts: Sequence[Sequence[str]],
+        decimal: str | None,
+    ) -> Iterator[Call]:
+        """The calls that put `texts` into a block. A single row or cell of them fills it."""
+        name, table = self.examples.name, np.array(texts, object)
+        if rows[-1] >= len(self):
+            yield Call("pad_examples", name, rows[-1] + 1)
+
+        def kind(place: int) -> object:
+            field = self.headings[columns[place]].field
+            return field if field in SIDES else place
+
+        for _, run in groupby(range(len(columns)), kind):
+            places = list(run)
+            headings = [self.headings[columns[place]] for place in places]
+            yield self._edit(rows, headings, table[:, places] if table.size > 1 else table, decimal)
+
+    def _edit(
+        self, rows: Sequence[int], headings: list[Heading], texts: np.ndarray, decimal: str | None
+    ) -> Call:
+        name, field = self.examples.name, headings[0].field
+        if field not in ("name", "tag"):
+            texts = np.frompyfunc(lambda text: _value(text, decimal, field), 1, 1)(texts)
+        if field in SIDES:
+            units = [heading.place for heading in headings]
+            values = texts.item() if texts.size == 1 else texts.tolist()
+            return Call("edit_values", name, field, list(rows), units, values)
+        each = np.broadcast_to(texts[:, 0], len(rows)).tolist()
+        if field in TIMES:
+            return Call("edit_times", name, field, list(rows), each)
+        firsts = dict(zip(self.examples_in(rows)[::-1], each[::-1], strict=True))
+        examples, values = list(firsts)[::-1], list(firsts.values())[::-1]
+        if field == "tag":
+            return Call("tag_examples", name, headings[0].title, examples, values)
+        command = "name_examples" if field == "name" else "edit_frequencies"
+        return Call(command, name, examples, values)
+
+    def _unit_headings(self) -> Iterator[Heading]:
+        for side, units in self._sides.items():
+            for group in units.groups:
+                band = f"{side.capitalize()} · {group.name}"
+                band = side.capitalize() if group.name in ("input", "output") else band
+                for unit, index in enumerate(units.places[group.name]):
+                    title = group.unit_names[unit] if group.unit_names else str(unit)
+                    yield Heading(side, title, band, index, group.name, unit)
+
+
+def _text(value: float | None) -> str:
+    """The fewest digits that read back the same."""
+    return NO_VALUE if value is None or math.isnan(value) else str(value).removesuffix(".0")
+
+
+def _value(text: str, decimal: str | None, field: str) -> float | str | None:
+    """Typed text as a command takes it. An empty cell goes back to its default."""
+    if not text or (text == "inf" and field in TIMES):
+        return text or None
+    if math.isnan(value := read_number(text, decimal)):
+        return "-" if field in SIDES else None
+    return int(value) if value.is_integer() else value

@@ -1,0 +1,206 @@
+"""The Examples tab: a set as a table, with the commands that make, divide and exchange sets."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMenu, QToolButton, QWidget
+
+from simulator.app.document.building import misfits, resize_to_fit
+from simulator.app.document.courier import Courier
+from simulator.app.document.document import Document
+from simulator.app.examples import remarks
+from simulator.app.examples.dialogs import (
+    GenerateDialog,
+    ImportDialog,
+    SplitDialog,
+    extent,
+    free_name,
+)
+from simulator.app.examples.forms import TABLE_PATTERNS
+from simulator.app.examples.grid import Grid
+from simulator.app.examples.table import Table
+from simulator.app.look import theme
+from simulator.app.widgets.controls import (
+    STRETCH,
+    Chooser,
+    Line,
+    column,
+    holder,
+    label,
+    plain_button,
+    row,
+)
+from simulator.app.widgets.menu_button import MenuButton, ask_for_file, ask_for_name
+from simulator.app.widgets.page import Page
+from simulator.formats.sheet_files import is_table, read_sheet
+from simulator.simulation.calls import Call
+
+PARTS = {
+    "Train": ("training_set", "train_on"),
+    "Validate": ("validation_set", "validate_on"),
+    "Test": ("testing_set", "test_on"),
+}
+EXPORTS = {
+    "As a table (CSV)…": ("export_examples", ".csv"),
+    "As a Lens example file…": ("save_examples", ".ex"),
+}
+PREDICTIONS = {"Predictions (CSV)…": ("save_predictions", " predictions.csv")}
+HINT = "Type, or paste from a spreadsheet. Shift+Return adds an event; - is no value."
+
+
+class ExamplesPage(Page):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self._courier = Courier(self)
+        self._shown: object = None  # the set and groups that the table has
+        self._known = set(document.frame.snapshot.sets)
+        self.table = Table(document)
+        self.setFocusProxy(self.table)
+        self.remark = Line("muted")
+        self._foot = holder(row(self.remark, margins=(16, 6, 16, 8)))
+        self._top, self.trouble, self.welcome = self._header(), self._trouble(), self._welcome()
+        parts = self._top, self.trouble, self.table, self.welcome, self._foot
+        self.setLayout(column(*parts, spacing=0))
+
+    def refresh(self) -> None:
+        document, snapshot = self.document, self.document.frame.snapshot
+        added, self._known = snapshot.sets.keys() - self._known, set(snapshot.sets)
+        if len(added) == 1:
+            document.select(on=added.pop())
+        if document.examples is None and snapshot.sets:
+            document.select(on=next(iter(snapshot.sets)))
+        examples, was_empty = document.examples, self.table.isHidden()
+        for widget in self._top, self.table, self._foot:
+            widget.setVisible(examples is not None)
+        self.welcome.setVisible(examples is None)
+        if examples is None:
+            self.trouble.hide()
+            return
+        grid = self.table.grid
+        if self._shown != (shown := (examples, document.network.groups)):
+            self._shown, grid = shown, Grid(examples, document.network)
+            self.complaint.setText(remarks.misfit(document.network, examples))
+        self.table.present(grid)
+        if was_empty:
+            self.table.setFocus()
+        self.sets.offer(list(snapshot.sets), examples.name)
+        self.extent.setText(extent(examples))
+        for title, (part, _) in PARTS.items():
+            self.parts[title].setChecked(getattr(snapshot, part) == examples.name)
+        self.remark.setText(" ".join([*remarks.answers(document), *examples.notes]) or HINT)
+        self.trouble.setVisible(bool(self.complaint.text()))
+        self.resize_group.setVisible(bool(misfits(document)))
+        self.choose_another.setVisible(len(snapshot.sets) > 1)
+
+    # Commands
+
+    def new_set(self) -> None:
+        name = free_name(self.document, "examples")
+        self.document.perform(Call("new_set", name))
+
+    def generate(self) -> None:
+        GenerateDialog(self, self.document).open()
+
+    def split(self) -> None:
+        SplitDialog(self, self.document, self.table.grid.examples).open()
+
+    def rename(self) -> None:
+        old, perform = self._name, self.document.perform
+        ask_for_name(self, "Rename set", old, lambda new: perform(Call("rename_set", old, new)))
+
+    def remove(self) -> None:
+        self.document.perform(Call("remove_examples", self._name))
+
+    def choose_import(self) -> None:
+        kinds = f"Examples ({TABLE_PATTERNS} *.ex *.bex *.gz *.bz2);;All files (*)"
+        ask_for_file(self, "Import examples", kinds, Path(), self.import_file)
+
+    def import_file(self, path: Path) -> None:
+        if is_table(path):
+            self._courier.fetch(
+                partial(read_sheet, path),
+                lambda sheet: ImportDialog(self, self.document, path, sheet).open(),
+                self.document.failed.emit,
+            )
+        else:
+            name = free_name(self.document, path.stem)
+            self.document.perform(Call("add_examples", name, str(path)))
+
+    def export(self, command: str, path: Path) -> None:
+        self.document.consult(Call(command, self._name, path), f"Saved {path.name}.")
+
+    @property
+    def _name(self) -> str:
+        return self.table.grid.examples.name
+
+    def _choose_export(self, command: str, ending: str) -> None:
+        start = Path(self._name.replace("/", " ") + ending)
+        ask_for_file(
+            self, "Export", f"Files (*{start.suffix})", start, partial(self.export, command)
+        )
+
+    def _give_part(self, command: str, wanted: bool) -> None:
+        self.document.perform(Call(command, self._name if wanted else None))
+
+    # The parts of the page
+
+    def _header(self) -> QWidget:
+        self.sets = Chooser("Set to look at")
+        self.sets.textActivated.connect(lambda name: self.document.select(on=name))
+        self.extent = Line("muted")
+        self.parts = {
+            title: plain_button(title, "small", f"{title} on this set") for title in PARTS
+        }
+        for title, toggle in self.parts.items():
+            toggle.setCheckable(True)
+            toggle.setToolTip(toggle.accessibleName())
+            toggle.clicked.connect(lambda on, title=title: self._give_part(PARTS[title][1], on))
+        uses = row(label("Use to", "muted"), *self.parts.values(), spacing=2)
+        uses.insertSpacing(1, 4)
+        fillers = {"Edit": self.table.fill_menu, "Set": self._set_menu, "Export": self._export_menu}
+        self.menus = {title: MenuButton(title, fill) for title, fill in fillers.items()}
+        items = self.sets, self.extent, STRETCH, uses, row(*self.menus.values(), spacing=2)
+        return holder(row(*items, spacing=12, margins=(16, 8, 8, 4)))
+
+    def _set_menu(self, menu: QMenu) -> None:
+        menu.addAction("New empty set", self.new_set)
+        menu.addAction("Generate…", self.generate)
+        menu.addAction("Import…", self.choose_import)
+        menu.addSeparator()
+        menu.addAction("Split…", self.split)
+        menu.addAction("Rename…", self.rename)
+        menu.addAction("Delete set", self.remove)
+
+    def _export_menu(self, menu: QMenu) -> None:
+        exports = EXPORTS | (PREDICTIONS if self.document.frame.snapshot.encoding else {})
+        for title, export in exports.items():
+            menu.addAction(title, partial(self._choose_export, *export))
+
+    def _trouble(self) -> QWidget:
+        self.complaint = label(wrap=True)
+        self.resize_group = _button("Resize group", partial(resize_to_fit, self.document))
+        self.choose_another = _button("Choose another set", self.sets.showPopup)
+        line = row(self.complaint, self.resize_group, self.choose_another, margins=(16, 8, 12, 8))
+        line.setStretch(0, 1)
+        result = holder(line, "banner")
+        result.setProperty("grave", True)
+        return result
+
+    def _welcome(self) -> QWidget:
+        title = label("This network has nothing to learn yet.")
+        title.setFont(theme.font(1.3, bold=True))
+        advice = label("Type its examples, make them by a rule, or read them from a file.", "muted")
+        for text in title, advice:
+            text.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.add = _button("Add examples", self.new_set)
+        others = _button("Generate…", self.generate), _button("Import…", self.choose_import)
+        choices = row(STRETCH, self.add, *others, STRETCH, margins=(0, 8, 0, 0))
+        return holder(column(STRETCH, title, advice, choices, STRETCH))
+
+
+def _button(text: str, command: Callable[[], object]) -> QToolButton:
+    result = plain_button(text, "outlined")
+    result.clicked.connect(lambda: command())
+    return result

@@ -1,0 +1,327 @@
+"""The table of examples, which is edited as a spreadsheet is."""
+
+import csv
+import io
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import QEvent, QItemSelectionModel, QModelIndex, QPoint, Qt
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QAbstractItemDelegate, QApplication, QMenu, QTableView, QWidget
+
+from simulator.app.document.document import Document
+from simulator.app.document.parts import UnitPart
+from simulator.app.examples.cells import (
+    RETURNS,
+    CellPainter,
+    ColumnHeader,
+    GridModel,
+    Index,
+    RowHeader,
+)
+from simulator.app.examples.grid import NO_VALUE, Grid
+from simulator.app.look import theme
+from simulator.app.widgets.drawing import text_width
+from simulator.app.widgets.faults import guarded
+from simulator.app.widgets.menu_button import refilled
+from simulator.formats.sheet_files import pasted_cells
+from simulator.formats.tables import inert
+from simulator.model.errors import SimulatorError
+from simulator.model.example_edits import SIDES
+from simulator.model.examples import TIMES
+from simulator.model.words import count
+from simulator.simulation.calls import Call
+
+Hint = QAbstractItemDelegate.EndEditHint
+COMMAND_KEYS = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
+MOST_COPIED = 1_000_000  # cells
+
+
+@guarded
+class Table(QTableView):
+    def __init__(self, document: Document) -> None:
+        super().__init__(showGrid=False, wordWrap=False, cornerButtonEnabled=False)
+        self.document = document
+        self.rows = GridModel(document.network)
+        self._followed: object = None  # the selection that the current cell last agreed with
+        self._is_following = self._is_leading = False  # whose selection is moving the other
+        self._run_start: int | None = None  # the column from which Tab has been moving
+        self.setAccessibleName("Examples")
+        self.setFont(theme.figures_font())
+        self.setHorizontalHeader(ColumnHeader(self.rows))
+        self.setVerticalHeader(RowHeader(self.rows))
+        self.setModel(self.rows)
+        self.setItemDelegate(CellPainter(self, self.rows))
+        self.setSelectionMode(QTableView.SelectionMode.ContiguousSelection)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.setStyleSheet("QTableCornerButton::section { background: transparent; border: none; }")
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 12)
+        self.horizontalScrollBar().valueChanged.connect(
+            lambda: self.horizontalHeader().viewport().update()
+        )
+        self.rows.typed.connect(self._type)
+        self.pressed.connect(lambda: setattr(self, "_run_start", None))
+
+        self._commands: list[QAction] = []
+        self.menu = refilled(QMenu(self), self.fill_menu)
+        self._offer("Add example", "Insert", self.add_example)
+        self._offer("Add event to this example", "Shift+Return", self.add_event)
+        self._offer("Duplicate", "Ctrl+D", lambda: self._on_rows("duplicate"))
+        self._offer("Delete rows", "Ctrl+Delete", lambda: self._on_rows("delete"))
+        self._offer("Copy", "Ctrl+C", self.copy)
+        self._offer("Paste", "Ctrl+V", self.paste)
+        self._offer("Fill with this cell's value", "Ctrl+Shift+D", self.fill)
+        self._offer("Clear to the default", "Delete", self.clear)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.customContextMenuRequested.connect(self._pop_up)
+
+    @property
+    def grid(self) -> Grid:
+        return self.rows.grid
+
+    def present(self, grid: Grid) -> None:
+        self._is_following = True
+        if grid is not self.grid and self.rows.show(grid):
+            self._size_columns()
+            self._followed = None
+        promised = self.rows.rowCount() * self.document.busy  # rows typed, but not yet added
+        self.rows.set_rows(max(len(grid) + 1, promised))
+        self._follow_selection()
+        self._is_following = False
+        self.updateGeometries()
+        self.viewport().update()
+        self.verticalHeader().viewport().update()
+
+    def fill_menu(self, menu: QMenu) -> None:
+        menu.addActions(self._commands)
+
+    # Commands
+
+    def add_example(self) -> None:
+        example = self.grid.examples_in([self._row])[0] + 1
+        at = min(example, len(self.grid.examples))
+        self._perform("Add an example", Call("insert_examples", self._name, at=at))
+        self._go_to_new_row(int(self.grid.examples.event_starts[at]))
+
+    def add_event(self) -> None:
+        """From the spare row, it goes to the last example."""
+        after = min(self._row, self.rows.rowCount() - 2)
+        if after < 0:
+            self.add_example()
+            return
+        self._perform("Add an event", Call("insert_events", self._name, after))
+        self._go_to_new_row(after + 1)
+
+    def copy(self) -> None:
+        rows, columns = self._block(existing=True)
+        if len(rows) * len(columns) > MOST_COPIED:
+            self.document.noted.emit("That is too much for the clipboard. Export the set instead.")
+            return
+
+        def text(row: int, column: int) -> object:
+            cell, field = self.grid.cell(row, column).text, self.grid.headings[column].field
+            if field in ("name", "tag"):
+                return inert(cell)
+            return "NA" if cell == NO_VALUE else cell
+
+        stream = io.StringIO()
+        writer = csv.writer(stream, delimiter="\t", lineterminator="\n")
+        writer.writerows([text(row, column) for column in columns] for row in rows)
+        QApplication.clipboard().setText(stream.getvalue())
+
+    def paste(self) -> None:
+        self._enter(QApplication.clipboard().text(), "Paste")
+
+    def fill(self) -> None:
+        text = self.grid.cell(self._row, self._column).text
+        self._write(*self._block(), [[text]], ".", "Fill")
+
+    def clear(self) -> None:
+        rows, columns = self._block(existing=True)
+        if len(columns) == len(self.grid.headings):
+            self._on_rows("delete")
+        else:
+            self._write(rows, columns, [[""]], ".", "Clear")
+
+    # Keys
+
+    def event(self, event: QEvent) -> bool:
+        """Keep ordinary keys for typing, rather than leave them to the window's commands."""
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            is_plain = not event.modifiers() & COMMAND_KEYS and event.key() != Qt.Key.Key_F1
+            is_ours = self._action_for(event) or event.matches(QKeySequence.StandardKey.SelectAll)
+            event.setAccepted(bool(is_plain or is_ours))
+            return True
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if action := self._action_for(event):
+            self._finish_typing()
+            action.trigger()
+        elif event.key() in RETURNS:
+            self._finish_typing()
+            self._go_to(self._row + 1)
+        elif event.key() == Qt.Key.Key_Escape:  # Tab moves between cells, so this is the way out
+            QWidget.focusNextPrevChild(self, False)
+        else:
+            if Qt.Key.Key_Home <= event.key() <= Qt.Key.Key_PageDown:
+                self._run_start = None
+            super().keyPressEvent(event)
+
+    def closeEditor(self, editor: QWidget, hint: Hint) -> None:
+        """Tab moves on without opening the next cell, and Return is left to `keyPressEvent`."""
+        super().closeEditor(editor, Hint.NoHint)
+        if hint in (Hint.EditNextItem, Hint.EditPreviousItem):
+            self._run_start = self._column if self._run_start is None else self._run_start
+            step = 1 if hint == Hint.EditNextItem else -1
+            column = max(0, min(self._column + step, len(self.grid.headings) - 1))
+            self._move(self._row, column)
+
+    def currentChanged(self, current: Index, previous: Index) -> None:
+        super().currentChanged(current, previous)
+        if self._is_following or not current.isValid():
+            return
+        heading, example = self.grid.headings[self._column], self.grid.examples_in([self._row])[0]
+        parts = (UnitPart(heading.group, heading.unit),) if heading.group else ()
+        self._is_leading = True
+        self.document.select(example=example, parts=parts)
+        self._is_leading = False
+
+    # Inside
+
+    @property
+    def _name(self) -> str:
+        return self.grid.examples.name
+
+    @property
+    def _row(self) -> int:
+        return max(self.currentIndex().row(), 0)
+
+    @property
+    def _column(self) -> int:
+        return max(self.currentIndex().column(), 0)
+
+    def _offer(self, text: str, keys: str, command: Callable[[], object]) -> None:
+        action = QAction(text, self, shortcut=QKeySequence(keys))
+        action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        action.triggered.connect(lambda: command())
+        self._commands.append(action)
+
+    def _pop_up(self, point: QPoint) -> None:
+        self.menu.popup(self.viewport().mapToGlobal(point))
+
+    def _action_for(self, event: QKeyEvent) -> QAction | None:
+        keys = QKeySequence(event.keyCombination())
+        return next((action for action in self._commands if action.shortcut() == keys), None)
+
+    def _finish_typing(self) -> None:
+        if editor := self.indexWidget(self.currentIndex()):
+            self.commitData(editor)
+            self.closeEditor(editor, Hint.NoHint)
+
+    def _block(self, existing: bool = False) -> tuple[range, range]:
+        """The selected rows and columns. The spare row counts only if it is chosen alone."""
+        top, bottom, left, right = self._row, self._row, self._column, self._column
+        for chosen in self.selectionModel().selection().toList():
+            top, bottom = min(top, chosen.top()), max(bottom, chosen.bottom())
+            left, right = min(left, chosen.left()), max(right, chosen.right())
+        if existing or top < bottom:
+            bottom = min(bottom, len(self.grid) - 1)
+        return range(top, bottom + 1), range(left, right + 1)
+
+    def _type(self, index: QModelIndex, text: str) -> None:
+        if self.grid.headings[index.column()].field in (*SIDES, *TIMES) and len(text.split()) > 1:
+            self._enter(text, "Edit")
+        else:
+            self._write(*self._block(), [[text.strip()]], "," if "," in text else ".", "Edit")
+
+    def _enter(self, text: str, verb: str) -> None:
+        """One value fills the selection. More spread from its corner, adding rows if need be."""
+        try:
+            texts, decimal = pasted_cells(text)
+        except SimulatorError as problem:
+            self.document.failed.emit(problem)
+            return
+        (rows, columns), width = self._block(), max(map(len, texts), default=0)
+        titles = [heading.title for heading in self.grid.headings[columns[0] :]]
+        if len(texts) * width > 1:
+            rows = range(rows.start, rows.start + len(texts))
+            columns = range(columns.start, columns.start + width)
+        if width > len(titles):
+            problem_text = f"That is {width:,} columns, and there is room for {len(titles):,}."
+            self.document.failed.emit(SimulatorError(problem_text))
+        elif width:
+            padded = [[*row, *[""] * (width - len(row))] for row in texts]
+            self._write(rows, columns, padded, decimal, verb)
+
+    def _write(
+        self,
+        rows: range,
+        columns: range,
+        texts: Sequence[Sequence[str]],
+        decimal: str | None,
+        verb: str,
+    ) -> None:
+        if not rows:
+            return
+        try:
+            calls = list(self.grid.edits(rows, columns, texts, decimal))
+        except SimulatorError as problem:
+            self.document.failed.emit(problem)
+            return
+        self._perform(f"{verb} {count(len(rows) * len(columns), 'cell')}", *calls)
+        self.rows.set_rows(max(self.rows.rowCount(), rows.stop + 1))
+
+    def _on_rows(self, verb: str) -> None:
+        """Act on whole examples if those are what is selected, and otherwise on events."""
+        if not (rows := self._block(existing=True)[0]):
+            return
+        is_whole = not self.grid.step(rows.start) and (
+            rows.stop == len(self.grid) or not self.grid.step(rows.stop)
+        )
+        noun = "example" if is_whole else "event"
+        chosen = sorted(set(self.grid.examples_in(rows))) if is_whole else list(rows)
+        label = f"{verb.capitalize()} {count(len(chosen), noun)}"
+        self._perform(label, Call(f"{verb}_{noun}s", self._name, chosen))
+
+    def _perform(self, label: str, *calls: Call) -> None:
+        self.document.perform(*calls, label=f"{label} in {self._name}")
+
+    def _go_to_new_row(self, row: int) -> None:
+        self.rows.set_rows(self.rows.rowCount() + 1)
+        self._go_to(row)
+
+    def _go_to(self, row: int) -> None:
+        column = self._column if self._run_start is None else self._run_start
+        self._run_start = None
+        self._move(min(row, self.rows.rowCount() - 1), column)
+
+    def _move(self, row: int, column: int) -> None:
+        """Unlike `setCurrentIndex`, this never extends the selection because Shift is down."""
+        afresh = QItemSelectionModel.SelectionFlag.ClearAndSelect
+        self.selectionModel().setCurrentIndex(self.rows.index(row, column), afresh)
+
+    def _follow_selection(self) -> None:
+        selection, grid = self.document.selection, self.grid
+        before, self._followed = self._followed, (selection.example, selection.parts)
+        if self._followed == before or self._is_leading:
+            return
+        row, column = self._row, self._column if self.currentIndex().isValid() else 1
+        if len(grid) and grid.examples_in([row]) != [selection.example]:
+            row = int(grid.examples.event_starts[selection.example])
+        units = [UnitPart(heading.group, heading.unit) for heading in grid.headings]
+        if selection.parts and selection.parts[-1] not in units[column : column + 1]:
+            column = next(
+                (n for n, unit in enumerate(units) if unit == selection.parts[-1]), column
+            )
+        self._move(row, column)
+
+    def _size_columns(self) -> None:
+        header, digit = self.horizontalHeader(), self.fontMetrics().horizontalAdvance("0")
+        names = self.grid.examples.names
+        longest = self.fontMetrics().horizontalAdvance(max(names, key=len, default=""))
+        header.setMinimumSectionSize(4 * digit)
+        header.setDefaultSectionSize(7 * digit)
+        for column, heading in enumerate(self.grid.headings):
+            least = {"name": max(longest + 20, 14 * digit), "tag": 12 * digit}.get(heading.field, 0)
+            wanted = max(round(text_width(heading.title)) + 12, 7 * digit, least)
+            header.resizeSection(column, min(wanted, 24 * digit))
