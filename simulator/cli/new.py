@@ -22,7 +22,7 @@ def new(
     table: Annotated[Path, Argument(metavar="TABLE", help="A CSV, TSV or xlsx file.")],
     target: Annotated[list[str], _columns("A column to predict.")],
     out: Annotated[Path, Option(metavar="F.pdp", help="The project to write.")],
-    more_targets: Annotated[Columns, Argument(metavar="", hidden=True)] = None,
+    more_targets: Annotated[Columns, Argument(metavar="COLUMN", hidden=True)] = None,
     hidden: Annotated[
         int | None, Option(metavar="N", min=0, help="Hidden units; 0 is no hidden layer.")
     ] = None,

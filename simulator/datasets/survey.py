@@ -111,7 +111,11 @@ def _guess(sheet: Sheet, heading: str, is_target: bool) -> tuple[Content, str]:
 
 
 def _guess_of_numbers(sheet: Sheet, heading: str, is_target: bool) -> tuple[Content, str]:
-    values = sheet.numbers(heading)
+    try:
+        values = sheet.numbers(heading)
+    except SimulatorError as problem:
+        advice = "You can also read the column as categories, or ignore it."
+        raise SimulatorError(f"{problem} {advice}") from None
     values = values[~np.isnan(values)]
     distinct = len(np.unique(values))
     if (values % 1).any():

@@ -15,7 +15,6 @@ from simulator.model.errors import SimulatorError, located
 from simulator.model.numerals import MARKS, is_missing, marks_shown, readings
 from simulator.model.sheets import Sheet
 
-TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
 SEPARATORS = "\t;|,"  # of two that fit equally well the first wins: commas may be decimal
 WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 TOTALS = ("total", "totals", "grand total", "sum")
@@ -37,10 +36,6 @@ class Row(NamedTuple):
         return [cell for cell in self.cells if cell]
 
 
-def is_table(path: Path) -> bool:
-    return any(suffix.lower() in TABLE_SUFFIXES for suffix in path.suffixes[-2:])
-
-
 def read_sheet(path: Path, decimal: str | None = None) -> Sheet:
     """`decimal` is the decimal mark, for a file whose numbers do not show it."""
     data = read_bytes(path)
@@ -60,14 +55,16 @@ def parse_sheet(text: str, source: str = "The pasted table", decimal: str | None
 
 
 def pasted_cells(text: str) -> tuple[list[list[str]], str | None]:
-    """A block of cells with no header, and its decimal mark if it shows one."""
+    """A block of cells, less any header over its numbers, and its decimal mark if it shows one."""
     lines = text.strip("\r\n").splitlines()
     is_one_column = "\t" not in text and all(readings(line) for line in lines)
     separator = "\t" if is_one_column or "\t" in text else _separator(text)
     grid = [[_tidy(cell) for cell in row] for row in _split(text, separator) if row]
     if separator not in text and all(map(_is_value, text.split())):
         grid = [line.split() for line in lines if line.strip()]
-    return grid, _decimal_mark(grid, separator)
+    has_numbers = [any(map(readings, row)) for row in grid[:2]]
+    has_header = has_numbers == [False, True] and not any(map(is_missing, grid[0][1:]))
+    return grid[has_header and len(grid[0]) > 1 :], _decimal_mark(grid, separator)
 
 
 def _split(text: str, separator: str) -> list[list[str]]:

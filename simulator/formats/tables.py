@@ -1,4 +1,4 @@
-"""Tables of results, as CSV."""
+"""Telling tables by their names, and writing them as CSV."""
 
 import codecs
 import csv
@@ -8,7 +8,12 @@ from typing import BinaryIO
 
 from simulator.formats.files import replacing
 
+TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+def is_table(path: Path) -> bool:
+    return any(suffix.lower() in TABLE_SUFFIXES for suffix in path.suffixes[-2:])
 
 
 def write_table(path: Path, rows: Iterable[Iterable[object]]) -> None:

@@ -1,14 +1,16 @@
 """A network that is ready to learn a user's table."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from simulator.datasets.encoders import encode
-from simulator.datasets.survey import Survey, survey
 from simulator.model.encoding import Use
 from simulator.model.errors import SimulatorError
+from simulator.model.example_edits import selected
 from simulator.model.sheets import Sheet
 from simulator.model.snapshot import DEFAULT_SEED
 from simulator.model.words import count
@@ -16,6 +18,9 @@ from simulator.simulation import seeds
 from simulator.simulation.own_tables import as_sheet
 from simulator.simulation.simulation import Simulation
 from simulator.simulation.state import FilePath
+
+if TYPE_CHECKING:  # imported when used, so that `import simulator` stays quick
+    from simulator.datasets.survey import Survey
 
 LARGEST_WHOLE_BATCH = 256  # rows
 BATCH = 64
@@ -36,12 +41,16 @@ def from_table(
 
     `read_as` makes a column a `number`, a `category`, the examples' `name`, or `ignored`.
     """
+    from simulator.datasets.survey import survey
+
     targets = [targets] if isinstance(targets, str) else targets
     surveyed = survey(as_sheet(table, decimal), targets, read_as or {}, seeds.checked(seed))
     return from_survey(surveyed, hidden, seed)
 
 
 def from_survey(surveyed: Survey, hidden: int | None, seed: int = DEFAULT_SEED) -> Simulation:
+    from simulator.datasets.encoders import encode
+
     hidden = usual_hidden(surveyed) if hidden is None else hidden
     if hidden < 0:
         raise SimulatorError(f"There cannot be {hidden} hidden units.")
@@ -57,12 +66,11 @@ def from_survey(surveyed: Survey, hidden: int | None, seed: int = DEFAULT_SEED) 
         patience=50 if batch else 100,
     )
     _add_groups(simulation, surveyed, hidden)
-    notes = list(surveyed.notes)
+    rows_read = encode(surveyed.encoding, surveyed.sheet, "")
+    notes = (*surveyed.notes, *rows_read.notes)
     for part, chosen in surveyed.split._asdict().items():
         if len(chosen):
-            examples = encode(surveyed.encoding, surveyed.sheet.only(chosen), part)
-            notes += examples.notes
-            simulation.add_examples(part, replace(examples, notes=()))
+            simulation.add_examples(part, selected(replace(rows_read, notes=()), chosen, part))
     simulation.set("training", order="permuted")
     simulation.encoding = surveyed.encoding
     simulation.title = Path(surveyed.sheet.source).stem

@@ -1,18 +1,17 @@
 """Opening a bundled example, a model or a project."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 from zipfile import is_zipfile
 
-from simulator.datasets.generators import generate
-from simulator.datasets.unit_tables import examples_from_sheet
 from simulator.formats.bundled import bundled_folders
-from simulator.formats.example_text import read_examples
 from simulator.formats.files import failing_to
 from simulator.formats.model_file import MODEL_FILE, ModelFile, SetEntry, file_of, read_model
 from simulator.formats.project import read_project
-from simulator.formats.sheet_files import is_table, read_sheet
+from simulator.formats.tables import is_table
 from simulator.model.errors import SimulatorError, located, unknown
+from simulator.model.parameters import Level, changed
 from simulator.simulation.simulation import Simulation
 from simulator.simulation.state import FilePath
 
@@ -61,13 +60,14 @@ def is_model(path: Path) -> bool:
 
 def _add_set(simulation: Simulation, name: str, entry: SetEntry, model: Path) -> None:
     if entry.generator:
-        source = generate(name, entry.generator, entry.settings, simulation.seed)
+        simulation.generate_examples(name, entry.generator, **entry.settings)
     elif is_table(file := file_of(model, entry.file)):
-        sheet = read_sheet(file, entry.decimal)
-        source = examples_from_sheet(name, sheet, simulation.network, entry.columns)
+        simulation.import_examples(name, file, entry.columns, decimal=entry.decimal)
     else:
-        source = read_examples(file, name)
-    simulation.add_examples(name, source, **entry.parameters)
+        simulation.add_examples(name, file)
+    examples = simulation.sets[name]
+    settings = changed(examples.settings, entry.parameters, Level.SET)
+    simulation.put_examples(replace(examples, settings=settings))
 
 
 def _built(model: ModelFile, path: Path) -> Simulation:

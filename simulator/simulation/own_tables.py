@@ -1,16 +1,19 @@
-"""The commands that read and write the user's own tables."""
+"""The commands that read and write the user's own tables.
+
+Readers and encoders are imported when used, as most runs never meet a table.
+"""
+
+from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from simulator.datasets.encoders import Answer, decode, encode
-from simulator.datasets.unit_tables import examples_from_sheet, table_rows
 from simulator.engine.fit import check_fit
 from simulator.engine.trace import Trace
-from simulator.formats.sheet_files import read_sheet
 from simulator.formats.tables import write_table
 from simulator.model.encoding import Encoding
 from simulator.model.errors import SimulatorError
@@ -19,12 +22,17 @@ from simulator.model.sheets import Sheet
 from simulator.simulation.running import Running
 from simulator.simulation.state import FilePath
 
+if TYPE_CHECKING:
+    from simulator.datasets.encoders import Answer
+
 Prediction = dict[str, str | float | None]
 
 
 class OwnTables(Running):
     def add_table(self, name: str, table: FilePath | Sheet, *, decimal: str | None = None) -> None:
         """Add new rows as a set, encoded just as the table that the network was made from."""
+        from simulator.datasets.encoders import encode
+
         if self.encoding is None:
             raise SimulatorError(NOT_FROM_A_TABLE)
         sheet = as_sheet(table, decimal)
@@ -57,11 +65,15 @@ class OwnTables(Running):
         `columns` sends headings to a group, a unit, `name`, `example`, `frequency`, a time, `tag`
         or `skip`. Other columns go by their headings, or else fill the units in order.
         """
+        from simulator.datasets.unit_tables import examples_from_sheet
+
         sheet = as_sheet(table, decimal)
         self.add_examples(name, examples_from_sheet(name, sheet, self.network, columns or {}))
 
     def export_examples(self, name: str, path: FilePath) -> None:
         """Write a set as CSV, with a row for each event."""
+        from simulator.datasets.unit_tables import table_rows
+
         check_fit(self.network, self.examples(name))
         write_table(Path(path), table_rows(self.examples(name), self.network))
 
@@ -70,6 +82,8 @@ NOT_FROM_A_TABLE = "This network was not made from a table, so it has no encodin
 
 
 def as_sheet(table: FilePath | Sheet, decimal: str | None) -> Sheet:
+    from simulator.formats.sheet_files import read_sheet
+
     return table if isinstance(table, Sheet) else read_sheet(Path(table), decimal)
 
 
@@ -77,6 +91,8 @@ def answers(
     encoding: Encoding, network: Network, trace: Trace
 ) -> Iterator[tuple[str, Answer, Answer]]:
     """Each target column, with what the network ended up answering and what it should have."""
+    from simulator.datasets.encoders import decode
+
     groups = [group.name for group in network.groups if group.is_output]
     given, wanted = (
         decode(encoding, np.concatenate([[], *(values[name][-1] for name in groups)]))

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from simulator.datasets import generators, splits
+from simulator.datasets import splits
 from simulator.engine.fit import check_fit
 from simulator.model.arranging import BLANK, owners, with_events, with_examples
 from simulator.model.arrays import Integers
@@ -35,7 +35,9 @@ class SetEditing(ExampleSets):
 
     def generate_examples(self, name: str, generator: str, /, **settings: Any) -> None:
         """Add a set made by `one_hot`, `binary_codes` or `noisy_copies`, from the seed."""
-        self.add_examples(name, generators.generate(name, generator, settings, self.seed))
+        from simulator.datasets.generators import generate
+
+        self.add_examples(name, generate(name, generator, settings, self.seed))
 
     def rename_set(self, old: str, new: str) -> None:
         self.require_idle()

@@ -155,7 +155,7 @@ def test_a_bad_value_is_refused_and_the_old_one_stays(encoder):
     encoder.point(0, 1)
     encoder.type("lots\n")
     assert encoder.rows() == np.eye(4).tolist()
-    assert encoder.problems == ["'lots' is not a number."]
+    assert encoder.problems == ["Example 0, input:0: 'lots' is not a number."]
 
 
 def test_the_selection_is_shared(encoder):

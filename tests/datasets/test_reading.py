@@ -93,7 +93,7 @@ def test_a_table_needs_no_header():
     assert parse_sheet("1,2\n3,4").columns == {"column 1": ("1", "3"), "column 2": ("2", "4")}
 
 
-@pytest.mark.parametrize("text", ["1\t0\n0\t1\n", "1 0\r\n0 1", "1,0,\n0,1,", "1;0\n0;1"])
+@pytest.mark.parametrize("text", ["1\t0\n0\t1\n", "1 0\r\n0 1", "1,0,\n0,1,", "a;b\n1;0\n0;1"])
 def test_pasted_cells_may_be_separated_in_any_way(text):
     assert [row[:2] for row in pasted_cells(text)[0]] == [["1", "0"], ["0", "1"]]
 

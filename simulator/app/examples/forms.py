@@ -18,7 +18,7 @@ from simulator.app.look import theme
 from simulator.app.widgets.controls import Chooser, Item, column, label, set_state, tooltip
 from simulator.app.widgets.drawing import LEFT
 from simulator.app.widgets.faults import guarded
-from simulator.formats.sheet_files import TABLE_SUFFIXES
+from simulator.formats.tables import TABLE_SUFFIXES
 from simulator.model.errors import SimulatorError
 from simulator.model.sheets import Sheet
 

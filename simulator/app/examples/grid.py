@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from simulator.model.arranging import owners
+from simulator.model.errors import located
 from simulator.model.event_values import Units
 from simulator.model.example_edits import SIDES
 from simulator.model.examples import TIMES, ExampleSet
@@ -109,7 +110,10 @@ class Grid:
     ) -> Call:
         name, field = self.examples.name, headings[0].field
         if field not in ("name", "tag"):
-            texts = np.frompyfunc(lambda text: _value(text, decimal, field), 1, 1)(texts)
+            texts = texts.copy()
+            for (row, column), text in np.ndenumerate(texts):
+                with located(self._place(rows[row], headings[column])):
+                    texts[row, column] = _value(text, decimal, field)
         if field in SIDES:
             units = [heading.place for heading in headings]
             values = texts.item() if texts.size == 1 else texts.tolist()
@@ -123,6 +127,10 @@ class Grid:
             return Call("tag_examples", name, headings[0].title, examples, values)
         command = "name_examples" if field == "name" else "edit_frequencies"
         return Call(command, name, examples, values)
+
+    def _place(self, row: int, heading: Heading) -> str:
+        column = f"{heading.group}:{heading.unit}" if heading.group else heading.field
+        return f"Example {self.examples_in([row])[0]}, {column}"
 
     def _unit_headings(self) -> Iterator[Heading]:
         for side, units in self._sides.items():

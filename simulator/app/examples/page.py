@@ -34,7 +34,8 @@ from simulator.app.widgets.controls import (
 )
 from simulator.app.widgets.menu_button import MenuButton, ask_for_file, ask_for_name
 from simulator.app.widgets.page import Page
-from simulator.formats.sheet_files import is_table, read_sheet
+from simulator.formats.sheet_files import read_sheet
+from simulator.formats.tables import is_table
 from simulator.simulation.calls import Call
 
 PARTS = {
