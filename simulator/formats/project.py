@@ -6,11 +6,11 @@ The JSON mirrors the model's dataclasses, so a new field with a default needs no
 import io
 import json
 import zlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache
 from pathlib import Path
 from tokenize import TokenError
-from typing import Any
+from typing import Any, TypeVar
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 import msgspec
@@ -22,6 +22,8 @@ from simulator.formats.files import failing_to, replacing, require_unpackable
 from simulator.model.consistency import check_snapshot
 from simulator.model.errors import SimulatorError, located
 from simulator.model.snapshot import Snapshot
+
+Data = TypeVar("Data")
 
 FORMAT_VERSION = 1
 CONTENTS = "project.json"
@@ -38,7 +40,8 @@ class Contents(msgspec.Struct):
     simulation: Any = None  # read only once the version is known
 
 
-def write_project(snapshot: Snapshot, path: Path) -> None:
+def packed(data: object) -> tuple[Any, dict[str, NDArray[Any]]]:
+    """Dataclasses as what JSON can hold, and the arrays that this names."""
     arrays: dict[int, tuple[str, NDArray[Any]]] = {}  # by identity, so shared ones stay shared
 
     def encode(value: object) -> object:
@@ -50,13 +53,22 @@ def write_project(snapshot: Snapshot, path: Path) -> None:
             return dict(value)
         raise TypeError(f"A project cannot hold {value!r}.")
 
-    contents = msgspec.to_builtins(Contents(FORMAT_VERSION, snapshot), enc_hook=encode)
+    return msgspec.to_builtins(data, enc_hook=encode), dict(arrays.values())
+
+
+def unpacked(contents: Any, kind: type[Data], array: Callable[[str], NDArray[Any]]) -> Data:
+    """The reverse of `packed`."""
+    return msgspec.convert(contents, kind, str_keys=True, dec_hook=lambda _, name: array(name))
+
+
+def write_project(snapshot: Snapshot, path: Path) -> None:
+    contents, arrays = packed(Contents(FORMAT_VERSION, snapshot))
     text = json.dumps(contents, indent=1)  # msgspec's own writer would turn infinity into null
     with located(f"Cannot write {path}"):
-        require_unpackable(len(text) + sum(array.nbytes for _, array in arrays.values()))
+        require_unpackable(len(text) + sum(array.nbytes for array in arrays.values()))
     with replacing(path) as stream, ZipFile(stream, "w", ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr(CONTENTS, text)
-        for name, array in arrays.values():
+        for name, array in arrays.items():
             with archive.open(name, "w") as member:
                 np.save(member, array, allow_pickle=False)
 
@@ -83,9 +95,7 @@ def _snapshot(archive: ZipFile) -> Snapshot:
             f"reads up to version {FORMAT_VERSION}. Open it with a newer one."
         )
     array = cache(lambda name: _array(_member(archive, name)))
-    return msgspec.convert(
-        contents.simulation, Snapshot, str_keys=True, dec_hook=lambda _, name: array(name)
-    )
+    return unpacked(contents.simulation, Snapshot, array)
 
 
 def _member(archive: ZipFile, name: str) -> bytes:
