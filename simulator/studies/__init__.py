@@ -1,0 +1,46 @@
+"""Studies of a network: sweeps, lesions, representations, scores and surfaces.
+
+All of them work on copies. `sweep`, `lesion_study` and `unit_study` plan many jobs, for `run`.
+"""
+
+from simulator.studies.bands import Band, band
+from simulator.studies.keeping import Finding, kept, recall, state_of
+from simulator.studies.lesions import LesionResults, LesionStudy, lesion_study, unit_study
+from simulator.studies.patterns import Representations, Trajectories, representations, trajectories
+from simulator.studies.rules import Rule
+from simulator.studies.running import run
+from simulator.studies.scores import Accuracy, Confusion, accuracy, confusion
+from simulator.studies.study import Row
+from simulator.studies.surfaces import DecisionMap, ErrorSurface, decision_map, error_surface
+from simulator.studies.sweeps import Sweep, SweepResults, sweep
+
+__all__ = [
+    "Accuracy",
+    "Band",
+    "Confusion",
+    "DecisionMap",
+    "ErrorSurface",
+    "Finding",
+    "LesionResults",
+    "LesionStudy",
+    "Representations",
+    "Row",
+    "Rule",
+    "Sweep",
+    "SweepResults",
+    "Trajectories",
+    "accuracy",
+    "band",
+    "confusion",
+    "decision_map",
+    "error_surface",
+    "kept",
+    "lesion_study",
+    "recall",
+    "representations",
+    "run",
+    "state_of",
+    "sweep",
+    "trajectories",
+    "unit_study",
+]

@@ -1,0 +1,33 @@
+"""Means over repeats, and how far they can be trusted."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from simulator.model.arrays import Integers
+
+Doubles = NDArray[np.float64]
+
+
+class Band(NamedTuple):
+    """Means with their confidence intervals. One value gives a mean but no interval."""
+
+    mean: Doubles
+    low: Doubles
+    high: Doubles
+    runs: Integers  # how many values each mean is of
+
+
+def band(values: ArrayLike, axis: int = -1, confidence: float = 0.95) -> Band:
+    """Student's interval for the mean along an axis. Values that are not finite are left out."""
+    from scipy.special import stdtrit
+
+    data = np.moveaxis(np.asarray(values, float), axis, 0)
+    known = np.isfinite(data)
+    runs = known.sum(axis=0)
+    with np.errstate(invalid="ignore", divide="ignore"):
+        mean = data.sum(axis=0, where=known) / runs
+        variance = np.square(data - mean).sum(axis=0, where=known) / (runs - 1)
+        reach = stdtrit(runs - 1, (1 + confidence) / 2) * np.sqrt(variance / runs)
+    return Band(mean, mean - reach, mean + reach, runs)

@@ -1,0 +1,41 @@
+"""Learning curves, thinned to the same few points so that runs can be averaged."""
+
+import numpy as np
+
+from simulator.model.arrays import Floats, Integers
+from simulator.model.history import History
+
+MOST_POINTS = 200
+
+
+def checkpoints(updates: int) -> Integers:
+    """The updates at which the curves of runs of this length have a point."""
+    return np.linspace(0, updates, min(updates, MOST_POINTS) + 1).round().astype(np.int64)[1:]
+
+
+def thinned(history: History, at: Integers, hold: bool) -> dict[str, Floats]:
+    """The error per example in training, and of any split that was scored meanwhile.
+
+    With `hold`, a run that stopped early keeps its last value. Were the quick learners to drop out
+    instead, the mean of many runs would seem to rise.
+    """
+    if not len(history):
+        return {}
+    curves = {"training": _means_between(history.error_per_example, np.append(0, at))}
+    for split, scores in ("validation", history.validation), ("test", history.test):
+        if len(scores):
+            curves[split] = np.interp(at, scores["update"], scores["error_per_example"], np.nan)
+    shown = hold | (at <= len(history))
+    return {
+        name: np.where(shown, curve, np.nan).astype(np.float32) for name, curve in curves.items()
+    }
+
+
+def _means_between(values: Floats, edges: Integers) -> np.ndarray:
+    """The last value stands for all that would follow it."""
+    inside = np.minimum(edges, len(values))
+    starts = inside[inside < len(values)]
+    sums = np.zeros(len(edges) - 1)
+    sums[: len(starts)] = np.add.reduceat(values, starts, dtype=float)
+    means: np.ndarray = (sums + np.diff(edges - inside) * float(values[-1])) / np.diff(edges)
+    return means

@@ -1,0 +1,64 @@
+"""The kinds of damage that a lesion study does, each as commands that any simulation accepts."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from simulator.engine.stages import STAGES
+from simulator.model import sites
+from simulator.model.errors import SimulatorError, unknown
+from simulator.model.network import Network
+from simulator.model.sites import Links, Site
+from simulator.model.snapshot import Snapshot
+from simulator.simulation.calls import Call
+
+HARMS = ("links", "units", "noise")
+
+
+def exposed(network: Network, target: Sequence[str], by: str | None) -> list[Site]:
+    """What is at risk. Harm to the links of a group is to those that enter it."""
+    if by is not None and by not in HARMS:
+        raise unknown("kind of damage called", by, HARMS)
+    if by == "units" and any(map(sites.names_links, target)):
+        raise SimulatorError("These are links, so there are no units to remove.")
+    if by in (None, "units"):
+        return sites.sites_at(network, target)
+    if not (links := sites.links_at(network, target)):
+        raise SimulatorError("No links enter these units.")
+    return [*links]
+
+
+def removal(at_risk: list[Site], share: float, chance: np.random.Generator) -> list[Site]:
+    """That share of the sites, rounded up or down by chance so that it is right on average.
+
+    With the same chance, a larger share takes all that a smaller one did.
+    """
+    sizes = [int(site.chosen.sum()) for site in at_risk]
+    lost = chance.permutation(sum(sizes)) < int(share * sum(sizes) + chance.random())
+    removed = []
+    for site, its_own in zip(at_risk, np.split(lost, np.cumsum(sizes)[:-1]), strict=True):
+        chosen = np.zeros_like(site.chosen)
+        chosen[site.chosen] = its_own
+        removed.append(replace(site, chosen=chosen))
+    return removed
+
+
+def same_as_zero(network: Network, site: Site) -> bool:
+    """Whether, until it trains, a network cannot tell these links' removal from weights of 0."""
+    if not isinstance(site, Links):
+        return False
+    stages = network.group(site.projection.receiver).input_stages
+    return [name for name in stages if STAGES[name].links] == ["dot_product"]
+
+
+def noise(
+    source: Snapshot, at_risk: list[Site], deviation: float, chance: np.random.Generator
+) -> list[Call]:
+    calls = []
+    for links in at_risk:
+        assert isinstance(links, Links)
+        weights = source.weights(links.projection.key)
+        noisy = weights + deviation * chance.normal(size=weights.shape)
+        calls.append(Call("set_weights", [links], noisy))
+    return calls

@@ -1,0 +1,58 @@
+"""Keeping results in a simulation, and so in its project."""
+
+from typing import get_args
+
+import msgspec
+
+from simulator.formats.project import packed, unpacked
+from simulator.model.consistency import check_snapshot
+from simulator.model.errors import SimulatorError, located, unknown
+from simulator.model.snapshot import KeptStudy
+from simulator.studies.lesions import LesionResults
+from simulator.studies.patterns import Representations, Trajectories
+from simulator.studies.results import Results
+from simulator.studies.scores import Accuracy, Confusion
+from simulator.studies.sources import Source, essentials, fingerprint
+from simulator.studies.surfaces import DecisionMap, ErrorSurface
+from simulator.studies.sweeps import SweepResults
+
+Finding = (
+    SweepResults
+    | LesionResults
+    | Representations
+    | Trajectories
+    | Accuracy
+    | Confusion
+    | DecisionMap
+    | ErrorSurface
+)
+KINDS = {kind.__name__: kind for kind in get_args(Finding)}
+
+
+def kept(finding: Finding, source: Source) -> KeptStudy:
+    """A finding as plain data, for `Simulation.keep_study`. `source` is what it was made from."""
+    if (kind := type(finding).__name__) not in KINDS:
+        raise unknown("kind of finding that a project can keep called", kind, KINDS)
+    return KeptStudy(kind, *packed(finding), made_from=state_of(source))
+
+
+def recall(source: Source, name: str) -> Finding:
+    if name not in source.studies:
+        raise unknown("study", name, source.studies)
+    study = source.studies[name]
+    with located(f"Study '{name}'"):
+        try:
+            finding: Finding = unpacked(study.contents, KINDS[study.kind], study.arrays.__getitem__)
+        except (KeyError, msgspec.ValidationError) as problem:
+            raise SimulatorError(f"It is damaged, or from a newer version ({problem}).") from None
+        if isinstance(finding, Results):
+            check_snapshot(finding.study.source)
+    return finding
+
+
+def state_of(source: Source) -> str:
+    """Changes when the network, its weights or its examples do, which makes a finding stale."""
+    snapshot = essentials(source)
+    return fingerprint(
+        [snapshot.network, [links.weight for links in snapshot.links], snapshot.sets]
+    )

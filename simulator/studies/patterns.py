@@ -1,0 +1,169 @@
+"""What a group's activity says about the examples: which it treats alike, and along what axes."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from simulator.model.arrays import Floats, Integers
+from simulator.model.errors import SimulatorError, unknown
+from simulator.model.memory import require_memory
+from simulator.model.words import count
+from simulator.studies.bands import Doubles
+from simulator.studies.sources import Source, copy_of, tested
+from simulator.studies.study import at_least
+
+MEASURES = ("correlation", "cosine", "euclidean")
+LINKAGES = ("average", "single", "complete", "ward")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Components:
+    """Principal components. Any that the data lack are all 0."""
+
+    points: Doubles  # patterns x components
+    axes: Doubles  # components x units
+    explained: Doubles  # each one's share of the variance
+    centre: Doubles
+
+    def project(self, patterns: Floats) -> Doubles:
+        return (patterns - self.centre) @ self.axes.T
+
+    def __repr__(self) -> str:
+        return f"Components(explained={', '.join(f'{share:.1%}' for share in self.explained)})"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Dendrogram:
+    labels: tuple[str, ...]
+    merges: Doubles  # SciPy's linkage matrix
+    order: Integers  # the examples, as its leaves lie from position 0 on
+
+    @property
+    def brackets(self) -> Doubles:
+        """The line to draw for each merge: merges x 4 corners x (position, height)."""
+        positions = np.argsort(self.order).astype(float).tolist()
+        heights, corners = [0.0] * len(positions), []
+        for first, second, height, _ in self.merges.tolist():
+            (left, low), (right, high) = (
+                (positions[int(child)], heights[int(child)]) for child in (first, second)
+            )
+            corners.append([(left, low), (left, height), (right, height), (right, high)])
+            positions.append((left + right) / 2)
+            heights.append(height)
+        return np.array(corners)
+
+    def __repr__(self) -> str:
+        return f"Dendrogram({count(len(self.labels), 'example')})"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Representations:
+    group: str
+    on: str
+    tick: int | None  # None, or a tick beyond its end: each example's last
+    labels: tuple[str, ...]
+    patterns: Floats  # examples x units
+
+    def pca(self, components: int = 2) -> Components:
+        return principal_components(self.patterns, components)
+
+    def similarity(self, measure: str = "correlation") -> Doubles:
+        """Examples x examples. `euclidean` gives distances; NaN is where a pattern is flat."""
+        from scipy.spatial.distance import cdist
+
+        self._require_pairs(measure)
+        distances: Doubles = cdist(self.patterns, self.patterns, measure)
+        return distances if measure == "euclidean" else 1 - distances
+
+    def dendrogram(self, linkage: str = "average", measure: str = "euclidean") -> Dendrogram:
+        from scipy.cluster import hierarchy
+        from scipy.spatial.distance import pdist
+
+        self._require_pairs(measure)
+        if linkage not in LINKAGES:
+            raise unknown("linkage", linkage, LINKAGES)
+        if linkage == "ward" and measure != "euclidean":
+            raise SimulatorError("Ward's linkage needs the measure 'euclidean'.")
+        if len(self.patterns) < 2:
+            raise SimulatorError("A dendrogram needs at least two examples.")
+        if np.isnan(distances := pdist(self.patterns, measure)).any():
+            raise SimulatorError(f"A flat pattern has no {measure}. Use the measure 'euclidean'.")
+        merges = hierarchy.linkage(distances, linkage)
+        return Dendrogram(self.labels, merges, hierarchy.leaves_list(merges).astype(np.int64))
+
+    def _require_pairs(self, measure: str) -> None:
+        if measure not in MEASURES:
+            raise unknown("measure", measure, MEASURES)
+        require_memory("Comparing every pair of examples", 16 * len(self.patterns) ** 2)
+
+    def __repr__(self) -> str:
+        examples, units = self.patterns.shape
+        return (
+            f"Representations({self.group!r} on {self.on!r}: "
+            f"{count(examples, 'example')} × {count(units, 'unit')})"
+        )
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Trajectories:
+    """Each example's path over ticks, in the principal components of all ticks together."""
+
+    group: str
+    on: str
+    labels: tuple[str, ...]
+    starts: Integers  # example k has the points from starts[k] up to starts[k + 1]
+    events: Integers  # by point
+    components: Components
+
+    def path(self, example: int) -> Doubles:
+        """Ticks x components."""
+        return self.components.points[self.starts[example] : self.starts[example + 1]]
+
+    def __repr__(self) -> str:
+        return f"Trajectories({self.group!r} on {self.on!r}: {self.components})"
+
+
+def representations(
+    source: Source, group: str, on: str | None = None, tick: int | None = None
+) -> Representations:
+    """A group's outputs for each example of a set, at a tick or else at each one's last."""
+    simulation = copy_of(source)
+    on, labels = tested(simulation, on)
+    return Representations(group, on, tick, labels, _finite(simulation.outputs(group, on, tick)))
+
+
+def trajectories(
+    source: Source, group: str, on: str | None = None, components: int = 2
+) -> Trajectories:
+    simulation = copy_of(source)
+    (on, labels), size = tested(simulation, on), simulation.network.group(group).size
+    require_memory("Keeping every tick", 32 * size * simulation.test(on).ticks)
+    traced = ((trace.output[group], trace.event) for trace in simulation.traces(on))
+    patterns, events = zip(*traced, strict=True)
+    return Trajectories(
+        group,
+        on,
+        labels,
+        np.cumsum([0, *map(len, events)]),
+        np.concatenate(events),
+        principal_components(_finite(np.concatenate(patterns)), components),
+    )
+
+
+def principal_components(patterns: Floats, components: int = 2) -> Components:
+    components = at_least(1, "components", components)
+    centre = patterns.mean(axis=0, dtype=float)
+    _, spreads, axes = np.linalg.svd(patterns - centre, full_matrices=False)
+    explained = spreads**2 / (np.sum(spreads**2) or 1)
+    # An axis could point either way. Fixing that keeps a plot from flipping between runs.
+    axes *= np.sign(axes[np.arange(len(axes)), abs(axes).argmax(axis=1)])[:, None]
+    lacking = (0, max(components - len(axes), 0))
+    axes = np.pad(axes[:components], (lacking, (0, 0)))
+    points = (patterns - centre) @ axes.T
+    return Components(points, axes, np.pad(explained[:components], lacking), centre)
+
+
+def _finite(patterns: Floats) -> Floats:
+    if not np.isfinite(patterns).all():
+        raise SimulatorError("Some outputs have overflowed, so they cannot be compared.")
+    return patterns

@@ -1,0 +1,168 @@
+"""The shape of a study: plain data that numbers its jobs, each of which gives one row."""
+
+import math
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from numbers import Integral
+from typing import TYPE_CHECKING, Generic, Protocol, Self, TypeVar
+
+import numpy as np
+
+from simulator.engine.results import Run, Stop
+from simulator.model.arrays import Floats, Integers, Mask
+from simulator.model.errors import SimulatorError
+from simulator.model.parameters import Value
+from simulator.model.snapshot import Snapshot
+from simulator.simulation.simulation import Simulation
+from simulator.studies.curves import checkpoints, thinned
+from simulator.studies.rules import Rule, as_rule
+from simulator.studies.scores import baseline, verdict
+
+if TYPE_CHECKING:
+    from simulator.studies.results import Results
+
+SomeResults = TypeVar("SomeResults", bound="Results")
+FAILED = "failed"
+TRAINING_COLUMNS = ("updates", "error", "stopped_by")
+MEASURES = ("error", "correct", "accuracy", "baseline")
+HEED_SECONDS = 0.1
+
+
+class Flag(Protocol):
+    """What `threading.Event` and a cluster's events have in common."""
+
+    def is_set(self) -> bool: ...
+    def set(self) -> object: ...
+
+
+@dataclass(eq=False)
+class Row:
+    """What one job found."""
+
+    number: int
+    figures: dict[str, float] = field(default_factory=dict)  # by column
+    stopped_by: str = ""  # why its training stopped, or FAILED
+    problem: str = ""
+    curves: dict[str, Floats] = field(default_factory=dict)
+    right: dict[str, Mask] = field(default_factory=dict)  # by set, for each example
+
+
+@dataclass(frozen=True)
+class Scoring:
+    """Which sets a study scores, and how."""
+
+    rule: Rule
+    baselines: Mapping[str, float]  # by set
+
+    @classmethod
+    def of(cls, simulation: Simulation, sets: Sequence[str] | None, rule: Rule | str) -> Self:
+        """By default, the sets for training, validation and testing."""
+        parts = simulation.examples().name, simulation.validation_set, simulation.testing_set
+        rule, names = as_rule(rule), listed(sets) if sets else filter(None, parts)
+        return cls(rule, {name: baseline(simulation, name, rule) for name in names})
+
+    def columns(self, prefix: str = "") -> list[str]:
+        return [f"{prefix}{name}.{measure}" for name in self.baselines for measure in MEASURES]
+
+    def note(self, simulation: Simulation, row: Row, prefix: str = "") -> None:
+        figures: list[float] = []
+        for name, guessed in self.baselines.items():
+            error, correct, right = verdict(simulation, name, self.rule)
+            figures += error, float(correct.sum()), float(right.mean()), guessed
+            row.right[prefix + name] = right
+        row.figures.update(zip(self.columns(prefix), figures, strict=True))
+
+
+class Bench:
+    """Where one thread does jobs. It keeps one simulation, so that plans are made only once."""
+
+    def __init__(self, halt: Flag) -> None:
+        self.simulation, self.halted = Simulation(), False
+        self._halt, self._heeded = halt, -math.inf
+
+    def heed(self, _: Run | None = None) -> None:
+        """Stop if told to. On a cluster, asking costs a message."""
+        if time.monotonic() - self._heeded > HEED_SECONDS:
+            self.halted, self._heeded = self.halted or self._halt.is_set(), time.monotonic()
+        if self.halted:
+            self.simulation.stop()
+
+    def train(self, updates: int | None, row: Row, at: Integers) -> None:
+        run = self.simulation.train(updates, watch=self.heed)
+        row.figures.update(updates=run.updates, error=run.error)
+        row.stopped_by = str(run.stopped_by)
+        row.curves = thinned(self.simulation.history, at, run.stopped_by is not Stop.DIVERGED)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Study(ABC, Generic[SomeResults]):
+    """Its jobs fill a grid whose last axis is the seeds or repeats.
+
+    That axis is the slowest to advance, so that a study cut short has a little of everything.
+    """
+
+    source: Snapshot
+    scoring: Scoring
+    longest: int  # the most updates that a job makes
+
+    @property
+    @abstractmethod
+    def shape(self) -> tuple[int, ...]: ...
+
+    @abstractmethod
+    def conditions(self, *place: int) -> dict[str, Value]:
+        """What tells one job from the others: the first cells of its row."""
+
+    @abstractmethod
+    def columns(self) -> list[str]:
+        """The names of the cells that a job fills in."""
+
+    @abstractmethod
+    def perform(self, bench: Bench, row: Row) -> None:
+        """Do one job, on a bench whose simulation is at the source."""
+
+    @abstractmethod
+    def blank(self) -> SomeResults:
+        """Results with no rows yet."""
+
+    def __len__(self) -> int:
+        return math.prod(self.shape)
+
+    @property
+    def checkpoints(self) -> Integers:
+        """The updates at which its curves have points."""
+        return checkpoints(self.longest)
+
+    def place(self, number: int) -> tuple[int, ...]:
+        return tuple(map(int, np.unravel_index(number, self.shape, order="F")))
+
+    def rows(self, numbers: range, halt: Flag) -> list[Row]:
+        """Do some jobs. If halted, it gives those that it had finished."""
+        bench, rows = Bench(halt), []
+        for number in numbers:
+            row = Row(number)
+            try:
+                bench.simulation.restore(self.source)
+                self.perform(bench, row)
+            except Exception as problem:
+                reason = str(problem) if isinstance(problem, SimulatorError) else repr(problem)
+                row = Row(number, stopped_by=FAILED, problem=reason)
+                bench = Bench(halt)  # the old one may be in any state
+            bench.heed()
+            if bench.halted:
+                break
+            rows.append(row)
+        return rows
+
+
+def listed(names: Sequence[str]) -> tuple[str, ...]:
+    """One name alone is a list of one, rather than of its letters."""
+    return (names,) if isinstance(names, str) else tuple(names)
+
+
+def at_least(least: int, name: str, value: object) -> int:
+    if not isinstance(value, Integral) or int(value) < least:
+        raise SimulatorError(f"{name} must be a whole number from {least}, not '{value}'.")
+    return int(value)

@@ -1,0 +1,148 @@
+"""Training afresh under every combination of some settings, from each of several seeds."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from simulator.model.errors import SimulatorError, located
+from simulator.model.memory import require_memory
+from simulator.model.parameters import PARAMETERS, Value, parameter
+from simulator.model.words import count
+from simulator.simulation import seeds as seeding
+from simulator.simulation.simulation import Simulation
+from simulator.studies.results import Results
+from simulator.studies.rules import Rule
+from simulator.studies.sources import Source, essentials, faithful_copy
+from simulator.studies.study import TRAINING_COLUMNS, Bench, Row, Scoring, Study, at_least
+
+DEFAULT_SEEDS = 10
+BYTES_PER_SEED = 100
+SIZE = "size"
+
+
+@dataclass(frozen=True)
+class Factor:
+    """Something that varies: `learning_rate`, `hidden.gain` or `hidden.size`."""
+
+    where: str | None
+    name: str
+    values: tuple[Value, ...]
+
+    @property
+    def key(self) -> str:
+        return f"{self.where}.{self.name}" if self.where else self.name
+
+    def apply(self, simulation: Simulation, value: Value) -> None:
+        if self.name == SIZE:
+            simulation.resize_group(str(self.where), int(value))
+        else:
+            simulation.set(self.where, **{self.name: value})
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Sweep(Study["SweepResults"]):
+    """Its shape is an axis for each factor, then the seeds."""
+
+    factors: tuple[Factor, ...]
+    seeds: tuple[int, ...]
+    updates: int | None  # None: as many as `num_updates`, which may vary
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return *(len(factor.values) for factor in self.factors), len(self.seeds)
+
+    def conditions(self, *place: int) -> dict[str, Value]:
+        return {f.key: value for f, value in self._levels(place)} | {"seed": self.seeds[place[-1]]}
+
+    def columns(self) -> list[str]:
+        return [*TRAINING_COLUMNS, *self.scoring.columns()]
+
+    def perform(self, bench: Bench, row: Row) -> None:
+        self._set_up(bench.simulation, self.place(row.number))
+        bench.train(self.updates, row, self.checkpoints)
+        self.scoring.note(bench.simulation, row)
+
+    def simulation(self, *place: int, trained: bool = True) -> Simulation:
+        """One run, made again exactly: give the index of each factor's value, then the seed's."""
+        simulation = Simulation.from_snapshot(self.source)
+        self._set_up(simulation, place)
+        if trained:
+            simulation.train(self.updates)
+        return simulation
+
+    def blank(self) -> "SweepResults":
+        return SweepResults.of(self)
+
+    def _levels(self, place: Sequence[int]) -> list[tuple[Factor, Value]]:
+        return [(f, f.values[index]) for f, index in zip(self.factors, place[:-1], strict=True)]
+
+    def _set_up(self, simulation: Simulation, place: Sequence[int]) -> None:
+        for factor, value in self._levels(place):
+            factor.apply(simulation, value)
+        simulation.reset(self.seeds[place[-1]])
+
+    def __repr__(self) -> str:
+        axes = [f"{len(factor.values)} {factor.key}" for factor in self.factors]
+        return f"Sweep({' × '.join([*axes, count(len(self.seeds), 'seed')])})"
+
+
+@dataclass(eq=False, repr=False)
+class SweepResults(Results):
+    study: Sweep
+
+
+def sweep(
+    source: Source,
+    vary: Mapping[str, Iterable[object]] | None = None,
+    *,
+    seeds: int | Iterable[int] = DEFAULT_SEEDS,
+    updates: int | None = None,
+    on: str | None = None,
+    sets: Sequence[str] | None = None,
+    rule: Rule | str = "criterion",
+) -> Sweep:
+    """Plan to train `on` a set and score `sets`. A number of `seeds` means 1, 2, 3 and so on."""
+    simulation = faithful_copy(source)
+    simulation.train_on(simulation.examples(on).name)
+    snapshot, scoring = essentials(simulation), Scoring.of(simulation, sets, rule)
+    factors = tuple(_factor(key, values) for key, values in (vary or {}).items())
+    if len({factor.key for factor in factors}) < len(factors):
+        raise SimulatorError("Two of the keys name the same thing.")
+    lengths = [factor.values for factor in factors if factor.name == "num_updates"]
+    if updates is None:
+        longest = max(map(int, lengths[0] if lengths else [simulation.get("num_updates")]))
+    elif lengths:
+        raise SimulatorError("Either vary num_updates or give a number of updates, not both.")
+    else:
+        longest = updates = int(PARAMETERS["num_updates"].checked(updates))
+    for factor in factors:  # A mistake is better told now than in every row.
+        for value in factor.values:
+            with located(f"{factor.key}={value}"):
+                factor.apply(Simulation.from_snapshot(snapshot), value)
+    return Sweep(snapshot, scoring, longest, factors, _seeds(seeds), updates)
+
+
+def _factor(key: str, values: Iterable[object]) -> Factor:
+    where, _, name = (part.strip() for part in key.rpartition("."))
+    given = [values] if np.isscalar(values) else list(values)
+    with located(key):
+        if not given:
+            raise SimulatorError("It needs at least one value.")
+        if name != SIZE:
+            declared = parameter(name)
+            return Factor(where or None, declared.name, tuple(map(declared.checked, given)))
+        if not where:
+            raise SimulatorError("Say which group's size to vary, as in hidden.size.")
+        sizes = [int(text) if text.strip().isdecimal() else text for text in map(str, given)]
+        return Factor(where, SIZE, tuple(at_least(1, "A size", size) for size in sizes))
+
+
+def _seeds(seeds: int | Iterable[int]) -> tuple[int, ...]:
+    if not isinstance(seeds, Iterable):
+        require_memory("This study", at_least(1, "seeds", seeds) * BYTES_PER_SEED)
+        return tuple(range(1, seeds + 1))
+    chosen = tuple(map(seeding.checked, seeds))
+    if not 0 < len(set(chosen)) == len(chosen):
+        raise SimulatorError("Give at least one seed, and none twice.")
+    return chosen

@@ -1,0 +1,143 @@
+import subprocess
+import sys
+import threading
+from concurrent.futures import Future
+
+import distributed
+import psutil
+import pytest
+
+from simulator import SimulatorError, load, studies
+from simulator.studies import pools, running
+from simulator.studies.sources import fingerprint
+
+
+@pytest.fixture
+def sweep(on):
+    vary = {"hidden.size": [4, 10], "batch_size": [0, 2]}
+    on.set(order="permuted")
+    return studies.sweep(on, vary, seeds=6, updates=40)
+
+
+@pytest.fixture
+def endless(xor):
+    return studies.sweep(xor, {"min_crit_batches": [1, 0]}, seeds=2, updates=10**9)
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    with distributed.LocalCluster(
+        n_workers=2,
+        threads_per_worker=1,
+        host="127.0.0.1",
+        dashboard_address=None,
+        scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+        silence_logs=50,
+    ) as started:
+        yield started
+
+
+def cancelled_after(rows, study, **how):
+    cancel = threading.Event()
+    return studies.run(
+        study, watch=lambda _, so_far: so_far.done == rows and cancel.set(), cancel=cancel, **how
+    )
+
+
+def test_rows_are_the_same_on_one_thread_two_and_a_cluster(sweep, on, cluster):
+    for study in sweep, studies.lesion_study(on, ["hidden"], repeats=1, retrain=3):
+        alone = studies.run(study, workers=1)
+        assert alone.is_complete and not alone.problems
+        for how in {"workers": 2}, {"cluster": cluster.scheduler_address}:
+            assert fingerprint(studies.run(study, **how)) == fingerprint(alone)
+
+
+def test_cancelling_frees_a_clusters_workers(endless, cluster):
+    assert cancelled_after(1, endless, cluster=cluster.scheduler_address).done == 1
+    with distributed.Client(cluster, set_as_default=False) as client:
+        for worker in client.nthreads():
+            assert client.submit(abs, -1, workers=[worker], pure=False).result(timeout=60) == 1
+
+
+def test_a_cluster_outlives_a_killed_worker(sweep, cluster):
+    victim = psutil.Process(cluster.workers[0].pid)
+
+    def watch(row, _):
+        if row.number == len(sweep) // 2:
+            victim.kill()
+
+    results = studies.run(sweep, cluster=cluster.scheduler_address, watch=watch)
+    victim.wait(60)
+    assert fingerprint(results) == fingerprint(studies.run(sweep))
+
+
+def test_a_cluster_needs_dask(sweep, monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    with pytest.raises(SimulatorError, match=r"pdp-simulator\[cluster\]"):
+        studies.run(sweep, cluster="unused")
+
+
+def test_cancelling_stops_runs_that_are_under_way(endless):
+    assert cancelled_after(1, endless, workers=2).done == 1
+    for thread in threading.enumerate():
+        if thread.name.startswith("study"):
+            thread.join(60)
+            assert not thread.is_alive()
+
+
+def test_only_a_few_batches_are_ever_waiting():
+    started = []
+
+    def start(numbers):
+        started.append(numbers)
+        future = Future()
+        future.set_result(pools.Batch([studies.Row(n) for n in numbers], seconds=len(numbers)))
+        return future
+
+    for row in running._rows(pools.Pool(start, width=2), range(1000), threading.Event()):
+        assert started[-1].stop - row.number <= 2 * running.BATCHES_AHEAD
+    assert row.number == 999
+
+
+def test_an_interrupted_study_goes_on_where_it_was(sweep, tmp_path):
+    whole, out = studies.run(sweep, out=tmp_path / "whole.csv"), tmp_path / "out.csv"
+    cancelled_after(10, sweep, out=out)
+    assert len(out.read_text().splitlines()) == 11
+    for path in tmp_path.glob("out.*"):  # as if the power had failed in the last row
+        path.write_bytes(path.read_bytes()[:-7])
+    cancelled_after(20, sweep, out=out)
+
+    fresh = []
+    resumed = studies.run(sweep, out=out, watch=lambda row, _: fresh.append(row.number))
+    assert fresh == list(range(20, 24))
+    assert fingerprint(resumed) == fingerprint(whole)
+    assert out.read_bytes() == (tmp_path / "whole.csv").read_bytes()
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["out.csv", "whole.csv"]
+
+
+def test_another_study_leaves_an_unfinished_one_alone(xor, tmp_path):
+    out = tmp_path / "out.csv"
+    cancelled_after(1, studies.sweep(xor, seeds=3, updates=5), out=out)
+    others = [studies.sweep(xor, seeds=[1, 2, 4], updates=5), studies.sweep(xor, seeds=3)]
+    xor.set(momentum=0.5)
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    for other in *others, studies.sweep(xor, seeds=3, updates=5):
+        with pytest.raises(SimulatorError, match="another source, settings or seeds"):
+            studies.run(other, out=out)
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+    out.unlink()
+    assert studies.run(other, out=out).is_complete
+
+
+def test_another_process_knows_the_same_study_and_loads_no_more_than_it_needs():
+    program = """
+import sys, simulator.cli
+assert "simulator.studies" not in sys.modules
+from simulator import load, studies
+study = studies.sweep(load("on-off"), {"hidden.gain": [1, 2]}, seeds=1, updates=1)
+print(studies.sources.fingerprint(studies.run(study)))
+assert not {"scipy", "distributed"} & set(sys.modules)
+"""
+    study = studies.sweep(load("on-off"), {"hidden.gain": [1, 2]}, seeds=1, updates=1)
+    printed = subprocess.check_output([sys.executable, "-c", program], text=True)
+    assert printed.strip() == fingerprint(studies.run(study))
