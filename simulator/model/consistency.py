@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+from simulator.model.encoding import Encoding, Use
 from simulator.model.errors import SimulatorError, located, unknown
 from simulator.model.examples import EVENT, EVERY_UNIT, NO_FIELD, NO_GROUP, SPAN, TIMES, ExampleSet
-from simulator.model.history import SCORE, History
+from simulator.model.history import MEASURE, SCORE, History
 from simulator.model.network import Group, Network
 from simulator.model.parameters import PARAMETERS, Level, Settings, changed, parameter
 from simulator.model.snapshot import EXTRA_VALUES, Snapshot
@@ -29,6 +30,13 @@ def check_snapshot(snapshot: Snapshot) -> None:
             raise unknown("example set", chosen, snapshot.sets)
     for name, values in snapshot.carried.items():
         _require(values.dtype == np.float32 and values.ndim in (1, 2), f"'{name}' is misshapen.")
+    for name, kept in snapshot.kept_weights.items():
+        for _, weights in kept.blocks:
+            _require(
+                weights.dtype == np.float32 and np.isfinite(weights).all(), f"'{name}' is bad."
+            )
+    if snapshot.encoding:
+        _check_encoding(snapshot.encoding)
     progress = snapshot.progress
     counts = [value for value in vars(progress).values() if isinstance(value, int)]
     _require(
@@ -47,6 +55,8 @@ def check_examples(examples: ExampleSet) -> None:
     _check_array("spans", spans, SPAN, spans.size)
     _check_array("values", values, np.float32, values.size)
     _check_array("frequencies", examples.frequencies, np.float32, len(examples))
+    for tag, tagged in examples.tags.items():
+        _require(len(tagged) == len(examples), f"Its tag '{tag}' needs a value for each example.")
     _check_array("lines", examples.lines, np.int64, fields)
     _check_starts("event_starts", examples.event_starts, len(examples), len(events), least_step=1)
     _check_starts("span_starts", examples.span_starts, max(fields, 0), len(spans), least_step=0)
@@ -88,6 +98,7 @@ def _check_network(network: Network) -> None:
 def _check_group(group: Group) -> None:
     _require(0 < group.size <= MOST_UNITS, f"It cannot have {group.size} units.")
     _require(len(group.unit_names) in (0, group.size), "It needs one name for each unit.")
+    _require(np.isfinite(group.place or 0).all(), "Its place is not finite.")
     _check_settings(group.settings, Level.GROUP)
     _check_array("lesioned", group.lesioned, np.bool_, group.size)
     _check_array("unit_dt_scales", group.unit_dt_scales, np.float32, group.size)
@@ -107,12 +118,22 @@ def _check_links(snapshot: Snapshot) -> None:
             _require(np.isfinite(links.weight).all(), "A weight is not a finite number.")
 
 
+def _check_encoding(encoding: Encoding) -> None:
+    is_whole = encoding.used_as(Use.INPUT) and encoding.used_as(Use.TARGET)
+    _require(is_whole, "Its table's encoding lacks inputs or targets.")
+    for column in encoding.columns:
+        is_scale = np.isfinite([column.mean, column.spread]).all() and column.spread > 0
+        _require(is_scale, f"The scale of column '{column.name}' is out of range.")
+
+
 def _check_history(history: History) -> None:
     updates = history.error_per_example.size
     _check_array("error_per_example", history.error_per_example, np.float32, updates)
     _check_array("share_correct", history.share_correct, np.float16, updates)
     for scores in history.validation, history.test:
         _check_array("scores", scores, SCORE, scores.size)
+    for name, measures in history.measures.items():
+        _check_array(name, measures, MEASURE, measures.size)
     marked = all(0 <= marker.update <= LARGEST_COUNT for marker in history.markers)
     _require(marked, "A marker in its history is out of range.")
 

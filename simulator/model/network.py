@@ -80,6 +80,7 @@ class Group:
     lesioned: Mask | None = None  # None when no unit is
     sources: tuple[Source, ...] = ()
     unit_dt_scales: Floats | None = None
+    place: tuple[float, float] | None = None  # in a diagram, if it has been put there by hand
 
     @property
     def is_input(self) -> bool:

@@ -2,8 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any
+
+from numpy.typing import NDArray
 
 from simulator.model.arrays import Floats
+from simulator.model.encoding import Encoding
 from simulator.model.examples import ExampleSet
 from simulator.model.history import History
 from simulator.model.network import Key, Network
@@ -26,6 +30,33 @@ class LinkValues:
     weight: Floats
     change: Floats  # what the last update did to the weight
     extra: Mapping[str, Floats] = field(default_factory=dict)  # those in EXTRA_VALUES, once used
+
+
+@dataclass(frozen=True, eq=False)
+class KeptWeights:
+    blocks: tuple[tuple[Key, Floats], ...]
+
+    def fitting(self, network: Network) -> dict[Key, Floats]:
+        shapes = network.blocks
+        return {key: weights for key, weights in self.blocks if shapes.get(key) == weights.shape}
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A step that was taken in the window, with the Python that repeats it."""
+
+    label: str
+    lines: tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class KeptStudy:
+    """What a study found, as plain data that names its arrays. `studies.recall` reads it."""
+
+    kind: str
+    contents: Any
+    arrays: Mapping[str, NDArray[Any]]
+    made_from: str  # a digest of the network, weights and examples at the time
 
 
 @dataclass(frozen=True)
@@ -60,6 +91,10 @@ class Snapshot:
     validation_set: str | None = None
     carried: Mapping[str, Floats] = field(default_factory=dict)  # what the last example left
     notes: tuple[str, ...] = ()  # what the user should know before training it
+    encoding: Encoding | None = None  # of the table that it was made from
+    kept_weights: Mapping[str, KeptWeights] = field(default_factory=dict)
+    journal: tuple[Entry, ...] = ()  # how the window got here, from opening it
+    studies: Mapping[str, KeptStudy] = field(default_factory=dict)
 
     def weights(self, key: Key) -> Floats:
         return next(values.weight for values in self.links if values.key == key)

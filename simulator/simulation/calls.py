@@ -24,7 +24,7 @@ class Call:
     @property
     def label(self) -> str:
         """A few words for an undo step or a marker: `Lesion 30% of hidden`."""
-        subject = next((value for value in self.arguments if isinstance(value, str)), "")
+        subject = next(filter(None, map(_named, self.arguments)), "")
         match self.command:
             case "set":
                 changes = ", ".join(
@@ -37,3 +37,13 @@ class Call:
             case "heal" | "freeze" | "thaw":
                 subject = subject or "all"
         return f"{self.command.replace('_', ' ').capitalize()} {subject}".strip()
+
+
+def _named(argument: object) -> str:
+    """A name or address, or a list of them in brief."""
+    match argument:
+        case str() as name:
+            return name
+        case [str() as first, *others]:
+            return first + f" and {len(others)} more" * bool(others)
+    return ""

@@ -1,5 +1,6 @@
 """Writing the history as training goes on."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -7,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simulator.engine.training import TrainingPlan
-from simulator.model.history import History, Marker
+from simulator.model.history import MEASURE, History, Marker
 from simulator.simulation.calls import Call
 
 RUNS_KEPT = 5
@@ -53,7 +54,14 @@ class Recorder:
         self._series["error_per_example"].extend(batches["error"] / size)
         self._series["share_correct"].extend(batches["correct"] / size)
         values = {name: series.values for name, series in self._series.items()}
-        self.history = History(markers=self.history.markers, **values)
+        self.history = replace(self.history, **values)  # type: ignore[arg-type]
+
+    def measure(self, values: Mapping[str, float], setup: Mapping[str, str]) -> None:
+        measures = dict(self.history.measures)
+        for name, value in values.items():
+            point = np.array([(len(self.history), value)], MEASURE)
+            measures[name] = np.concatenate([measures.get(name, point[:0]), point], dtype=MEASURE)
+        self.history = replace(self.history, measures=measures, setup=setup)
 
     def mark(self, call: Call) -> None:
         """Note a change on the curve. Those made before any training are just the set-up."""
@@ -64,7 +72,9 @@ class Recorder:
 
     def start_again(self) -> None:
         if len(self.history):
-            self.earlier_runs = (*self.earlier_runs, self.history)[-RUNS_KEPT:]
+            runs = (*self.earlier_runs, self.history)
+            latest = [run for run in runs if not run.pinned][-RUNS_KEPT:]
+            self.earlier_runs = tuple(run for run in runs if run.pinned or run in latest)
         self._take_up(History())
 
     def _take_up(self, history: History) -> None:

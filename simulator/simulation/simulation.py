@@ -4,13 +4,16 @@ from typing import Any, Self
 
 from simulator.model.snapshot import DEFAULT_SEED, Progress, Snapshot
 from simulator.simulation import seeds, structure
-from simulator.simulation.building import Building
 from simulator.simulation.damage import Damage
+from simulator.simulation.editing import Editing
+from simulator.simulation.keeping import Keeping
+from simulator.simulation.own_tables import OwnTables
+from simulator.simulation.probing import Probing
+from simulator.simulation.set_editing import SetEditing
 from simulator.simulation.settings import Settings
-from simulator.simulation.training import Training
 
 
-class Simulation(Building, Settings, Damage, Training):
+class Simulation(Editing, Settings, Damage, SetEditing, OwnTables, Keeping, Probing):
     """A network with its examples, weights, random state and history.
 
     Its commands live by concept in the classes that it is made of. One that raises

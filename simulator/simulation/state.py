@@ -14,11 +14,12 @@ from simulator.engine.hooks import Hooks
 from simulator.engine.live import Units
 from simulator.engine.weights import Weights
 from simulator.formats.project import write_project
+from simulator.model.encoding import Encoding
 from simulator.model.errors import SimulatorError, SimulatorWarning, unknown
 from simulator.model.examples import ExampleSet
 from simulator.model.history import History
 from simulator.model.network import Network
-from simulator.model.snapshot import Progress, Snapshot
+from simulator.model.snapshot import Entry, KeptStudy, KeptWeights, Progress, Snapshot
 from simulator.simulation.calls import Call
 from simulator.simulation.recorder import Recorder
 
@@ -34,6 +35,10 @@ class State:
     validation_set: str | None
     testing_set: str | None  # the test split, if there is one
     progress: Progress
+    encoding: Encoding | None  # of the table that it was made from
+    kept_weights: Mapping[str, KeptWeights]
+    studies: Mapping[str, KeptStudy]
+    journal: tuple[Entry, ...]  # only the window keeps it up
 
     def __init__(self, snapshot: Snapshot) -> None:
         self._engine = Engine(lambda name: self.sets.get(name))
@@ -102,17 +107,21 @@ class State:
         for name in PLAIN_FIELDS:
             setattr(self, name, getattr(snapshot, name))
 
-    def save(self, path: FilePath) -> None:
+    def save(self, path: FilePath, *, with_journal: bool = False) -> None:
         """Write a .pdp project that holds everything needed to go on elsewhere."""
-        dropped = [f"the hook {hook}" for hook in self.hooks]
-        dropped += [f"the pipe of set '{name}'" for name in self.suppliers]
+        dropped = self.attached_code()
         notes = (f"Saved without {', '.join(dropped)}: a project holds no code.",) * bool(dropped)
-        snapshot = self.snapshot()
+        snapshot = replace(self.snapshot(), journal=self.journal * with_journal)
         write_project(
             replace(snapshot, notes=tuple(dict.fromkeys(snapshot.notes + notes))), Path(path)
         )
         for note in notes:
             warnings.warn(note, SimulatorWarning, stacklevel=2)
+
+    def attached_code(self) -> list[str]:
+        """What no snapshot can hold, in words."""
+        hooks = [f"the hook {hook}" for hook in self.hooks]
+        return hooks + [f"the pipe of set '{name}'" for name in self.suppliers]
 
     def require_idle(self) -> None:
         if self._hooks_under_way or self.units.running:

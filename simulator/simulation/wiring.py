@@ -55,9 +55,7 @@ def connected(
         draft = _Draft(network, old)
         draft.add(np.nonzero(links), settings, made, frozen=frozen is not None)
         return network.with_projection(draft.finished())
-    new = Projection(
-        key, settings, _or_none(~links), frozen, made=made, is_random=join in BY_CHANCE
-    )
+    new = Projection(key, settings, or_none(~links), frozen, made=made, is_random=join in BY_CHANCE)
     return replace(network, projections=(*network.projections, new)) if links.any() else network
 
 
@@ -89,7 +87,7 @@ def without_links(network: Network, chosen: Iterable[Links]) -> Network:
             network = replace(network, projections=others)
             continue
         frozen, lesioned = (
-            None if m is None else _or_none(m & left)
+            None if m is None else or_none(m & left)
             for m in (projection.frozen, projection.lesioned)
         )
         own = {
@@ -97,7 +95,7 @@ def without_links(network: Network, chosen: Iterable[Links]) -> Network:
             for name, values in projection.link_settings.items()
         }
         projection = replace(
-            projection, absent=_or_none(~left), frozen=frozen, lesioned=lesioned, link_settings=own
+            projection, absent=or_none(~left), frozen=frozen, lesioned=lesioned, link_settings=own
         )
         network = network.with_projection(projection)
     return network
@@ -127,7 +125,7 @@ def with_link_settings(network: Network, links: Links, values: Mapping[str, obje
     return network.with_projection(replace(projection, link_settings=own))
 
 
-def _or_none(mask: Mask) -> Mask | None:
+def or_none(mask: Mask) -> Mask | None:
     return mask if mask.any() else None
 
 
@@ -172,8 +170,8 @@ class _Draft:
     def finished(self) -> Projection:
         return replace(
             self.projection,
-            absent=_or_none(~self.present),
-            frozen=_or_none(self.frozen),
+            absent=or_none(~self.present),
+            frozen=or_none(self.frozen),
             link_settings=self.settings,
             arrivals=self.arrivals,
         )

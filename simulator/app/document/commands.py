@@ -3,15 +3,19 @@
 import secrets
 
 from simulator.app.document.document import Document
-from simulator.app.document.parts import UnitPart
+from simulator.app.document.parts import UnitPart, address_in
 from simulator.simulation.calls import Call
+from simulator.simulation.probing import Dab
 
 NEW_SEEDS = 9999  # short enough to note down
 
 
 def on_selection(document: Document, command: str, **keywords: object) -> None:
-    parts = document.selection.parts
-    document.perform(*(Call(command, part.address, **keywords) for part in parts))
+    """Give a command for all that is selected. As one call, it need not pause training."""
+    addresses = [address_in(document.network, part) for part in document.selection.parts]
+    label = Call(command, document.selection.title, **keywords).label
+    what = addresses[0] if len(addresses) == 1 else addresses
+    document.perform(Call(command, what, **keywords), label=label)
 
 
 def selection_is_lesioned(document: Document) -> bool:
@@ -30,6 +34,12 @@ def toggle_freeze(document: Document) -> None:
     on_selection(document, "thaw" if selection_is_frozen(document) else "freeze")
 
 
+def set_weight(document: Document, weight: object) -> None:
+    for part in document.selection.parts[:1]:
+        call = Call("set_weights", address_in(document.network, part), weight or 0.0)
+        document.perform(call, label=f"Set {part.title} to {weight or 0}")
+
+
 def toggle_training(document: Document) -> None:
     if document.training:
         document.pause()
@@ -37,8 +47,9 @@ def toggle_training(document: Document) -> None:
         document.train()
 
 
-def train_anyway(document: Document) -> None:
-    document.perform(Call("set", min_crit_batches=0))
+def train_anyway(document: Document, rule: str) -> None:
+    """Switch off the parameter that stopped training."""
+    document.perform(Call("set", **{rule: 0}))
     document.train()
 
 
@@ -53,6 +64,14 @@ def reset_with_seed(document: Document, seed: object = None) -> None:
     """Reset with `seed`, or with a new one."""
     seed = 1 + secrets.randbelow(NEW_SEEDS) if seed is None else seed
     document.perform(Call("reset", seed), label=f"Reset with seed {seed}")
+
+
+def paint_input(document: Document, group: str, unit: int, value: float) -> None:
+    """Put `value` in place of an input of the event at the selected tick."""
+    if trace := document.frame.trace:
+        dab = Dab(max(0, int(trace.event[document.tick])), group, unit, value)
+        others = (other for other in document.selection.dabs if other[:3] != dab[:3])
+        document.select(dabs=(*others, dab))
 
 
 def move_example(document: Document, by: int) -> None:

@@ -3,7 +3,8 @@
 import threading
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
+from functools import partial, reduce
+from operator import or_
 from pathlib import Path
 from typing import Any
 
@@ -12,27 +13,31 @@ from PySide6.QtCore import QObject, Signal
 from simulator.app.document.courier import Courier
 from simulator.app.document.driver import Driver
 from simulator.app.document.frame import Frame
-from simulator.app.document.observer import Interest
+from simulator.app.document.observer import Interest, Wish
+from simulator.app.document.parts import Part
+from simulator.app.document.scene import Scene
 from simulator.app.document.selection import Selection
 from simulator.app.document.warmup import Warmup
 from simulator.app.document.worker import Job, Worker
-from simulator.model.arrays import Floats
-from simulator.model.examples import ExampleSet
-from simulator.model.network import Network
 from simulator.simulation.calls import Call
 from simulator.simulation.simulation import Simulation
 
 # Any other command pauses training first.
-LIVE_COMMANDS = frozenset({"set", "lesion", "heal", "freeze", "thaw"})
+LIVE_COMMANDS = frozenset(
+    {"set", "lesion", "heal", "freeze", "thaw", "place_group", "tidy_layout"}
+    | {"keep_weights", "forget_weights", "edit_run", "remove_run"}
+)
 
 
-class Document(QObject):
+class Document(QObject, Scene):
     changed = Signal()  # the frame, the selection, or whether it is training
     began = Signal()  # the worker has been given something to do
     noted = Signal(str)
     failed = Signal(Exception)
 
-    def __init__(self, simulation: Simulation, name: str, warmup: Warmup) -> None:
+    def __init__(
+        self, simulation: Simulation, name: str, warmup: Warmup, *, saved: bool = True
+    ) -> None:
         """Takes `simulation` over: from now on only the worker touches it."""
         super().__init__()
         self.name = name
@@ -44,9 +49,11 @@ class Document(QObject):
             simulation, self._worker, self._send, partial(self._courier.post, self.noted.emit)
         )
         self.opened = self._driver.opened
-        self.frame = self._newest = Frame(self.opened)
+        self._driver.saved = self.opened if saved else None
+        self.frame = self._newest = Frame(self.opened, modified=not saved)
         self.selection = Selection().fitted(self.opened)
-        self._score_readers: set[object] = set()
+        self._wishes: dict[object, Wish] = {}
+        self._awaited: tuple[Part, ...] = ()  # to be selected once a command has made them
         self._interest = Interest()
         self._unfinished = 0
         self._paused: threading.Event | None = None  # of the Train that is waiting or under way
@@ -57,30 +64,17 @@ class Document(QObject):
     # Reading
 
     @property
-    def network(self) -> Network:
-        return self.frame.snapshot.network
-
-    @property
-    def examples(self) -> ExampleSet | None:
-        """The selected set."""
-        return self.frame.snapshot.sets.get(self.selection.on or "")
-
-    @property
-    def tick(self) -> int:
-        return self.selection.tick_in(self.frame.trace) if self.frame.trace else 0
-
-    def values(self, kind: str, group: str) -> Floats | None:
-        """A group's `output`, `target` or other field of the trace, at the selected tick."""
-        by_tick = getattr(self.frame.trace, kind, {}).get(group)
-        return None if by_tick is None else by_tick[self.tick]
-
-    @property
     def training(self) -> bool:
         return self._paused is not None
 
     @property
     def modified(self) -> bool:
         return self.frame.modified or self.training
+
+    @property
+    def has_commands(self) -> bool:
+        """Whether the worker has anything to do besides training."""
+        return self._unfinished > (self.training and not self._waiting)
 
     @property
     def busy(self) -> bool:
@@ -91,23 +85,32 @@ class Document(QObject):
     def select(self, **changes: Any) -> None:
         """Change some fields of the selection."""
         selection = replace(self.selection, **changes).fitted(self.frame.snapshot)
+        if (selection.on, selection.example) != (self.selection.on, self.selection.example):
+            selection = replace(selection, dabs=())
         if selection != self.selection:
             self.selection = selection
             self._attend_if_moved()
             self.changed.emit()
 
-    def want_score(self, reader: object, wanted: bool) -> None:
-        """The selected set is scored only while some reader wants that."""
-        (self._score_readers.add if wanted else self._score_readers.discard)(reader)
+    def want(self, reader: object, wishes: Wish) -> None:
+        self._wishes[reader] = wishes
         self._attend_if_moved()
 
     # Commands
 
-    def perform(self, *calls: Call, label: str = "") -> None:
-        """Make some calls as one undo step."""
+    def perform(self, *calls: Call, label: str = "", selecting: tuple[Part, ...] = ()) -> None:
+        """Make some calls as one undo step, and select the parts that they make."""
+        self._awaited = selecting
         label = label or "; ".join(call.label for call in calls)
         live = len(calls) == 1 and calls[0].command in LIVE_COMMANDS
         self._submit(partial(self._driver.perform, calls, label.replace("->", " → ")), live=live)
+
+    def consult(self, work: Callable[[Simulation], object], outcome: str) -> None:
+        """Have the worker do something that changes nothing, and then say `outcome`."""
+        self._queue(partial(self._driver.consult, work, outcome), True)
+
+    def slow_to(self, updates_a_second: int | None) -> None:
+        self._driver.trainer.speed = updates_a_second
 
     def train(self) -> None:
         if self.training:
@@ -200,6 +203,8 @@ class Document(QObject):
         snapshot = self.frame.snapshot
         if snapshot.training_set != before.snapshot.training_set:
             self.selection = replace(self.selection, on=snapshot.training_set)
+        if self._awaited and all(part.exists(snapshot.network) for part in self._awaited):
+            self.selection, self._awaited = replace(self.selection, parts=self._awaited), ()
         self.selection = self.selection.fitted(snapshot)
         self._attend_if_moved()
         self._warmup.hurry(self.frame.missing_kernels or ())
@@ -217,8 +222,9 @@ class Document(QObject):
             self.changed.emit()
 
     def _present_interest(self) -> Interest:
-        scored, compiling = bool(self._score_readers), not self._warmup.finished
-        return Interest(self.selection.on, self.selection.example, scored, compiling)
+        selection, wishes = self.selection, reduce(or_, self._wishes.values(), Wish.NONE)
+        compiling = not self._warmup.finished
+        return Interest(selection.on, selection.example, selection.dabs, wishes, compiling)
 
     def _attend_if_moved(self) -> None:
         if self._present_interest() != self._interest:

@@ -1,10 +1,13 @@
 """What the worker hands to the views. A frame never changes, so any thread may read it."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from simulator.app.document.figures import number
 from simulator.engine.results import Run, Score
 from simulator.engine.trace import Trace
+from simulator.model.arrays import Floats
+from simulator.model.network import Key
 from simulator.model.snapshot import Snapshot
 from simulator.model.words import count
 
@@ -14,7 +17,6 @@ class Cost:
     """What a lesion, or healing one, did to the score."""
 
     label: str
-    addresses: tuple[str, ...]  # of what was lesioned or healed
     before: Score
     after: Score
 
@@ -49,6 +51,8 @@ class Frame:
     undo_label: str = ""
     redo_label: str = ""
     modified: bool = False
+    intact: "Frame | None" = None  # the same with nothing lesioned, if a view wants it
+    gradients: Mapping[Key, Floats] = field(default_factory=dict)  # of the last batch, likewise
 
     @property
     def ready(self) -> bool:

@@ -4,14 +4,30 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from enum import Flag, auto
 
+from simulator.app.document.frame import Frame
+from simulator.app.document.parts import lesioned_parts
 from simulator.engine.results import Score
 from simulator.engine.trace import Trace
+from simulator.model.arrays import Floats
 from simulator.model.errors import SimulatorError
+from simulator.model.network import Key
+from simulator.simulation.probing import Dab
 from simulator.simulation.simulation import Simulation
 
 FRAMES_A_SECOND = 30
 SHARE_OF_TIME = 0.03  # that each kind of watching may take from training
+
+
+class Wish(Flag):
+    """What is worked out only while some view wants it."""
+
+    NONE = 0
+    SCORE = auto()
+    DERIVATIVES = auto()  # of the units, for which the example runs as in training
+    GRADIENTS = auto()  # of the weights
+    INTACT = auto()
 
 
 @dataclass(frozen=True)
@@ -20,7 +36,8 @@ class Interest:
 
     on: str | None = None
     example: int = 0
-    scored: bool = False
+    dabs: tuple[Dab, ...] = ()
+    wishes: Wish = Wish.NONE
     compiling: bool = True  # another process may be making kernels, which are worth waiting for
 
 
@@ -47,9 +64,11 @@ class Observer:
 
     def __init__(self, simulation: Simulation) -> None:
         self._simulation = simulation
+        self._twin = Simulation()
         self.interest = Interest()
         self.trace: Trace | None = None
         self.score: Score | None = None
+        self.intact: Frame | None = None
         self.obstacle = ""
         self.missing_kernels: tuple[str, ...] | None = None
         self._trace_is_fresh = self._score_is_fresh = False
@@ -60,7 +79,7 @@ class Observer:
 
     @property
     def owes_score(self) -> bool:
-        return self.interest.scored and self.can_run and not self._score_is_fresh
+        return Wish.SCORE in self.interest.wishes and self.can_run and not self._score_is_fresh
 
     def attend(self, interest: Interest) -> None:
         self._trace_is_fresh = False
@@ -74,11 +93,12 @@ class Observer:
     def update_trace(self) -> None:
         if self._trace_is_fresh:
             return
-        self.trace, self.obstacle, self._trace_is_fresh = None, "", True
+        self.trace, self.intact, self.obstacle, self._trace_is_fresh = None, None, "", True
         try:
             self._check_kernels()
             if self.can_run:
-                self.trace = self._simulation.trace(self.interest.on, self.interest.example)
+                self.trace = self._trace_of(self._simulation)
+                self._update_intact()
         except SimulatorError as problem:
             self.score, self.obstacle = None, str(problem)
 
@@ -86,6 +106,24 @@ class Observer:
         if self.score is None or not self._score_is_fresh:
             self.score, self._score_is_fresh = self._simulation.test(self.interest.on), True
         return self.score
+
+    def gradients(self) -> dict[Key, Floats]:
+        links = self._simulation.links
+        wanted = links.places if Wish.GRADIENTS in self.interest.wishes else ()
+        return {key: links.of(key, "gradient").copy() for key in wanted}
+
+    def _trace_of(self, simulation: Simulation) -> Trace:
+        interest = self.interest
+        where, training = (interest.on, interest.example), Wish.DERIVATIVES in interest.wishes
+        if interest.dabs:
+            return simulation.trace_painted(*where, interest.dabs, training=training)
+        return simulation.trace(*where, training=training)
+
+    def _update_intact(self) -> None:
+        if Wish.INTACT in self.interest.wishes and lesioned_parts(self._simulation.network):
+            self._twin.restore(self._simulation.snapshot())
+            self._twin.heal()
+            self.intact = Frame(self._twin.snapshot(), trace=self._trace_of(self._twin))
 
     def _check_kernels(self) -> None:
         self.missing_kernels = ()

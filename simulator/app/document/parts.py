@@ -8,6 +8,8 @@ import numpy as np
 from simulator.model.arrays import Mask
 from simulator.model.network import Key, Network, Projection
 
+Span = int | range | None  # one unit, a run of them, or all
+
 
 class Tally(NamedTuple):
     """How many of some units or links are in a state, out of how many."""
@@ -56,21 +58,21 @@ class UnitPart:
 
 @dataclass(frozen=True)
 class LinkPart:
-    """A projection, or those of its links that leave or reach one unit."""
+    """A projection, or those of its links that leave or reach one unit or a run of units."""
 
     key: Key
-    sender: int | None = None
-    receiver: int | None = None
+    sender: Span = None
+    receiver: Span = None
 
     @property
-    def ends(self) -> tuple[UnitPart, UnitPart]:
-        return UnitPart(self.key.sender, self.sender), UnitPart(self.key.receiver, self.receiver)
+    def is_one_link(self) -> bool:
+        return isinstance(self.sender, int) and isinstance(self.receiver, int)
 
     @property
     def address(self) -> str:
-        sender, receiver = self.ends
-        link_type = f"/{self.key.type}" * (self.key.type != self.key.sender)
-        return f"{sender.address}->{receiver.address}{link_type}"
+        sender, receiver, link_type = self.key
+        ends = f"{sender}{_listed(self.sender)}->{receiver}{_listed(self.receiver)}"
+        return ends + f"/{link_type}" * (link_type != sender)
 
     @property
     def title(self) -> str:
@@ -82,11 +84,20 @@ class LinkPart:
         return _span(self.sender), _span(self.receiver)
 
     def exists(self, network: Network) -> bool:
-        connected = network.projection(self.key) is not None
-        return connected and all(end.exists(network) for end in self.ends)
+        projection = network.projection(self.key)
+        return projection is not None and all(
+            (span.stop or 0) <= size
+            for span, size in zip(self.region, network.shape(projection), strict=True)
+        )
 
     def touches(self, key: Key) -> bool:
         return key == self.key
+
+    def holds(self, other: "LinkPart") -> bool:
+        return self.key == other.key and all(
+            mine.stop is None or (its.stop is not None and mine.start <= its.start < mine.stop)
+            for mine, its in zip(self.region, other.region, strict=True)
+        )
 
     def projection(self, network: Network) -> Projection:
         projection = network.projection(self.key)
@@ -100,12 +111,26 @@ class LinkPart:
         return self._tally(network, self.projection(network).frozen)
 
     def _tally(self, network: Network, marks: Mask | None) -> Tally:
-        present = network.present(self.projection(network))[self.region]
-        marked = 0 if marks is None else np.count_nonzero(marks[self.region] & present)
-        return Tally(int(marked), int(np.count_nonzero(present)))
+        projection = self.projection(network)
+        present = np.broadcast_to(True, network.shape(projection))[self.region]
+        total = present.size
+        if projection.absent is not None:
+            present = ~projection.absent[self.region]
+            total = int(np.count_nonzero(present))
+        return Tally(
+            0 if marks is None else int(np.count_nonzero(marks[self.region] & present)), total
+        )
 
 
 Part = UnitPart | LinkPart
+
+
+def address_in(network: Network, part: Part) -> str:
+    """A plain address means links of every type, so the type is named where there are several."""
+    if isinstance(part, LinkPart) and part.key.type == part.key.sender:
+        alongside = sum(other.key[:2] == part.key[:2] for other in network.projections)
+        return part.address + f"/{part.key.type}" * (alongside > 1)
+    return part.address
 
 
 def lesioned_parts(network: Network) -> list[Part]:
@@ -118,5 +143,13 @@ def frozen_parts(network: Network) -> list[Part]:
     return [LinkPart(p.key) for p in network.projections if p.frozen is not None]
 
 
-def _span(unit: int | None) -> slice:
-    return slice(None) if unit is None else slice(unit, unit + 1)
+def _span(units: Span) -> slice:
+    if isinstance(units, range):
+        return slice(units.start, units.stop)
+    return slice(None) if units is None else slice(units, units + 1)
+
+
+def _listed(units: Span) -> str:
+    if isinstance(units, range):
+        return f":{units[0]}-{units[-1]}"
+    return "" if units is None else f":{units}"

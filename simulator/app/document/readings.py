@@ -4,63 +4,57 @@ import math
 
 import numpy as np
 
-from simulator.app.document.document import Document
 from simulator.app.document.figures import number
 from simulator.app.document.parts import LinkPart, Part, Tally, UnitPart
+from simulator.app.document.scene import Scene
 from simulator.model.arrays import Floats
 from simulator.model.words import count
 
-UNIT_VALUES = ("output", "target", "input", "external")
+UNIT_VALUES = ("output", "target", "input", "external", "output_derivative", "input_derivative")
 
 
-def heading(document: Document, part: Part) -> str:
+def heading(scene: Scene, part: Part) -> str:
     """`output:2 “C”`."""
     if isinstance(part, UnitPart) and part.unit is not None:
-        names = document.network.group(part.group).unit_names
+        names = scene.network.group(part.group).unit_names
         return f"{part.title} “{names[part.unit]}”" if names else part.title
     return part.title
 
 
-def facts(document: Document, part: Part) -> list[str]:
-    network = document.network
-    numbers = (
-        _unit_facts(document, part) if isinstance(part, UnitPart) else _link_facts(document, part)
-    )
+def facts(scene: Scene, part: Part) -> list[str]:
+    network = scene.network
+    numbers = _unit_facts(scene, part) if isinstance(part, UnitPart) else _link_facts(scene, part)
     states = (_state("lesioned", part.lesioned(network)), _state("frozen", part.frozen(network)))
     return [*numbers, *filter(None, states)]
 
 
-def summary(document: Document, part: Part) -> str:
+def summary(scene: Scene, part: Part) -> str:
     """One line: `hidden:3 → output:1 = −2.41`."""
-    joint = " = " if isinstance(part, LinkPart) and _is_one_link(part) else "   "
-    return heading(document, part) + joint + " · ".join(facts(document, part))
+    joint = " = " if isinstance(part, LinkPart) and part.is_one_link else "   "
+    return heading(scene, part) + joint + " · ".join(facts(scene, part))
 
 
 def root_mean_square(weights: Floats) -> float:
     return math.sqrt(np.einsum("ij,ij->", weights, weights) / max(1, weights.size))
 
 
-def _unit_facts(document: Document, part: UnitPart) -> list[str]:
+def _unit_facts(scene: Scene, part: UnitPart) -> list[str]:
     if part.unit is None:
-        return [count(document.network.group(part.group).size, "unit")]
-    readings = ((kind, document.values(kind, part.group)) for kind in UNIT_VALUES)
+        return [count(scene.network.group(part.group).size, "unit")]
+    readings = ((kind, scene.values(kind, part.group)) for kind in UNIT_VALUES)
     return [
-        f"{kind}\N{NO-BREAK SPACE}{number(values[part.unit])}"
+        f"{kind.replace('_', ' ')}\N{NO-BREAK SPACE}{number(values[part.unit])}"
         for kind, values in readings
         if values is not None and not np.isnan(values[part.unit])
     ]
 
 
-def _link_facts(document: Document, part: LinkPart) -> list[str]:
-    weights = document.frame.snapshot.weights(part.key)[part.region]
-    links = part.lesioned(document.network).total
-    if _is_one_link(part):
+def _link_facts(scene: Scene, part: LinkPart) -> list[str]:
+    weights = scene.frame.snapshot.weights(part.key)[part.region]
+    links = part.lesioned(scene.network).total
+    if part.is_one_link:
         return [number(weights.item()) if links else "no link"]
     return [count(links, "link"), f"RMS weight {number(root_mean_square(weights))}"]
-
-
-def _is_one_link(part: LinkPart) -> bool:
-    return part.sender is not None and part.receiver is not None
 
 
 def _state(word: str, tally: Tally) -> str:

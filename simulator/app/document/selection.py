@@ -6,6 +6,7 @@ from typing import Self
 from simulator.app.document.parts import Part, UnitPart
 from simulator.engine.trace import Trace
 from simulator.model.snapshot import Snapshot
+from simulator.simulation.probing import Dab
 
 
 @dataclass(frozen=True)
@@ -14,6 +15,20 @@ class Selection:
     example: int = 0
     tick: int | None = None  # None follows the last tick, however long the example runs
     parts: tuple[Part, ...] = ()
+    dabs: tuple[Dab, ...] = ()  # inputs painted over those of the example
+
+    @property
+    def title(self) -> str:
+        titles = [part.title for part in self.parts]
+        return ", ".join(titles) if len(titles) <= 3 else f"{titles[0]} and {len(titles) - 1} more"
+
+    @property
+    def unit(self) -> UnitPart | None:
+        """The one unit, if that is all that is selected."""
+        match self.parts:
+            case [UnitPart(_, int()) as part]:
+                return part
+        return None
 
     def tick_in(self, trace: Trace) -> int:
         last = trace.ticks - 1
@@ -36,9 +51,16 @@ class Selection:
         """This selection, less whatever `snapshot` does not hold."""
         on = self.on if self.on in snapshot.sets else snapshot.training_set
         examples = len(snapshot.sets[on]) if on else 0
+        example = max(0, min(self.example, examples - 1))
+        events = len(snapshot.sets[on].events_of(example)) if on and examples else 0
         return replace(
             self,
             on=on,
-            example=max(0, min(self.example, examples - 1)),
+            example=example,
             parts=tuple(part for part in self.parts if part.exists(snapshot.network)),
+            dabs=tuple(
+                dab
+                for dab in self.dabs
+                if dab.event < events and UnitPart(dab.group, dab.unit).exists(snapshot.network)
+            ),
         )

@@ -76,3 +76,7 @@ def _arrays(snapshot: Snapshot) -> Iterator[NDArray[Any]]:
     sets = snapshot.sets.values()
     for holder in (*snapshot.links, *network.groups, *network.projections, *histories, *sets):
         yield from (value for value in vars(holder).values() if isinstance(value, np.ndarray))
+    for kept in snapshot.kept_weights.values():
+        yield from (weights for _, weights in kept.blocks)
+    for history in histories:
+        yield from history.measures.values()

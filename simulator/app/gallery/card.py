@@ -9,6 +9,7 @@ from simulator.app.look import theme
 from simulator.app.network.diagram import THUMBNAIL, Diagram
 from simulator.app.widgets.controls import STRETCH, column, label, row, tooltip
 from simulator.app.widgets.drawing import rounded
+from simulator.app.widgets.faults import guarded
 from simulator.formats.bundled import Bundled
 from simulator.model.arrays import Floats
 from simulator.model.network import Group
@@ -17,6 +18,7 @@ from simulator.model.snapshot import Snapshot
 WIDTH, PICTURE_HEIGHT = 284, 140
 
 
+@guarded
 class Thumbnail(QWidget):
     def __init__(self) -> None:
         super().__init__()
@@ -29,7 +31,8 @@ class Thumbnail(QWidget):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             rounded(painter, room, 7, theme.current().panel)
             if self.snapshot:
-                Diagram(self.snapshot, room, THUMBNAIL).paint(painter, room, _decoration)
+                diagram = Diagram(self.snapshot.network, room, THUMBNAIL)
+                diagram.paint(painter, room, self.snapshot, _decoration)
 
 
 class Card(QPushButton):

@@ -5,12 +5,13 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QGridLayout, QScrollArea, QToolButton
+from PySide6.QtWidgets import QGridLayout, QScrollArea, QToolButton, QWidget
 
 from simulator.app.document.courier import Courier
 from simulator.app.gallery.card import WIDTH, Card
 from simulator.app.look import theme
 from simulator.app.shell.preferences import Preferences
+from simulator.app.shell.recovery import Leftover, leftovers
 from simulator.app.widgets.controls import (
     STRETCH,
     button,
@@ -31,6 +32,7 @@ GAP, SIDE_WIDTH, MARGIN = 16, 300, 48
 
 class Gallery(QScrollArea):
     chosen = Signal(Path)
+    recovered = Signal(Leftover)
     failed = Signal(Exception)
 
     def __init__(self, actions: Actions, preferences: Preferences) -> None:
@@ -44,7 +46,8 @@ class Gallery(QScrollArea):
         self._columns = 0
 
         examples = bundled_examples()
-        sections = column(spacing=12)
+        self._leftover_list = column()
+        sections = column(self._leftover_list, spacing=12)
         for section, members in groupby(examples, lambda example: example.section):
             grid = QGridLayout()
             grid.setSpacing(GAP)
@@ -66,12 +69,22 @@ class Gallery(QScrollArea):
         welcome.setFont(theme.font(1.1))
         self.open_button = button(actions["open"], "outlined")
         self._recent_heading = label("RECENT", "heading")
-        self._recent_list = column(self._recent_heading, spacing=4, margins=(0, 16, 0, 0))
+        self._recent_list = column(self._recent_heading, spacing=2, margins=(0, 8, 0, 0))
+        self.new = {
+            name: button(action, "link")
+            for name, action in actions.items()
+            if name.startswith("new_")
+        }
+        new = column(
+            label("NEW NETWORK", "heading"), *self.new.values(), spacing=2, margins=(0, 8, 0, 0)
+        )
+        self.leftovers: list[QWidget] = []
         side = holder(
             column(
                 title,
                 welcome,
                 row(self.open_button, STRETCH),
+                new,
                 self._recent_list,
                 STRETCH,
                 spacing=16,
@@ -84,8 +97,9 @@ class Gallery(QScrollArea):
         self._draw_networks(examples)
 
     def showEvent(self, event: QShowEvent) -> None:
-        for old in self.recent:
+        for old in (*self.recent, *self.leftovers):
             old.deleteLater()
+        self.leftovers = list(map(self._offer, leftovers(self._preferences.recovery)))
         self.recent = [self._link(path) for path in self._preferences.recent]
         self._recent_heading.setVisible(bool(self.recent))
 
@@ -110,6 +124,18 @@ class Gallery(QScrollArea):
         link.clicked.connect(lambda: self.chosen.emit(path))
         self._recent_list.addWidget(link)
         return link
+
+    def _offer(self, leftover: Leftover) -> QWidget:
+        words = f"Unsaved work on “{leftover.name}” was kept on {leftover.time:%d %B at %H:%M}."
+        recover, discard = plain_button("Recover", "outlined"), plain_button("Discard", "link")
+        line = row(label(words, wrap=True), recover, discard, margins=(16, 8, 8, 8))
+        line.setStretch(0, 1)
+        offer = holder(line, "leftover")
+        recover.clicked.connect(lambda: self.recovered.emit(leftover))
+        discard.clicked.connect(leftover.discard)
+        discard.clicked.connect(offer.hide)
+        self._leftover_list.addWidget(offer)
+        return offer
 
     def _draw_networks(self, examples: list[Bundled]) -> None:
         """Load each example off the window's thread, and fill in its thumbnail."""

@@ -1,12 +1,17 @@
 """The Inspector dock."""
 
+from typing import Any
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSpinBox
 
 from simulator.app.document import commands, readings
 from simulator.app.document.document import Document
+from simulator.app.document.parts import LinkPart, UnitPart
+from simulator.app.inspector.forms import GroupForm, LinkForm, NetworkForm
+from simulator.app.inspector.unit_pictures import Explanation, UnitWeights
 from simulator.app.look import theme
-from simulator.app.widgets.canvas import PART_ACTIONS
+from simulator.app.widgets.canvas import PART_ACTIONS, Canvas
 from simulator.app.widgets.controls import (
     STRETCH,
     Line,
@@ -14,12 +19,31 @@ from simulator.app.widgets.controls import (
     column,
     holder,
     label,
+    plain_button,
     row,
+    scrolling,
     tooltip,
 )
 from simulator.app.widgets.view import Actions, View
 from simulator.model.network import Network
 from simulator.model.words import count
+
+HINT = "Click a group, a unit or a link in any view to inspect it."
+
+
+class Inset(Canvas[Any]):
+    """A picture on the panel, as tall as it needs to be."""
+
+    @property
+    def background(self) -> str:
+        return theme.current().panel
+
+    def refresh(self) -> None:
+        self.setFixedHeight(round(self.picture.least_size(self.width()).height()))
+        self.update()
+
+    def resizeEvent(self, event: object) -> None:
+        self.refresh()
 
 
 class Inspector(View):
@@ -27,8 +51,9 @@ class Inspector(View):
         super().__init__(document)
         self.title = Line()
         self.title.setFont(theme.font(1.1, bold=True))
-        self.facts = label(role="muted", wrap=True)
-        self.facts.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.whole_group = plain_button("Edit group", "link")
+        self.whole_group.clicked.connect(self.select_group)
+        self.facts, self._about = label(role="muted", wrap=True), label(role="muted", wrap=True)
         self.buttons = {name: button(actions[name], "outlined") for name in PART_ACTIONS}
         self.share = QSpinBox(minimum=1, maximum=99, value=30, suffix="%", singleStep=5)
         self.share.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
@@ -36,49 +61,81 @@ class Inspector(View):
         self.share.setToolTip(tooltip("The chance that each unit or link has of being lesioned."))
         self.share.wheelEvent = lambda event: event.ignore()  # type: ignore[method-assign]
         self.buttons["lesion_share"] = button(actions["lesion_share"], "outlined")
-        whole = row(*(self.buttons[name] for name in PART_ACTIONS), STRETCH, spacing=4)
-        partly = row(self.buttons["lesion_share"], self.share, STRETCH, spacing=4)
-        self._controls = holder(column(whole, partly, spacing=4))
-        body = column(
-            label("INSPECTOR", "heading"),
-            self.title,
-            self.facts,
-            self._controls,
-            spacing=4,
-            margins=(16, 10, 8, 10),
+        self._whole = holder(
+            row(*(self.buttons[name] for name in PART_ACTIONS), STRETCH, spacing=4)
         )
-        body.setStretchFactor(self.facts, 1)
-        self.setLayout(body)
-        # A steady size, so that nothing else moves when something is selected.
-        self.setMinimumWidth(self.minimumSizeHint().width())
-        self.setFixedHeight(6 * self.fontMetrics().height() + 76)
+        self._partly = holder(row(self.buttons["lesion_share"], self.share, STRETCH, spacing=4))
+        self.network, self.group, self.links = (
+            NetworkForm(document),
+            GroupForm(document),
+            LinkForm(document),
+        )
+        self.explanation = Inset(document, actions, "Explanation of this value", Explanation)
+        self.weights = Inset(document, actions, "Weights of this unit", UnitWeights)
+        self._unit = holder(column(self.explanation, self.weights, margins=(0, 4, 0, 0)))
+        self._forms = column(self.network, self.group, self.links, margins=(0, 4, 0, 4))
+        body = column(
+            row(self.title, STRETCH, self.whole_group),
+            self.facts,
+            self._whole,
+            self._partly,
+            self._forms,
+            self._unit,
+            self._about,
+            STRETCH,
+            spacing=4,
+            margins=(16, 0, 12, 6),
+        )
+        self.scroller = scrolling(body)
+        self.setLayout(column(self.scroller))
+        self.setMinimumSize(self._whole.sizeHint().width() + 38, 80)
         self._overview: tuple[Network | None, str] = (None, "")
 
     def lesion_share(self) -> None:
         commands.on_selection(self.document, "lesion", proportion=self.share.value() / 100)
 
+    def select_group(self) -> None:
+        if isinstance(part := self.document.selection.parts[0], UnitPart):
+            self.document.select(parts=(UnitPart(part.group),))
+
+    def rename(self) -> None:
+        self.select_group()
+        self.scroller.ensureWidgetVisible(self.group.name)
+        self.group.name.setFocus(Qt.FocusReason.TabFocusReason)
+        self.group.name.selectAll()
+
     def refresh(self) -> None:
-        document, parts = self.document, self.document.selection.parts
-        self._controls.setVisible(bool(parts))
-        description = "" if parts else document.frame.snapshot.description
-        self.setToolTip(description and tooltip(description))
+        document, selection = self.document, self.document.selection
+        parts = selection.parts
+        is_one = bool(selection.unit) or any(
+            isinstance(p, LinkPart) and p.is_one_link for p in parts
+        )
+        for widget, shown in (
+            (self.whole_group, selection.unit),
+            (self._unit, selection.unit),
+            (self._whole, parts),
+            (self._partly, len(parts) > is_one),
+            (self._about, not parts),
+            (self.network, not parts),
+            (self.group, self.group.group),
+            (self.links, self.links.part),
+            (self.facts, not (self.group.group and len(readings.facts(document, parts[0])) == 1)),
+        ):
+            widget.setVisible(bool(shown))
         if len(parts) == 1:
             self.title.setText(readings.heading(document, parts[0]))
             self.facts.setText(" · ".join(readings.facts(document, parts[0])))
         elif parts:
             self.title.setText(f"{len(parts)} selected")
-            self.facts.setText(", ".join(part.title for part in parts[:6]) + "…" * (len(parts) > 6))
+            self.facts.setText(selection.title)
         else:
             if self._overview[0] is not document.network:
                 self._overview = (document.network, _overview(document.network))
             self.title.setText(document.frame.snapshot.title or document.name)
             self.facts.setText(self._overview[1])
+            self._about.setText(document.frame.snapshot.description or HINT)
 
 
 def _overview(network: Network) -> str:
     units = sum(group.size for group in network.groups if not group.is_bias)
-    links = count(network.link_count, "link")
-    return (
-        f"{count(units, 'unit')} · {links} · {network.kind}"
-        "\n\nClick a group, a unit or a link in any view to inspect it."
-    )
+    return f"{count(units, 'unit')} · {count(network.link_count, 'link')}"

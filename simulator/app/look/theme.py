@@ -1,6 +1,9 @@
 """The light and dark themes. Colours have roles, and views ask for them by role."""
 
-from dataclasses import asdict, dataclass
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from string import Template
 
@@ -48,10 +51,23 @@ DARK = Theme(
     accent="#56B4E9", tint="#1D3444", passed="#3CCFA0", failed="#FF8A80", alarm="#3D2325",
 )
 # fmt: on
+PRINT = replace(LIGHT, zero="#A0A0A0", positive="#FFFFFF", negative="#000000")  # Hinton's own
+
+_in_force = ContextVar("theme", default=LIGHT)
 
 
 def current() -> Theme:
-    return DARK if QApplication.palette().base().color() == QColor(DARK.canvas) else LIGHT
+    return _in_force.get()
+
+
+@contextmanager
+def using(theme: Theme) -> Iterator[None]:
+    """Paint in another theme than the window's."""
+    token = _in_force.set(theme)
+    try:
+        yield
+    finally:
+        _in_force.reset(token)
 
 
 def apply(choice: str) -> None:
@@ -63,6 +79,7 @@ def apply(choice: str) -> None:
     sheet = Template((FOLDER / "widgets.qss").read_text(encoding="utf-8")).substitute(
         asdict(theme), folder=FOLDER.as_posix(), shade="dark" if theme is DARK else "light"
     )
+    _in_force.set(theme)
     if not application.styleSheet():
         application.setStyle("Fusion")
     if sheet != application.styleSheet():

@@ -3,13 +3,14 @@
 import math
 from collections import Counter
 from dataclasses import dataclass
+from typing import Self
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPainterPathStroker
 
 from simulator.app.look import theme
 from simulator.app.network.layout import Box
-from simulator.model.network import Key, Network
+from simulator.model.network import Key
 
 REACH = 9  # how near a click must come, in pixels
 CLEARANCE = 3  # between an arrow and its boxes
@@ -19,20 +20,27 @@ CLEARANCE = 3  # between an arrow and its boxes
 class Arrow:
     path: QPainterPath
 
+    @classmethod
+    def straight(cls, line: QLineF) -> Self:
+        path = QPainterPath(line.p1())
+        path.lineTo(line.p2())
+        return cls(path)
+
     @property
     def middle(self) -> QPointF:
         return self.path.pointAtPercent(0.5)
 
+    def crosses(self, stroke: QPainterPath) -> bool:
+        return _outline(self.path, 1).intersects(_outline(stroke, 1))
+
     def is_at(self, point: QPointF) -> bool:
-        stroker = QPainterPathStroker()
-        stroker.setWidth(2 * REACH)
-        return stroker.createStroke(self.path).contains(point)
+        return _outline(self.path, 2 * REACH).contains(point)
 
     def paint(
         self, painter: QPainter, colour: str | QColor, width: float, dashed: bool = False
     ) -> None:
         tip, length = self.path.currentPosition(), 3.5 + 2 * width
-        shaft = self.path.trimmed(0, max(0.0, 1 - length / self.path.length()))
+        shaft = self.path.trimmed(0, max(0.0, 1 - length / max(1.0, self.path.length())))
         base = shaft.currentPosition()
         across = QPointF(base.y() - tip.y(), tip.x() - base.x()) * 0.5
         pen = theme.pen(colour, width)
@@ -44,24 +52,31 @@ class Arrow:
         painter.drawPolygon([tip, base + across, base - across])
 
 
-def route(network: Network, boxes: dict[str, Box], scale: float) -> dict[Key, Arrow]:
-    """An arrow for each projection but the biases."""
-    keys = [p.key for p in network.projections if p.sender in boxes and p.receiver in boxes]
+def _outline(path: QPainterPath, width: float) -> QPainterPath:
+    stroker = QPainterPathStroker()
+    stroker.setWidth(width)
+    return stroker.createStroke(path)
+
+
+def route(keys: list[Key], boxes: dict[str, Box], scale: float) -> dict[Key, Arrow]:
+    """An arrow for each key that joins two boxes. Those of a dragged box take the direct way."""
+    keys = [key for key in keys if key.sender in boxes and key.receiver in boxes]
     loops: Counter[str] = Counter()
     detours: Counter[int] = Counter()
     arrows = {}
     for key in sorted(keys, key=lambda k: abs(boxes[k.sender].level - boxes[k.receiver].level)):
         sender, receiver = boxes[key.sender], boxes[key.receiver]
-        if abs(sender.level - receiver.level) == 1:
-            alongside = [other for other in keys if set(other[:2]) == set(key[:2])]
-            alongside.sort(key=lambda other: boxes[other.sender].level)
-            lane = alongside.index(key) - (len(alongside) - 1) / 2
+        is_dragged = bool(sender.grid.group.place or receiver.grid.group.place)
+        alongside = [other for other in keys if set(other[:2]) == set(key[:2])]
+        alongside.sort(key=lambda other: (boxes[other.sender].level, other.sender))
+        lane = alongside.index(key) - (len(alongside) - 1) / 2
+        if sender.is_clear_of(receiver) and (is_dragged or abs(sender.level - receiver.level) == 1):
             arrows[key] = _direct(sender, receiver, lane, scale)
         elif sender is receiver:
             loops[key.sender] += 1
             arrows[key] = _loop(sender, (24 + 20 * loops[key.sender]) * scale)
-        elif sender.level == receiver.level:
-            arrows[key] = _sideways(sender, receiver, boxes, scale)
+        elif is_dragged or abs(sender.level - receiver.level) <= 1:
+            arrows[key] = _sideways(sender, receiver, boxes, lane, scale)
         else:
             side = _nearer_side(sender, receiver, boxes)
             detours[side] += 1
@@ -85,7 +100,7 @@ def _direct(sender: Box, receiver: Box, lane: float, scale: float) -> Arrow:
         y = area.top() - CLEARANCE * scale if at_top else area.bottom() + CLEARANCE * scale
         return QPointF(x + lane * spacing, y)
 
-    ascends = sender.level < receiver.level
+    ascends = one.top() > other.top()
     start, end = port(one, ascends), port(other, not ascends)
     rise = QPointF(0, end.y() - start.y())
     path = QPainterPath(start)
@@ -105,10 +120,13 @@ def _loop(box: Box, reach: float) -> Arrow:
     return _curve(start, start + QPointF(reach, rise), end + QPointF(reach, -rise), end)
 
 
-def _sideways(sender: Box, receiver: Box, boxes: dict[str, Box], scale: float) -> Arrow:
+def _sideways(
+    sender: Box, receiver: Box, boxes: dict[str, Box], lane: float, scale: float
+) -> Arrow:
     left, right = sorted((sender.area.center().x(), receiver.area.center().x()))
     side = 1 if sender.area.center().x() == left else -1
-    if any(b.level == sender.level and left < b.area.center().x() < right for b in boxes.values()):
+    others = (box for box in boxes.values() if not box.is_clear_of(sender))
+    if any(left < box.area.center().x() < right for box in others):
         start, end = (
             box.area.center()
             + QPointF(towards * box.area.width() * 0.35, -side * (box.area.height() / 2 + 2))
@@ -116,7 +134,7 @@ def _sideways(sender: Box, receiver: Box, boxes: dict[str, Box], scale: float) -
         )
         arch = QPointF(0, -side * 36 * scale)
         return _curve(start, start + arch, end + arch, end)
-    rise = side * 18 * scale
+    rise = lane * 24 * scale
     start, end = _side(sender, side, rise), _side(receiver, -side, rise)
     return _curve(start, start * 0.7 + end * 0.3, start * 0.3 + end * 0.7, end)
 

@@ -1,27 +1,30 @@
 """A network laid out and painted, for the Network tab and for the gallery's thumbnails."""
 
 import math
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
+from itertools import chain
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QPainter, QPainterPath
 
 from simulator.app.document.parts import LinkPart, Part, UnitPart
 from simulator.app.document.readings import root_mean_square
 from simulator.app.look import theme
-from simulator.app.network.arrows import route
-from simulator.app.network.layout import Box, Metrics, arrange, least_height
+from simulator.app.network.arrows import Arrow, route
+from simulator.app.network.layout import Box, Metrics, arrange, least_size
+from simulator.app.network.levels import copy_keys
+from simulator.app.network.single_links import SingleLinks
 from simulator.app.widgets import drawing
 from simulator.app.widgets.drawing import LEFT, grown, rounded, text_width, write
 from simulator.engine.stages import STAGES
 from simulator.model.arrays import Floats
 from simulator.model.network import Group, Key, Network
 from simulator.model.snapshot import Snapshot
+from simulator.simulation.diagnosis import cut_off_outputs
 
 CAPTION = 22
-BADGE_TEXT = 0.78
-BADGE_PADDING, BADGE_GAP = 12, 4
+BADGE_GAP = 4
 PICKABLE_CELL = 6  # pixels; a click on smaller cells means their group
 
 THUMBNAIL = Metrics(14, 1, padding=3, caption=lambda _: QSizeF(0, 0), gap=14, margin=8, stroke=0.45)
@@ -31,48 +34,59 @@ def metrics_for(network: Network, height: float, zoom: float = 1.0) -> Metrics:
     """Roomy boxes if they fit in `height`, and otherwise low ones."""
     largest_group = max((group.size for group in network.groups), default=1)
     smallest_cell = max(2, min(int(130 / math.sqrt(largest_group)), 16))
-    roomy = Metrics(round(34 * zoom), smallest_cell, 8, _caption_size, 44 * zoom**0.5, margin=10)
-    if least_height(network, roomy) <= height:
+    roomy = Metrics(round(34 * zoom), smallest_cell, 8, _caption_size, 44 * zoom**0.5, margin=12)
+    if least_size(network, roomy).height() <= height:
         return roomy
-    return replace(roomy, padding=4, gap=26 * zoom**0.5, margin=6, stroke=0.8, beside=True)
+    return replace(roomy, padding=4, gap=26 * zoom**0.5, margin=10, stroke=0.8, beside=True)
 
 
 def badges(group: Group) -> list[str]:
     """A word or two for each thing that sets a group apart."""
     words = [STAGES[stage].badge for stage in group.stages] + ["targets"] * group.is_output
+    words += ["error off"] * (group.settings.get("error_on") is False)
     return list(dict.fromkeys(filter(None, words)))
 
 
 class Diagram:
-    def __init__(self, snapshot: Snapshot, room: QRectF, metrics: Metrics) -> None:
-        self.network, self.room, self._metrics = snapshot.network, room, metrics
-        self.boxes = arrange(self.network, room, metrics)
-        self.arrows = route(self.network, self.boxes, metrics.stroke)
-        self._weighed: Snapshot | None = None
-        self._widths: dict[Key, float] = {}
+    def __init__(
+        self, network: Network, room: QRectF, metrics: Metrics, *, single_links: bool = False
+    ) -> None:
+        self.network, self._metrics = network, metrics
+        self.boxes = arrange(network, room, metrics)
+        self.links = SingleLinks(network, self.boxes if single_links else {})
+        keys = [p.key for p in network.projections if p.key not in self.links.keys]
+        routed = route([*keys, *copy_keys(network)], self.boxes, metrics.stroke)
+        self.arrows = {key: arrow for key, arrow in routed.items() if key in keys}
+        self.copies = {key: arrow for key, arrow in routed.items() if key not in keys}
+        self._cut_off = cut_off_outputs(network) & self.boxes.keys()
         self._marks = {key: self._marks_of(LinkPart(key)) for key in self.arrows}
-        self.weigh(snapshot)
+        self._weighed: tuple[Snapshot | None, dict[Key, float]] = (None, {})
 
-    def weigh(self, snapshot: Snapshot) -> None:
-        """Make each arrow thicker with the RMS of its weights."""
-        if snapshot is not self._weighed:
-            self._weighed = snapshot
-            for key in self.arrows:
-                strength = math.tanh(root_mean_square(snapshot.weights(key)) / 2.5)
-                self._widths[key] = max(1.0, (1.2 + 3.8 * strength) * self._metrics.stroke)
+    @property
+    def every_arrow(self) -> list[Arrow]:
+        return [*self.arrows.values(), *self.copies.values()]
+
+    def group_at(self, point: QPointF, margin: float = 0) -> str | None:
+        boxes = reversed(self.boxes.items())
+        return next((name for name, box in boxes if grown(box.area, margin).contains(point)), None)
 
     def part_at(self, point: QPointF) -> Part | None:
-        for name, box in self.boxes.items():
-            if box.area.contains(point):
-                pickable = box.grid.cell >= PICKABLE_CELL
-                return UnitPart(name, box.grid.unit_at(point) if pickable else None)
-        return next((LinkPart(key) for key, a in self.arrows.items() if a.is_at(point)), None)
+        if name := self.group_at(point):
+            grid = self.boxes[name].grid
+            return UnitPart(name, grid.unit_at(point) if grid.cell >= PICKABLE_CELL else None)
+        arrows: Iterator[Part] = chain(
+            (LinkPart(key) for key, arrow in self.arrows.items() if arrow.is_at(point)),
+            (UnitPart(key.receiver) for key, arrow in self.copies.items() if arrow.is_at(point)),
+        )
+        return self.links.part_at(point) or next(arrows, None)
+
+    def links_across(self, stroke: QPainterPath) -> list[LinkPart]:
+        return [part for part, arrow in self._paths().items() if arrow.crosses(stroke)]
 
     def area_of(self, part: Part) -> QRectF | None:
         """Where a part is drawn, if it is."""
         if isinstance(part, LinkPart):
-            arrow = self.arrows.get(part.key)
-            return drawing.square(arrow.middle, 20) if arrow else None
+            return next((drawing.square(a.middle, 20) for a in self._arrows_of(part)), None)
         if (box := self.boxes.get(part.group)) is None:
             return None
         return box.area if part.unit is None else box.grid.area_of(part.unit)
@@ -81,33 +95,79 @@ class Diagram:
         self,
         painter: QPainter,
         sight: QRectF,
+        snapshot: Snapshot,
         outputs: Callable[[Group], Floats | None],
         selected: Collection[Part] = (),
-        hovered: Part | None = None,
     ) -> None:
-        chosen = {part.key for part in selected if isinstance(part, LinkPart)}
-        for key in self.arrows:
-            self._paint_arrow(painter, key, key in chosen, hovered == LinkPart(key))
+        links = [part for part in selected if isinstance(part, LinkPart)]
+        for link in links:
+            self.paint_halo(painter, link, 0.22)
+        self.links.paint(painter, snapshot)
+        for key, width in self._widths(snapshot).items():
+            self._paint_arrow(painter, key, width, any(link.key == key for link in links))
+        for arrow in self.copies.values():
+            self._paint_copy(painter, arrow)
         holding = {part.group for part in selected if isinstance(part, UnitPart)}
         for name, box in self.boxes.items():
-            self._paint_box(painter, box, name in holding or hovered == UnitPart(name))
+            self._paint_box(painter, box, name in holding)
             box.grid.paint(painter, sight, outputs(box.grid.group))
         for part in selected:
             if isinstance(part, UnitPart) and (area := self.area_of(part)):
                 drawing.selection_ring(painter, area, 10 if part.unit is None else 4)
+        for name in self._cut_off:
+            self._paint_warning(painter, self.boxes[name])
+
+    def paint_halo(self, painter: QPainter, part: Part, opacity: float, colour: str = "") -> None:
+        halo = theme.faded(colour or theme.current().accent, opacity)
+        if isinstance(part, LinkPart):
+            for arrow in self._arrows_of(part):
+                painter.strokePath(
+                    arrow.path, theme.pen(halo, 16 if part.key in self.arrows else 9)
+                )
+        elif area := self.area_of(part):
+            rounded(painter, area, 10 if part.unit is None else 4, outline=theme.pen(halo, 5))
+
+    def _paths(self) -> dict[LinkPart, Arrow]:
+        return {LinkPart(key): arrow for key, arrow in self.arrows.items()} | self.links.arrows
+
+    def _arrows_of(self, part: LinkPart) -> list[Arrow]:
+        if part.key in self.arrows:
+            return [self.arrows[part.key]]
+        return [arrow for link, arrow in self.links.arrows.items() if part.holds(link)]
+
+    def _widths(self, snapshot: Snapshot) -> dict[Key, float]:
+        """Each arrow is thicker with the RMS of its weights."""
+        if snapshot is not self._weighed[0]:
+            sizes = {key: root_mean_square(snapshot.weights(key)) for key in self.arrows}
+            widths = {
+                key: max(1.0, (1.2 + 3.8 * math.tanh(size / 2.5)) * self._metrics.stroke)
+                for key, size in sizes.items()
+            }
+            self._weighed = snapshot, widths
+        return self._weighed[1]
+
+    def _paint_copy(self, painter: QPainter, arrow: Arrow) -> None:
+        colours = theme.current()
+        arrow.paint(painter, colours.ghost, 1.5 * self._metrics.stroke, dashed=True)
+        if self._metrics is not THUMBNAIL:
+            drawing.pill(painter, arrow.middle, "copy", colours.muted, colours.canvas)
+
+    def _paint_warning(self, painter: QPainter, box: Box) -> None:
+        centre, colours = QPointF(box.area.center().x(), box.area.top() - 1), theme.current()
+        drawing.pill(painter, centre, "⚠ no input reaches it", colours.failed, colours.alarm)
 
     def _marks_of(self, part: LinkPart) -> tuple[bool, list[str]]:
         """Whether a projection is wholly cut, and the icons that it carries."""
         lesioned, frozen = part.lesioned(self.network), part.frozen(self.network)
-        return lesioned.whole, ["cross"] * (lesioned.marked > 0) + ["freeze"] * (frozen.marked > 0)
+        blocks = not self.network.setting("pass_gradient", part.projection(self.network))
+        return lesioned.whole, ["cross"] * (lesioned.marked > 0) + ["freeze"] * (
+            frozen.marked > 0
+        ) + ["minus"] * blocks
 
-    def _paint_arrow(self, painter: QPainter, key: Key, selected: bool, hovered: bool) -> None:
+    def _paint_arrow(self, painter: QPainter, key: Key, width: float, selected: bool) -> None:
         colours, arrow, (cut, marks) = theme.current(), self.arrows[key], self._marks[key]
-        if selected or hovered:
-            halo = theme.faded(colours.accent, 0.22 if selected else 0.1)
-            painter.strokePath(arrow.path, theme.pen(halo, 16))
         ink = colours.failed if cut else colours.text if selected else colours.ghost
-        arrow.paint(painter, ink, 2 if cut else self._widths[key], dashed=cut)
+        arrow.paint(painter, ink, 2 if cut else width, dashed=cut)
         for place, mark in enumerate(marks):
             centre = arrow.middle + QPointF(22 * (place - (len(marks) - 1) / 2), 0)
             drawing.medallion(
@@ -124,21 +184,19 @@ class Diagram:
             self._paint_caption(painter, group, box.caption.adjusted(4, 0, -4, 0))
 
     def _paint_caption(self, painter: QPainter, group: Group, line: QRectF) -> None:
-        colours, bold, small = theme.current(), theme.font(bold=True), theme.font(BADGE_TEXT)
+        colours, bold = theme.current(), theme.font(bold=True)
         write(painter, line, group.name, colours.text, LEFT, bold)
         after_name = line.adjusted(text_width(group.name, bold) + 6, 1, 0, 0)
         write(painter, after_name, f"{group.size:,}", colours.muted, LEFT)
         right = line.right()
         for badge in reversed(badges(group)):
-            width = text_width(badge, small) + BADGE_PADDING
-            pill = QRectF(right - width, line.center().y() - 8, width, 16)
-            rounded(painter, pill, pill.height() / 2, colours.tint)
-            write(painter, pill, badge, colours.accent, font=small)
+            width = drawing.pill_width(badge)
+            centre = QPointF(right - width / 2, line.center().y())
+            drawing.pill(painter, centre, badge, colours.accent, colours.tint)
             right -= width + BADGE_GAP
 
 
 def _caption_size(group: Group) -> QSizeF:
-    small = theme.font(BADGE_TEXT)
-    pills = sum(text_width(badge, small) + BADGE_PADDING + BADGE_GAP for badge in badges(group))
+    pills = sum(drawing.pill_width(badge) + BADGE_GAP for badge in badges(group))
     words = text_width(group.name, theme.font(bold=True)) + text_width(f"{group.size:,}")
     return QSizeF(math.ceil(words + pills + 22), CAPTION)

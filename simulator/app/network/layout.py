@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 
+from simulator.app.network.levels import levels_of
 from simulator.app.widgets.cells import Grid, columns_for
 from simulator.app.widgets.drawing import grown
 from simulator.model.network import Group, Network
@@ -32,30 +33,23 @@ class Box:
     grid: Grid
     level: int
 
-
-def levels_of(network: Network) -> list[list[Group]]:
-    """Each group goes just above the highest earlier group that feeds it."""
-    level: dict[str, int] = {}
-    groups = [group for group in network.groups if not group.is_bias]
-    for group in groups:
-        below = [level[p.sender] for p in network.incoming(group) if p.sender in level]
-        level[group.name] = 0 if group.is_input else max(below, default=-1) + 1
-    for group in groups:  # a group with nothing below it, such as a context, sits under its target
-        above = [level[p.receiver] for p in network.outgoing(group) if p.receiver != group.name]
-        if level[group.name] == 0 and not group.is_input and above:
-            level[group.name] = max(0, min(above) - 1)
-    heights = sorted(set(level.values()))
-    return [[group for group in groups if level[group.name] == height] for height in heights]
+    def is_clear_of(self, other: "Box") -> bool:
+        """Whether one is far enough above the other for an arrow to run between them."""
+        top, bottom = (
+            max(self.area.top(), other.area.top()),
+            min(self.area.bottom(), other.area.bottom()),
+        )
+        return top - bottom >= 12
 
 
-def least_height(network: Network, metrics: Metrics) -> float:
-    return _extent(levels_of(network), metrics.smallest_cell, metrics).height() + 2 * metrics.margin
+def least_size(network: Network, metrics: Metrics) -> QSizeF:
+    return _extent(levels_of(network), metrics.smallest_cell, metrics) + _surround(metrics)
 
 
 def arrange(network: Network, room: QRectF, metrics: Metrics) -> dict[str, Box]:
     """A box for each group, by name, with the largest cells that fit."""
     levels = levels_of(network)
-    free = room.size() - QSizeF(2 * metrics.gap, 0) - QSizeF(2, 2) * metrics.margin
+    free = room.size() - _surround(metrics)
     for cell in range(metrics.largest_cell, metrics.smallest_cell - 1, -1):
         extent = _extent(levels, cell, metrics)
         if extent.boundedTo(free) == extent:
@@ -75,7 +69,26 @@ def arrange(network: Network, room: QRectF, metrics: Metrics) -> dict[str, Box]:
             boxes[group.name] = _furnish(group, area, cell, level, metrics)
             left += size.width() + 1.5 * metrics.gap
         bottom -= span.height() + metrics.gap + slack
+    for name, box in boxes.items():
+        if place := box.grid.group.place:
+            area = _placed(box.area, place, grown(room, -metrics.margin))
+            boxes[name] = _furnish(box.grid.group, area, cell, box.level, metrics)
     return boxes
+
+
+def _surround(metrics: Metrics) -> QSizeF:
+    """The margins, with room at the sides for loops."""
+    return QSizeF(2 * metrics.gap, 0) + QSizeF(2, 2) * metrics.margin
+
+
+def _placed(area: QRectF, place: tuple[float, float], room: QRectF) -> QRectF:
+    def along(share: float, start: float, length: float, own: float) -> int:
+        wanted = share * (length + 2 * start) - own / 2
+        return round(max(start, min(wanted, start + length - own)))
+
+    left = along(place[0], room.left(), room.width(), area.width())
+    top = along(place[1], room.top(), room.height(), area.height())
+    return QRectF(QPointF(left, top), area.size())
 
 
 def _pull(network: Network, group: Group, placed: dict[str, Box]) -> float:

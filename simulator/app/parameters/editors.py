@@ -7,10 +7,12 @@ from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QCheckBox, QLineEdit
 
 from simulator.app.widgets.controls import Chooser, set_state, tooltip
+from simulator.app.widgets.faults import guarded
 from simulator.model.errors import SimulatorError
-from simulator.model.parameters import Parameter, Value
+from simulator.model.parameters import LARGEST, Parameter, Value
 
 Commit = Callable[[Value | None], object]
+WEIGHT = Parameter("weight", "", "Weight", 0.0, "The weight of one link.", least=-LARGEST)
 
 
 def as_text(value: Value | None) -> str:
@@ -28,14 +30,16 @@ def describe(parameter: Parameter) -> str:
     return tooltip(
         parameter.help,
         f"{parameter.allowed.capitalize()}; default {as_text(parameter.default)}.",
-        f"Python: {parameter.name}. Lens: {parameter.lens_name}.",
+        f"Python: {parameter.name}." + f" Lens: {parameter.lens_name}." * bool(parameter.lens_name),
     )
 
 
+@guarded
 class NumberField(QLineEdit):
     """Commits on Enter or on leaving. A bad value is outlined, and the old one stays in force."""
 
     complained = Signal(str)  # what is allowed, or "" once all is well
+    settled = Signal()  # an edit has been accepted or given up
 
     def __init__(self, parameter: Parameter, commit: Commit) -> None:
         super().__init__(placeholderText="none", alignment=Qt.AlignmentFlag.AlignRight)
@@ -62,15 +66,17 @@ class NumberField(QLineEdit):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
             self._show_value_in_force()
+            self.settled.emit()
         else:
             super().keyPressEvent(event)
 
     def _finish(self) -> None:
         if not self.isModified():
+            self.settled.emit()
             return
         text = self.text().strip()
         try:
-            value = self._parameter.checked(text) if text else None
+            value = self._read(text)
         except SimulatorError:
             self._complain(
                 f"Must be {self._parameter.allowed}; it is still {as_text(self._value)}."
@@ -79,14 +85,36 @@ class NumberField(QLineEdit):
         self._show_value_in_force()  # until the command has run, as it may yet be refused
         if value != self._value:
             self._commit(value)
+        self.settled.emit()
+
+    def _read(self, text: str) -> Value | None:
+        return self._parameter.checked(text) if text else None
+
+    def _written(self, value: Value | None) -> str:
+        return "" if value is None else as_text(value)
 
     def _show_value_in_force(self) -> None:
-        self.setText("" if self._value is None else as_text(self._value))
+        self.setText(self._written(self._value))
+        self.setCursorPosition(0)
         self._complain("")
 
     def _complain(self, complaint: str) -> None:
         set_state(self, "invalid", bool(complaint))
         self.complained.emit(complaint)
+
+
+class TextField(NumberField):
+    def __init__(self, name: str, commit: Callable[[str], object], placeholder: str = "") -> None:
+        super().__init__(Parameter(name, "", name, "", "", str), lambda text: commit(str(text)))
+        self.setAlignment(Qt.AlignmentFlag.AlignLeft)
+        self.setPlaceholderText(placeholder)
+        self.setMaxLength(2**31 - 1)
+
+    def _read(self, text: str) -> Value | None:
+        return text
+
+    def _written(self, value: Value | None) -> str:
+        return str(value or "")
 
 
 class Switch(QCheckBox):

@@ -1,11 +1,12 @@
 """The Parameters dock: a few featured rows, and the rest one search away."""
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QLineEdit, QScrollArea, QWidget
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from simulator.app.document.document import Document
 from simulator.app.look import icons, theme
 from simulator.app.parameters.editors import NumberField, as_text, describe, editor_for
+from simulator.app.parameters.schedule import ScheduleSentence
 from simulator.app.parameters.scopes import Scope, scopes_of
 from simulator.app.widgets.controls import (
     STRETCH,
@@ -15,6 +16,7 @@ from simulator.app.widgets.controls import (
     label,
     plain_button,
     row,
+    scrolling,
     tooltip,
 )
 from simulator.app.widgets.view import View
@@ -43,7 +45,8 @@ class ParameterRow(QWidget):
             self.editor.complained.connect(self._complain)
         line = row(name, STRETCH, self.revert, self.editor, spacing=2)
         line.addStrut(self.fontMetrics().height() + 8)
-        self.setLayout(column(line, self.complaint, spacing=2))
+        self.lines = column(line, self.complaint, spacing=4)
+        self.setLayout(self.lines)
 
     @property
     def _original(self) -> Value | None:
@@ -76,43 +79,34 @@ class ParameterPanel(View):
         self.search.setAccessibleName("Find a parameter")
         self.search.setToolTip(tooltip("Find a parameter by its plain name or its name in Lens."))
         self.search.textChanged.connect(self.refresh)
-        self.show_all = plain_button("All", name="Show all parameters")
+        self.show_all = plain_button("All", "small", name="Show all parameters")
         self.show_all.setCheckable(True)
         self.show_all.setToolTip(tooltip("Show every parameter, with those of the selection."))
         self.show_all.toggled.connect(self.refresh)
         self.rows: dict[tuple[Level, str], ParameterRow] = {}  # each is made when first shown
         self._headings = {level: Line("muted") for level in LEVELS}
-        self._sections = {level: column(self._headings[level], spacing=4) for level in LEVELS}
+        self._sections = {level: column(self._headings[level], spacing=3) for level in LEVELS}
         for heading in self._headings.values():
             heading.setFixedHeight(heading.fontMetrics().height() + 8)
         self._nothing = label("No parameter has that name.", "muted", wrap=True)
         self._shown: object = None
         document.failed.connect(self._forget_refused_edit)
 
-        scroll = QScrollArea(widgetResizable=True)
-        scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        scroll.setWidget(
-            holder(
-                column(
-                    *self._sections.values(),
-                    self._nothing,
-                    STRETCH,
-                    spacing=4,
-                    margins=(16, 0, 12, 8),
-                )
-            )
-        )
-        top = row(
-            label("PARAMETERS", "heading"), self.search, self.show_all, margins=(16, 8, 12, 0)
-        )
-        self.setLayout(column(top, scroll))
+        self.schedule = ScheduleSentence(document)
+        self.schedule.hide()
+        self.controls = holder(row(self.search, self.show_all, spacing=4))
+        sections = self._sections.values()
+        body = column(*sections, self._nothing, STRETCH, spacing=4, margins=(16, 2, 12, 8))
+        self.setLayout(column(scrolling(body)))
+        self.setMinimumHeight(80)
 
     def refresh(self) -> None:
         """Frames come quickly during training and playing, and seldom change anything here."""
         snapshot, scopes = self.document.frame.snapshot, scopes_of(self.document)
         wish = (self.search.text(), self.show_all.isChecked(), theme.current())
-        if self._shown != (basis := (snapshot.network, snapshot.sets, scopes, wish)):
+        if self._shown != (
+            basis := (snapshot.network, snapshot.sets, snapshot.validation_set, scopes, wish)
+        ):
             self._shown = basis
             self._fill(scopes)
 
@@ -132,6 +126,8 @@ class ParameterPanel(View):
             heading.setText(titles.get(level, ""))
             heading.setVisible(bool(heading.text()))
         self._nothing.setVisible(not wanted)
+        is_scheduled = self.document.network.setting("schedule") != "none"
+        self.schedule.setVisible(is_scheduled and (Level.NETWORK, "schedule") in wanted)
 
     def _forget_refused_edit(self) -> None:
         self._fill(scopes_of(self.document))
@@ -140,8 +136,16 @@ class ParameterPanel(View):
         if sought := plain(self.search.text()):
             names = (parameter.label, parameter.name, parameter.lens_name)
             return any(sought in plain(name) for name in names)
-        usual = level is Level.SET or (level is Level.NETWORK and parameter.featured)
+        usual = level is Level.SET or (level is Level.NETWORK and self._is_relevant(parameter))
         return usual or self.show_all.isChecked()
+
+    def _is_relevant(self, parameter: Parameter) -> bool:
+        snapshot = self.document.frame.snapshot
+        return parameter.featured or {
+            "schedule": True,
+            "patience": snapshot.validation_set is not None,
+            "ticks_per_interval": snapshot.network.kind.is_synchronous,
+        }.get(parameter.name, False)
 
     def _row(self, parameter: Parameter, scope: Scope) -> ParameterRow:
         level = scope.level
@@ -150,5 +154,7 @@ class ParameterPanel(View):
             place = 1 + sum((level, other.name) in self.rows for other in earlier)
             self.rows[level, parameter.name] = made = ParameterRow(self.document, parameter, scope)
             self._sections[level].insertWidget(place, made)
+            if parameter.name == "schedule":
+                made.lines.addWidget(self.schedule)
         self.rows[level, parameter.name].show()
         return self.rows[level, parameter.name]

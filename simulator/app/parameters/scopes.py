@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from simulator.app.document.document import Document
-from simulator.app.document.parts import LinkPart, Part, UnitPart
+from simulator.app.document.parts import LinkPart, Part, UnitPart, address_in
 from simulator.model.network import Group, Projection
 from simulator.model.parameters import Level, Settings
 from simulator.model.snapshot import Snapshot
@@ -50,5 +50,12 @@ def scopes_of(document: Document) -> dict[Level, Scope]:
         case [UnitPart(group)]:
             scopes.append(Scope(Level.GROUP, f"Group '{group}'", group, UnitPart(group)))
         case [LinkPart(key)]:
-            scopes.append(Scope(Level.PROJECTION, LinkPart(key).title, str(key), LinkPart(key)))
+            scopes.append(
+                Scope(
+                    Level.PROJECTION,
+                    LinkPart(key).title,
+                    address_in(document.network, LinkPart(key)),
+                    LinkPart(key),
+                )
+            )
     return {scope.level: scope for scope in scopes}

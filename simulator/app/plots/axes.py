@@ -1,56 +1,84 @@
 """Plot axes with few, round, readable numbers."""
 
 import math
-from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Self
 
-import pyqtgraph as pg
-from PySide6.QtCore import QRectF
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtGui import QPainter
 
 from simulator.app.look import theme
-from simulator.app.widgets.drawing import SMALL, label_step
+from simulator.app.plots.envelope import Points
+from simulator.app.widgets.drawing import RIGHT, label_step, square, write
+
+HEADROOM = 0.16  # of the height, for the markers' labels
 
 
-class Axis(pg.AxisItem):  # type: ignore[misc]
-    def __init__(self, side: str, title: str, spacing: int) -> None:
-        """`spacing` is the least distance between numbers, in pixels."""
-        super().__init__(side, maxTickLength=0)
-        self._title, self._spacing = title, spacing
-        self.enableAutoSIPrefix(False)
-        self.setStyle(
-            tickFont=theme.font(SMALL), tickTextOffset=6, hideOverlappingLabels=False, tickAlpha=255
-        )
+@dataclass(frozen=True)
+class Axis:
+    """Values from `low` to `high`, laid out from the pixel `start` to the pixel `end`."""
 
-    def recolour(self) -> None:
-        colours = theme.current()
-        self.setPen(colours.line)
-        self.setTickPen(colours.zero)
-        self.setTextPen(colours.muted)
-        self.label.setFont(theme.font(SMALL))
-        self.setLabel(self._title, color=colours.muted)
+    low: float
+    high: float
+    start: float
+    end: float
+    log: bool = False  # `low` and `high` are then powers of ten
 
-    def boundingRect(self) -> QRectF:
-        """With room for the numbers at the very ends."""
-        return QRectF(super().boundingRect()).adjusted(-10, -10, 10, 10)
+    @classmethod
+    def holding(cls, values: Points, start: float, end: float, log: bool) -> Self:
+        finite = values[np.isfinite(values) & ((values > 0) | (not log))]
+        low, high = (float(finite.min()), float(finite.max())) if finite.size else (1.0, 1.0)
+        if log:  # most of a decade at least, so that the axis has numbers
+            low, high = math.log10(low), math.log10(high)
+            low = min(low - 0.1, high - 0.8)
+        else:
+            low, high = min(low, 0.0), high if high > 0 else 1.0
+        return cls(low, high + (high - low) * HEADROOM, start, end, log)
 
-    def tickSpacing(self, low: float, high: float, size: float) -> list[tuple[float, float]]:
-        if not (high > low and size > 0):
-            return []
-        # Updates and powers of ten are whole numbers; other values may be very small.
-        unit = (
-            1.0
-            if self.logMode or self.orientation == "bottom"
-            else 10.0 ** (math.floor(math.log10(high - low)) - 2)
-        )
-        return [(unit * label_step(size * unit / (high - low), self._spacing), 0)]
+    def pixels(self, values: Any) -> Any:
+        """NaN for a value that a log scale cannot show."""
+        if self.log:
+            values = np.log10(np.where(np.greater(values, 0), values, np.nan))
+        return self.start + (values - self.low) * ((self.end - self.start) / (self.high - self.low))
 
-    def logTickValues(self, low: float, high: float, size: float, decades: object) -> object:
-        """Powers of ten, with 2 and 5 between them when they are far apart."""
-        if size / max(high - low, 1e-9) < 3.4 * self._spacing:
-            return decades
-        powers = range(math.floor(low), math.ceil(high))
-        marks = (power + math.log10(digit) for power in powers for digit in (1, 2, 5))
-        return [(1.0, [mark for mark in marks if low <= mark <= high])]
+    def value_at(self, pixel: float) -> float:
+        value = self.low + (pixel - self.start) * (self.high - self.low) / (self.end - self.start)
+        return 10**value if self.log else value
 
-    def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
-        shown = (10.0**value if self.logMode else value for value in values)
-        return [f"{value:z,.0f}" if 1000 <= value < 1e9 else f"{value:z.4g}" for value in shown]
+    def ticks(self, spacing: float) -> list[float]:
+        """Round values at least `spacing` pixels apart."""
+        span = self.high - self.low
+        unit = 1.0 if self.log else 10.0 ** (math.floor(math.log10(span)) - 2)
+        apart = max(1.0, abs(self.end - self.start)) * unit / span
+        step = unit * label_step(apart, spacing)
+        steps = range(math.floor(self.low / step), math.floor(self.high / step) + 1)
+        if not self.log:
+            return [k * step for k in steps if k * step >= self.low]
+        digits = (1, 2, 5) if apart >= 3.3 * spacing else (1, 3) if apart >= 2 * spacing else (1,)
+        marks = (digit * 10.0 ** (k * step) for k in steps for digit in digits)
+        return [mark for mark in marks if self.low <= math.log10(mark) <= self.high]
+
+
+def paint_axes(painter: QPainter, x: Axis, y: Axis, x_title: str, y_title: str) -> None:
+    colours = theme.current()
+    for value in y.ticks(18):
+        height = float(y.pixels(value))
+        painter.setPen(theme.pen(colours.zero))
+        painter.drawLine(QLineF(x.start, height, x.end, height))
+        write(painter, QRectF(0, height - 8, x.start - 6, 16), _text(value), colours.muted, RIGHT)
+    painter.setPen(theme.pen(colours.line))
+    painter.drawLine(QLineF(x.start, y.start, x.end, y.start))
+    for value in x.ticks(72):
+        place = square(QPointF(float(x.pixels(value)), y.start + 10), 90)
+        write(painter, place, _text(value), colours.muted)
+    write(painter, QRectF(x.start, y.start + 16, x.end - x.start, 16), x_title, colours.muted)
+    painter.save()
+    painter.translate(6, y.start + 16)
+    painter.rotate(-90)
+    write(painter, QRectF(0, 0, y.start + 16, 16), y_title, colours.muted)
+    painter.restore()
+
+
+def _text(value: float) -> str:
+    return (f"{value:z,.0f}" if 1000 <= value < 1e7 else f"{value:z.4g}").replace("-", "−")

@@ -6,17 +6,22 @@ import warnings
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QMessageBox
+from PySide6.QtWidgets import QMessageBox
 
+from simulator.app.document import journal
 from simulator.app.document.courier import Courier
 from simulator.app.document.document import Document
+from simulator.app.shell.recovery import Leftover
+from simulator.app.widgets.menu_button import ask_for_file
 from simulator.formats.bundled import EXAMPLES
+from simulator.formats.tables import is_table
 from simulator.model.errors import SimulatorWarning
 from simulator.simulation.loading import find_source, is_model, load
 from simulator.simulation.simulation import Simulation
+from simulator.simulation.starters import Starter
 
 if TYPE_CHECKING:
     from simulator.app.shell.window import Window
@@ -25,33 +30,53 @@ Then = Callable[[], object]
 Answer = QMessageBox.StandardButton
 
 
+class Opened(NamedTuple):
+    simulation: Simulation
+    name: str
+    path: Path | None = None  # where Save writes
+    source: Path | None = None  # for the list of recent files
+    saved: bool = True
+    leftover: Leftover | None = None
+
+
 class Files:
     def __init__(self, window: Window) -> None:
         self._window = window
         self._courier = Courier(window)
         self._wanted: object = None  # only the latest request to open is honoured
 
+    @property
+    def folder(self) -> Path:
+        """Where file dialogs start."""
+        return next((path.parent for path in self._window.preferences.recent), Path.cwd())
+
     def choose(self) -> None:
         kinds = "Projects and models (*.pdp *.toml);;All files (*)"
-        name, _ = QFileDialog.getOpenFileName(self._window, "Open", str(self._folder()), kinds)
-        if name:
-            self.open(name)
+        ask_for_file(self._window, "Open", kinds, self.folder, self.open)
 
     def open(self, source: str | Path) -> None:
         """The open project is touched only once the new one has been read."""
-        self._wanted = request = object()
-        self._window.status.show_errand(f"Opening {Path(source).name}…")
+        if is_table(Path(source)):
+            self.new_from_table(Path(source))
+        else:
+            self._fetch(Path(source).name, partial(_read, source))
 
-        def finish(then: Callable[..., object], result: object) -> None:
-            if self._wanted is request:
-                self._window.status.show_errand("")
-                then(result)
+    def new(self, starter: Starter) -> None:
+        self._fetch("a new network", lambda: Opened(journal.started(starter), "untitled"))
 
-        self._courier.fetch(
-            partial(_read, source),
-            partial(finish, self._offer),
-            partial(finish, self._window.banner.report),
-        )
+    def new_from_table(self, path: Path | None = None) -> None:
+        from simulator.app.examples.new_dialog import new_from_table  # slow to import
+
+        if simulation := new_from_table(self._window, path):
+            self._offer(Opened(simulation, simulation.title or "untitled", saved=False))
+
+    def recover(self, leftover: Leftover) -> None:
+        def read() -> Opened:
+            simulation = load(leftover.project)
+            journal.take_up(simulation, None)
+            return Opened(simulation, leftover.name, leftover.path, saved=False, leftover=leftover)
+
+        self._fetch(leftover.name, read)
 
     def save(self, then: Then = lambda: None) -> None:
         if path := self._window.document.path:
@@ -61,13 +86,10 @@ class Files:
 
     def save_as(self, then: Then = lambda: None) -> None:
         document = self._window.document
-        dialog = QFileDialog(self._window, "Save As", filter="Projects (*.pdp)")
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix("pdp")
-        dialog.selectFile(str(document.path or self._folder() / f"{document.name}.pdp"))
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.fileSelected.connect(lambda name: self._write(Path(name), then))
-        dialog.open()
+        start = document.path or self.folder / f"{document.name}.pdp"
+        ask_for_file(
+            self._window, "Save As", "Projects (*.pdp)", start, partial(self._write, then=then)
+        )
 
     def close(self) -> None:
         self.when_safe(partial(self._window.show_project, None))
@@ -92,32 +114,46 @@ class Files:
         box.finished.connect(lambda answer: moves[answer]() if answer in moves else None)
         box.open()
 
-    def _offer(self, loaded: tuple[Simulation, Path]) -> None:
-        self.when_safe(partial(self._adopt, *loaded))
+    def _fetch(self, name: str, read: Callable[[], Opened]) -> None:
+        self._wanted = request = object()
+        self._window.status.show_errand(f"Opening {name}…")
 
-    def _adopt(self, simulation: Simulation, path: Path) -> None:
+        def finish(then: Callable[..., object], result: object) -> None:
+            if self._wanted is request:
+                self._window.status.show_errand("")
+                then(result)
+
+        report = self._window.banner.report
+        self._courier.fetch(read, partial(finish, self._offer), partial(finish, report))
+
+    def _offer(self, opened: Opened) -> None:
+        self.when_safe(partial(self._adopt, opened))
+
+    def _adopt(self, opened: Opened) -> None:
         window = self._window
-        document = Document(
-            simulation, path.resolve().parent.name if is_model(path) else path.stem, window.warmup
-        )
-        document.path = None if is_model(path) else path  # a model is never overwritten
-        if not path.is_relative_to(EXAMPLES):
-            window.preferences.add_recent(path)
-        window.show_project(document)
-        if notes := [note for examples in document.opened.sets.values() for note in examples.notes]:
+        document = Document(opened.simulation, opened.name, window.warmup, saved=opened.saved)
+        document.path = opened.path
+        if opened.source:
+            window.preferences.add_recent(opened.source)
+        window.show_project(document, opened.leftover)
+        notes = [note for examples in document.opened.sets.values() for note in examples.notes]
+        if notes := [*document.opened.notes, *notes]:
             window.banner.note(" ".join(dict.fromkeys(notes)))
 
     def _write(self, path: Path, then: Then) -> None:
         def finish() -> None:
             self._window.preferences.add_recent(path)
+            self._window.autosave.discard()
             then()
 
         self._window.document.save(path, finish)
 
-    def _folder(self) -> Path:
-        return next((path.parent for path in self._window.preferences.recent), Path.cwd())
 
-
-def _read(source: str | Path) -> tuple[Simulation, Path]:
+def _read(source: str | Path) -> Opened:
     with warnings.catch_warnings(action="ignore", category=SimulatorWarning):  # the banner has them
-        return load(source), find_source(source)
+        simulation, path = load(source), find_source(source)
+    name, is_bundled = path.resolve().parent.name, path.is_relative_to(EXAMPLES)
+    journal.take_up(simulation, name if is_bundled else path)
+    if is_model(path):  # a model is never overwritten
+        return Opened(simulation, name, source=None if is_bundled else path)
+    return Opened(simulation, path.stem, path, source=path)

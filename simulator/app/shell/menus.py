@@ -7,11 +7,13 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QAbstractSpinBox, QDialog, QFormLayout, QLineEdit, QMenu
+from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QDialog, QFormLayout, QLineEdit, QMenu
 
 from simulator.app.look import icons, theme
-from simulator.app.shell.actions import ACTIONS, MENUS, Action
+from simulator.app.shell.action import Action, Items
+from simulator.app.shell.actions import ACTIONS, MENUS
 from simulator.app.widgets.controls import STRETCH, column, label, literal, row, tooltip
+from simulator.app.widgets.menu_button import refilled
 
 if TYPE_CHECKING:
     from simulator.app.shell.window import Window
@@ -23,17 +25,7 @@ class Menus:
         self.actions = {name: self._made(action) for name, action in ACTIONS.items()}
         self._states: dict[str, object] = {}
         for title, items in MENUS.items():
-            menu = window.menuBar().addMenu(title)
-            menu.setToolTipsVisible(True)
-            menu.aboutToShow.connect(self.refresh)
-            for item in items:
-                if isinstance(item, Action):
-                    menu.addAction(self.actions[item.name])
-                elif item:
-                    recent = menu.addMenu(item)
-                    menu.aboutToShow.connect(partial(self._list_recent, recent))
-                else:
-                    menu.addSeparator()
+            self._fill(window.menuBar().addMenu(title), items)
 
     def refresh(self) -> None:
         window, is_open = self._window, self._window.has_project
@@ -80,16 +72,25 @@ class Menus:
     def _run(self, action: Action) -> None:
         window = self._window
         # Buttons and menus do not take the focus, so a half-typed value would be left behind.
-        if window.has_project and isinstance(window.focusWidget(), QLineEdit | QAbstractSpinBox):
+        if window.has_project and isinstance(
+            QApplication.focusWidget(), QLineEdit | QAbstractSpinBox
+        ):
             window.workspace.page.setFocus()
         action.run(window)
         self.refresh()
 
-    def _list_recent(self, menu: QMenu) -> None:
-        menu.clear()
-        for path in self._window.preferences.recent:
-            menu.addAction(literal(str(path)), partial(self._window.files.open, path))
-        menu.setEnabled(not menu.isEmpty())
+    def _fill(self, menu: QMenu, items: Items) -> None:
+        menu.setToolTipsVisible(True)
+        menu.aboutToShow.connect(self.refresh)
+        for item in items:
+            if isinstance(item, Action):
+                menu.addAction(self.actions[item.name])
+            elif item is None:
+                menu.addSeparator()
+            elif callable(item.items):
+                refilled(menu.addMenu(item.title), partial(item.items, self._window))
+            else:
+                self._fill(menu.addMenu(item.title), item.items)
 
 
 def _keys(action: QAction) -> str:

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from platformdirs import user_config_path
+from platformdirs import user_config_path, user_state_path
 from PySide6.QtCore import QByteArray, QSettings
 
 MOST_RECENT = 8
@@ -12,6 +12,7 @@ MOST_RECENT = 8
 class Preferences:
     def __init__(self, folder: Path | None = None) -> None:
         file = (folder or user_config_path("pdp-simulator", appauthor=False)) / "window.ini"
+        self.recovery = (folder or user_state_path("pdp-simulator", appauthor=False)) / "recovery"
         self._settings = QSettings(str(file), QSettings.Format.IniFormat)
 
     @property
@@ -32,6 +33,15 @@ class Preferences:
     def add_recent(self, path: Path) -> None:
         paths = dict.fromkeys([path.resolve(), *self.recent])
         self._settings.setValue("recent", [str(path) for path in paths][:MOST_RECENT])
+
+    @property
+    def detached(self) -> list[str]:
+        """The tabs that are in docks or windows of their own."""
+        return str(self._settings.value("layout/detached", "")).split()
+
+    @detached.setter
+    def detached(self, names: list[str]) -> None:
+        self._settings.setValue("layout/detached", " ".join(names))
 
     def layout(self, name: str) -> QByteArray:
         saved = self._settings.value(f"layout/{name}")

@@ -19,6 +19,7 @@ NEXT_MOVES = {
     Stop.INTERRUPTED: {"train": "Continue"},
     Stop.CRITERION: {"test": "Test", "train_anyway": "Train anyway"},
     Stop.ERROR: {"test": "Test", "train_anyway": "Train anyway"},
+    Stop.VALIDATION: {"test": "Test", "train_on_regardless": "Train anyway"},
     Stop.DIVERGED: {"halve_rate": "Go back and halve the rate"},
 }
 
@@ -51,7 +52,8 @@ class StatusBar(QStatusBar):
             margins=(12, 0, 8, 0),
         )
         line.addStrut(self.fontMetrics().height() + 8)
-        self.addPermanentWidget(holder(line), 1)
+        self.addPermanentWidget(whole := holder(line), 1)
+        whole.setMinimumWidth(1)  # or the window would make room for every offer at once
         warmup.changed.connect(self.refresh)
         self.refresh()
 

@@ -22,6 +22,7 @@ SEED = Parameter(
     "The same seed gives the same run. Changing it resets.",
     int,
 )
+SPEEDS = {"full speed": None} | {f"{speed:,} a second": speed for speed in (1000, 100, 10, 2)}
 
 
 class Toolbar(View):
@@ -31,7 +32,8 @@ class Toolbar(View):
         self.buttons = {"train": button(actions["train"], "primary")}
         self.buttons |= {name: button(actions[name]) for name in ("step", "test", "reset")}
         self.buttons |= {
-            name: button(actions[name], text=False) for name in ("reseed", "undo", "redo")
+            name: button(actions[name], text=False)
+            for name in ("reseed", "undo", "redo", "toggle_history")
         }
         self.buttons["train"].setFixedWidth(self.fontMetrics().horizontalAdvance("Pause") + 60)
 
@@ -41,7 +43,13 @@ class Toolbar(View):
         self.updates.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 7) + 20)
         self.sets = Chooser("Set to train on")
         self.sets.setToolTip(tooltip("The example set to train on."))
+        self.sets.setMinimumWidth(80)
+        self.sets.setPlaceholderText("no set")
         self.sets.textActivated.connect(self._train_on)
+        self.speed = Chooser("Speed of training")
+        self.speed.setToolTip(tooltip("Slow training down, to watch it. The result is the same."))
+        self.speed.offer(list(SPEEDS), next(iter(SPEEDS)))
+        self.speed.textActivated.connect(lambda speed: document.slow_to(SPEEDS[speed]))
         self.seed = NumberField(SEED, partial(reset_with_seed, document))
         self.seed.setToolTip(tooltip(SEED.help))
         self.seed.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 5) + 20)
@@ -56,12 +64,15 @@ class Toolbar(View):
             self.updates,
             label("updates on", "muted"),
             self.sets,
+            label("at", "muted"),
+            self.speed,
         )
         seed = row(label("seed", "muted"), self.seed, spacing=6, margins=(4, 0, 0, 0))
         self.setLayout(
             row(
                 sentence, _rule(), shown["step"], shown["test"], _rule(), shown["reset"], seed,
                 shown["reseed"], self.complaint, STRETCH, shown["undo"], shown["redo"],
+                shown["toggle_history"],
                 spacing=4, margins=(12, 4, 8, 8),
             )
         )  # fmt: skip

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import threading
+from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -14,9 +16,11 @@ from simulator.app.document.warmup import Warmup
 from simulator.app.gallery.gallery import Gallery
 from simulator.app.look import icons, theme
 from simulator.app.shell.banner import Banner
+from simulator.app.shell.exports import Exports
 from simulator.app.shell.files import Files
 from simulator.app.shell.menus import Menus
 from simulator.app.shell.preferences import Preferences
+from simulator.app.shell.recovery import Autosave, Leftover
 from simulator.app.shell.status import StatusBar
 from simulator.app.widgets.controls import column, holder
 from simulator.app.widgets.faults import guarded
@@ -30,6 +34,8 @@ PRELOAD_DELAY = 150  # milliseconds, for the gallery to appear first
 
 @guarded
 class Window(QMainWindow):
+    autosave: Autosave  # of the open project
+
     def __init__(self, preferences: Preferences) -> None:
         theme.apply(preferences.theme)
         super().__init__()
@@ -37,6 +43,7 @@ class Window(QMainWindow):
         self._workspace: Workspace | None = None
         self.warmup = Warmup(self)
         self.files: Files = Files(self)
+        self.exports: Exports = Exports(self)
         self.menus: Menus = Menus(self)
         self.menus.refresh()
         self.banner = Banner(self.menus.actions)
@@ -44,6 +51,7 @@ class Window(QMainWindow):
         self.setStatusBar(self.status)
         self.gallery = Gallery(self.menus.actions, preferences)
         self.gallery.chosen.connect(self.files.open)
+        self.gallery.recovered.connect(self.files.recover)
         self.gallery.failed.connect(self.banner.report)
         self._screens = QStackedWidget()
         self._screens.addWidget(self.gallery)
@@ -59,9 +67,8 @@ class Window(QMainWindow):
         self._refresh()
         self.warmup.start()
         # The views are slow to import, so that is done while the gallery is being read.
-        QTimer.singleShot(
-            PRELOAD_DELAY, self, lambda: import_module("simulator.app.shell.workspace")
-        )
+        preload = partial(import_module, "simulator.app.shell.workspace")
+        QTimer.singleShot(PRELOAD_DELAY, self, threading.Thread(target=preload).start)
 
     @property
     def has_project(self) -> bool:
@@ -76,13 +83,15 @@ class Window(QMainWindow):
     def document(self) -> Document:
         return self.workspace.document
 
-    def show_project(self, document: Document | None) -> None:
+    def show_project(self, document: Document | None, leftover: Leftover | None = None) -> None:
         """Give up any open project, and show `document` or else the gallery."""
         if old := self._workspace:
             self._workspace = None
-            self.preferences.keep_layout("docks", old.saveState())
+            old.keep_layout(self.preferences)
             old.playback.stop()
             old.document.close()
+            self.autosave.stop()
+            self.autosave.discard()
             self._screens.removeWidget(old)
             old.deleteLater()
         self.banner.hide()
@@ -91,12 +100,12 @@ class Window(QMainWindow):
             from simulator.app.shell.workspace import Workspace
 
             self._workspace = workspace = Workspace(document, self.menus.actions)
+            self.autosave = Autosave(document, self.preferences.recovery, leftover)
             document.changed.connect(self._refresh)
             document.noted.connect(self.banner.note)
             document.failed.connect(self.banner.report)
             self._screens.setCurrentIndex(self._screens.addWidget(workspace))
-            if not workspace.restoreState(self.preferences.layout("docks")):
-                workspace.reset_layout()
+            workspace.restore_layout(self.preferences)
             workspace.page.setFocus()
         self._refresh()
 

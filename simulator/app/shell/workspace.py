@@ -1,25 +1,62 @@
 """The views of one open project, in tabs and docks."""
 
+from collections.abc import Callable
+from functools import cached_property, partial
+from typing import Any, TypeVar
+
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QTabWidget, QWidget
 
 from simulator.app.document.document import Document
+from simulator.app.examples.page import ExamplesPage
 from simulator.app.inspector.panel import Inspector
 from simulator.app.network.page import NetworkPage
 from simulator.app.parameters.panel import ParameterPanel
 from simulator.app.plots.error_plot import ErrorPlot
-from simulator.app.shell.actions import ACTIONS
+from simulator.app.shell.actions import ACTIONS, TABS
 from simulator.app.shell.damage_chip import DamageChip
+from simulator.app.shell.dock import Dock
+from simulator.app.shell.history import HistoryPanel
+from simulator.app.shell.preferences import Preferences
 from simulator.app.shell.toolbar import Toolbar
 from simulator.app.units.page import UnitsPage
 from simulator.app.units.playback import Playback
 from simulator.app.weights.page import WeightsPage
-from simulator.app.widgets.page import Page
+from simulator.app.widgets.canvas import Canvas
+from simulator.app.widgets.controls import column
+from simulator.app.widgets.faults import guarded
+from simulator.app.widgets.page import Page, PicturePage
 from simulator.app.widgets.view import Actions
 
-SIDE_WIDTH = 300
-PLOT_SHARE = 0.24  # of the height
+SIDE_WIDTH = 320
+PLOT_SHARE = 0.25  # of the height
 Area = Qt.DockWidgetArea
+SomePage = TypeVar("SomePage", bound=Page)
+
+
+@guarded
+class Tab(QWidget):
+    """Makes its page only when that is first needed, so that a project opens quickly."""
+
+    def __init__(self, make: Callable[[], Page], actions: Actions) -> None:
+        super().__init__()
+        self._make, self._layout = make, column()
+        self.setLayout(self._layout)
+        self.addActions([actions[name] for name, action in ACTIONS.items() if action.in_view])
+
+    @cached_property
+    def page(self) -> Page:
+        page = self._make()
+        self._layout.addWidget(page)
+        page.show()
+        return page
+
+    @property
+    def is_made(self) -> bool:
+        return "page" in vars(self)
+
+    def showEvent(self, event: object) -> None:
+        self.setFocusProxy(self.page)
 
 
 class Workspace(QMainWindow):
@@ -30,19 +67,23 @@ class Workspace(QMainWindow):
         self.document = document
         document.setParent(self)
         self.playback: Playback = Playback(document)
-        self.toolbar = Toolbar(document, actions)
+        self.toolbar: Toolbar = Toolbar(document, actions)
         self.setMenuWidget(self.toolbar)
 
-        self.network = NetworkPage(document, actions)
-        self.units = UnitsPage(document, actions)
-        self.weights = WeightsPage(document, actions)
-        self._pages = {"Network": self.network, "Units": self.units, "Weights": self.weights}
+        pages: tuple[Callable[[], Page], ...] = (
+            partial(NetworkPage, document, actions),
+            partial(UnitsPage, document, actions),
+            partial(WeightsPage, document, actions),
+            partial(ExamplesPage, document),
+        )
+        self._tabs = {name: Tab(make, actions) for name, make in zip(TABS, pages, strict=True)}
         self.tabs = QTabWidget()
         self.tabs.tabBar().setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.tabs.addActions([actions[name] for name, action in ACTIONS.items() if action.in_view])
-        for name, page in self._pages.items():
-            self.tabs.addTab(page, name)
-        self.tabs.currentChanged.connect(lambda: self.page.setFocus())
+        self.tabs.tabBar().addActions([actions["tab_beside"], actions["tab_apart"]])
+        self.tabs.tabBar().setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        for name, tab in self._tabs.items():
+            self.tabs.addTab(tab, name)
+        self.tabs.currentChanged.connect(lambda: self.tabs.currentWidget().setFocus())
         self.chip = DamageChip(document, actions)
         self.tabs.setCornerWidget(self.chip)
         self.setCentralWidget(self.tabs)
@@ -50,43 +91,141 @@ class Workspace(QMainWindow):
         self.inspector: Inspector = Inspector(document, actions)
         self.parameters = ParameterPanel(document)
         self.error_plot: ErrorPlot = ErrorPlot(document, actions)
-        self.docks: dict[str, QDockWidget] = {}
+        self.history = HistoryPanel(document, actions)
+        self.docks = {
+            "Inspector": Dock("Inspector", self.inspector),
+            "Parameters": Dock("Parameters", self.parameters, self.parameters.controls),
+            "Plot": Dock("Plot", self.error_plot, self.error_plot.controls),
+            "History": Dock("History", self.history, self.history.controls),
+        }
+        self.detached: dict[str, Dock] = {}
         self.setCorner(Qt.Corner.BottomRightCorner, Area.RightDockWidgetArea)
-        self._dock("Inspector", self.inspector, Area.RightDockWidgetArea)
-        self._dock("Parameters", self.parameters, Area.RightDockWidgetArea)
-        self._dock("Error", self.error_plot, Area.BottomDockWidgetArea)
+        self._place_docks()
+
+    @property
+    def network(self) -> NetworkPage:
+        return self._page("Network", NetworkPage)
+
+    @property
+    def units(self) -> UnitsPage:
+        return self._page("Units", UnitsPage)
+
+    @property
+    def weights(self) -> WeightsPage:
+        return self._page("Weights", WeightsPage)
+
+    @property
+    def examples(self) -> ExamplesPage:
+        return self._page("Examples", ExamplesPage)
+
+    def is_made(self, name: str) -> bool:
+        return self._tabs[name].is_made
 
     @property
     def page(self) -> Page:
-        """The tab that is showing."""
-        page = self.tabs.currentWidget()
-        assert isinstance(page, Page)
-        return page
+        """The tab that has the focus, or else the one in the centre."""
+        focus = QApplication.focusWidget()
+        held = (name for name, dock in self.detached.items() if focus and dock.isAncestorOf(focus))
+        return self._page(next(held, self.tabs.tabText(self.tabs.currentIndex())), Page)
+
+    @property
+    def canvas(self) -> Canvas[Any] | None:
+        """The picture that has the focus, or else that of the tab."""
+        if isinstance(focus := QApplication.focusWidget() or self.focusWidget(), Canvas):
+            return focus
+        return self.page.zoomer.canvas if isinstance(self.page, PicturePage) else None
+
+    def zoom(self, steps: int | None) -> None:
+        """None fits the picture."""
+        if isinstance(page := self.page, PicturePage):
+            page.zoomer.fit() if steps is None else page.zoomer.zoom_by(steps)
 
     def show_tab(self, name: str) -> None:
-        self.tabs.setCurrentWidget(self._pages[name])
+        if name in self.detached:
+            self.detached[name].activateWindow()
+        else:
+            self.tabs.setCurrentWidget(self._tabs[name])
+        self._tabs[name].setFocus()
 
     def show_weights(self) -> None:
-        self.show_tab("Weights")
-        self.weights.show_weights_of(self.document.selection.parts)
+        """One unit's go on the grid of units, and any others in the Hinton diagram."""
+        if self.document.selection.unit:
+            self.show_tab("Units")
+            self.units.cycle_weights()
+        else:
+            self.show_tab("Weights")
+            self.weights.show_weights_of(self.document.selection.parts)
 
     def test(self) -> None:
         self.document.test()
         self.show_tab("Units")
 
+    def rename(self) -> None:
+        self.docks["Inspector"].show()
+        self.inspector.rename()
+
+    # Layout
+
     def toggle_dock(self, name: str) -> None:
-        self.docks[name].setVisible(self.docks[name].isHidden())
+        dock = self.docks[name]
+        dock.setVisible(dock.isHidden())
+        if name == "History":
+            self.resizeDocks([dock], [dock.minimumSizeHint().width()], Qt.Orientation.Horizontal)
+
+    def detach(self, name: str = "", *, floating: bool = False) -> None:
+        """Move a tab, by default the one in the centre, to a dock. Closing that brings it back."""
+        name = name or self.tabs.tabText(self.tabs.currentIndex())
+        if self.tabs.count() == 1 or name in self.detached:
+            return
+        tab, size = self._tabs[name], self.tabs.size()
+        self.tabs.removeTab(self.tabs.indexOf(tab))
+        self.detached[name] = dock = Dock(name, tab)
+        dock.closed.connect(partial(self._attach, name))
+        self.addDockWidget(Area.LeftDockWidgetArea, dock)
+        tab.show()
+        self.resizeDocks([dock], [size.width() // 2], Qt.Orientation.Horizontal)
+        if floating:
+            dock.setFloating(True)
+            dock.resize(size)
 
     def reset_layout(self) -> None:
-        for dock in self.docks.values():
-            dock.show()
-        self.resizeDocks([self.docks["Parameters"]], [SIDE_WIDTH], Qt.Orientation.Horizontal)
-        plot_height = round(self.height() * PLOT_SHARE)
-        self.resizeDocks([self.docks["Error"]], [plot_height], Qt.Orientation.Vertical)
+        for name in list(self.detached):
+            self._attach(name)
+        self._place_docks()
+        inspector, parameters, error, _ = self.docks.values()
+        across, down = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
+        self.resizeDocks([parameters], [SIDE_WIDTH], across)
+        self.resizeDocks([inspector, parameters], [self.height() * 48, self.height() * 52], down)
+        self.resizeDocks([error], [round(self.height() * PLOT_SHARE)], down)
 
-    def _dock(self, name: str, view: QWidget, area: Qt.DockWidgetArea) -> None:
-        self.docks[name] = dock = QDockWidget(name)
-        dock.setObjectName(name)
-        dock.setTitleBarWidget(QWidget())  # each view has its own heading
-        dock.setWidget(view)
-        self.addDockWidget(area, dock)
+    def keep_layout(self, preferences: Preferences) -> None:
+        preferences.detached = list(self.detached)
+        preferences.keep_layout("docks", self.saveState())
+
+    def restore_layout(self, preferences: Preferences) -> None:
+        for name in preferences.detached:
+            if name in self._tabs:
+                self.detach(name)
+        if not self.restoreState(preferences.layout("docks")):
+            self.reset_layout()
+
+    def _place_docks(self) -> None:
+        for name, dock in self.docks.items():
+            at_side = name in ("Inspector", "Parameters")
+            dock.setFloating(False)
+            self.addDockWidget(
+                Area.RightDockWidgetArea if at_side else Area.BottomDockWidgetArea, dock
+            )
+            dock.setVisible(name != "History")
+
+    def _attach(self, name: str) -> None:
+        dock = self.detached.pop(name)
+        earlier = sum(other not in self.detached for other in TABS[: TABS.index(name)])
+        self.tabs.insertTab(earlier, self._tabs[name], name)
+        self.removeDockWidget(dock)
+        dock.deleteLater()
+
+    def _page(self, name: str, kind: type[SomePage]) -> SomePage:
+        page = self._tabs[name].page
+        assert isinstance(page, kind)
+        return page

@@ -1,13 +1,15 @@
 """The tick axis and cursor that the timeline and the traces share."""
 
-from typing import NamedTuple
+from functools import cached_property
+from typing import Any, NamedTuple, TypeVar
 
-from PySide6.QtCore import QLineF, QPointF, Qt
+from PySide6.QtCore import QLineF, QPointF
 from PySide6.QtGui import QMouseEvent, QPainter
 
 from simulator.app.document.commands import go_to_tick
 from simulator.app.look import theme
-from simulator.app.widgets.canvas import Canvas
+from simulator.app.widgets.canvas import Canvas, Gesture
+from simulator.app.widgets.picture import Picture
 from simulator.engine.trace import EventTrace, Trace
 
 GUTTER = 88  # on the left, for names
@@ -46,27 +48,38 @@ class TickAxis:
         return next((b for b in self.bands if b.start <= self.tick_at(point) < b.end), None)
 
 
-class TickCanvas(Canvas):
-    """A picture along the tick axis. Dragging across it scrubs through the example."""
-
-    @property
+class TickPicture(Picture):
+    @cached_property
     def axis(self) -> TickAxis | None:
-        trace = self.document.frame.trace
-        return TickAxis(trace, self.width()) if trace else None
+        trace = self.scene.frame.trace
+        return TickAxis(trace, self.size.width()) if trace else None
 
     def paint_cursor(self, painter: QPainter, axis: TickAxis, top: float, bottom: float) -> None:
-        x = axis.x(self.document.tick + 0.5)
+        x = axis.x(self.scene.tick + 0.5)
         painter.setPen(theme.pen(theme.current().accent, 1.5))
         painter.drawLine(QLineF(x, top, x, bottom))
 
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        self.mouseMoveEvent(event)
 
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        super().mouseMoveEvent(event)
-        if event.buttons() & Qt.MouseButton.LeftButton and (axis := self.axis):
-            self.pointer = None
-            go_to_tick(self.document, axis.tick_at(event.position()))
+Ticked = TypeVar("Ticked", bound=TickPicture)
+
+
+class TickCanvas(Canvas[Ticked]):
+    """Dragging across it scrubs through the example."""
+
+    def press(self, event: QMouseEvent) -> Gesture | None:
+        scrubbing = _Scrubbing(self, event.position())
+        scrubbing.move(event.position())
+        return scrubbing
+
+
+class _Scrubbing(Gesture):
+    def __init__(self, canvas: TickCanvas[Any], start: QPointF) -> None:
+        super().__init__(start)
+        self._canvas, self.begun = canvas, True
+
+    def move(self, point: QPointF) -> None:
+        if axis := self._canvas.picture.axis:
+            go_to_tick(self._canvas.document, axis.tick_at(point))
 
 
 def _likely_length(skipped: EventTrace, trace: Trace) -> int:

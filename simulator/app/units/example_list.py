@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QHeaderView, QLineEdit, QTableView
 
 from simulator.app.document.document import Document
 from simulator.app.document.figures import number
+from simulator.app.document.observer import Wish
 from simulator.app.look import icons, theme
 from simulator.app.widgets.controls import Chooser, column, label, row, tooltip
 from simulator.app.widgets.drawing import LEFT, RIGHT
@@ -113,7 +114,7 @@ class _Rows(QTableView):
 
 
 class ExampleList(View):
-    reads_score = True
+    wishes = Wish.SCORE
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)

@@ -1,26 +1,30 @@
 """Every group as a named grid of cells, at the selected tick."""
 
+from bisect import bisect_left
 from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QPainter
 
-from simulator.app.document.document import Document
+from simulator.app.document.figures import number
 from simulator.app.document.parts import Part, UnitPart
+from simulator.app.document.scene import Still
 from simulator.app.look import theme
-from simulator.app.network.layout import levels_of
+from simulator.app.network.levels import levels_of
 from simulator.app.units.axis import GUTTER, MARGIN
-from simulator.app.widgets.canvas import PartCanvas
-from simulator.app.widgets.cells import Grid, columns_for
-from simulator.app.widgets.drawing import RIGHT, selection_ring, text_width, write
-from simulator.app.widgets.view import Actions
+from simulator.app.widgets.cells import Grid, columns_for, whole_cell
+from simulator.app.widgets.drawing import LEFT, RIGHT, selection_ring, text_width, write
+from simulator.app.widgets.picture import Picture, Scale, Table
+from simulator.app.widgets.tiles import scale_for
 from simulator.model.arrays import Floats, Mask
-from simulator.model.network import Group, Network
+from simulator.model.network import BIAS, Group, Network
 
 LARGEST_CELL, SMALLEST_CELL = 72, 5
 GAP = 6
 NAME_ROW = 14  # under a single row of named units
+HEADING = 20
 
 
 @dataclass(frozen=True)
@@ -28,8 +32,16 @@ class Shown:
     """One choice of what the cells show."""
 
     label: str
-    field: str  # of a Trace
+    field: str  # as `Scene.values` takes it, or "incoming" or "outgoing"
     with_targets: bool = False
+
+    @property
+    def is_weights(self) -> bool:
+        return self.field in ("incoming", "outgoing")
+
+    @property
+    def is_derivative(self) -> bool:
+        return self.field.endswith("derivative")
 
 
 CHOICES = (
@@ -38,6 +50,12 @@ CHOICES = (
     Shown("Target", "target"),
     Shown("Input", "input"),
     Shown("External input", "external"),
+    Shown("Output − target", "error"),
+    Shown("Output derivative", "output_derivative"),
+    Shown("Input derivative", "input_derivative"),
+    Shown("Gain", "gain"),
+    INCOMING := Shown("Weights in", "incoming"),
+    OUTGOING := Shown("Weights out", "outgoing"),
 )
 
 
@@ -53,41 +71,69 @@ def stack(network: Network, width: float, cell: int) -> list[Grid]:
     return grids
 
 
-class UnitGrids(PartCanvas):
-    def __init__(self, document: Document, actions: Actions) -> None:
-        super().__init__(document, actions, "Units")
-        self.shown = CHOICES[0]
-        self._fitted: tuple[object, list[Grid]] = (None, [])
+@lru_cache(maxsize=4)
+def _fitted(network: Network, width: float, height: float, zoom: float) -> list[Grid]:
+    """With the largest cells that fit."""
+
+    def fits(cell: int) -> bool:
+        grids = stack(network, width, cell)
+        widest = max(grid.area.right() for grid in grids)
+        return _bottom(grids[-1]) + 2 * GAP <= height and widest <= width
+
+    if not levels_of(network):
+        return []
+    cells = range(round(LARGEST_CELL * min(zoom, 2)), SMALLEST_CELL, -1)
+    grids = stack(network, width, cells.start - bisect_left(cells, True, key=fits))
+    spare = height - _bottom(grids[-1])
+    down = QPointF(0, round(max(GAP, spare / 2 if zoom == 1 else 0)))
+    return [replace(grid, corner=grid.corner + down) for grid in grids]
+
+
+@dataclass(eq=False)
+class UnitGrids(Picture):
+    shown: Shown = CHOICES[0]
 
     @property
     def grids(self) -> list[Grid]:
-        """With the largest cells that fit."""
-        network = self.document.network
-        if self._fitted[0] != (network, self.size()):
-            cell = round(LARGEST_CELL * min(self.zoom, 2))
-            while (grids := stack(network, self.width(), cell)) and cell > SMALLEST_CELL:
-                widest = max(grid.area.right() for grid in grids)
-                if _bottom(grids[-1]) + 2 * GAP <= self.height() and widest <= self.width():
-                    break
-                cell -= 1
-            spare = self.height() - _bottom(grids[-1]) if grids else 0
-            down = QPointF(0, round(max(GAP, spare / 2 if self.zoom == 1 else 0)))
-            moved = [replace(grid, corner=grid.corner + down) for grid in grids]
-            self._fitted = ((network, self.size()), moved)
-        return self._fitted[1]
+        return _fitted(self.scene.network, self.size.width(), self.size.height(), self.zoom)
+
+    @cached_property
+    def values(self) -> dict[str, Floats]:
+        """By group, for those that have any."""
+        scene, field = self.scene, self.shown.field
+        if self.shown.is_weights:
+            unit = scene.selection.unit
+            return scene.weights_of(unit, field == "incoming") if unit else {}
+        found = ((group.name, scene.values(field, group.name)) for group in scene.network.groups)
+        return {name: values for name, values in found if values is not None}
 
     @property
-    def value_range(self) -> tuple[float, float]:
-        """From 0 to 1 if that holds the whole example, and otherwise even about zero."""
-        by_group = getattr(self.document.frame.trace, self.shown.field, {}).values()
-        low = min((np.fmin.reduce(values, None, initial=0) for values in by_group), default=0)
-        high = max((np.fmax.reduce(values, None, initial=1) for values in by_group), default=1)
-        reach = float(np.ceil(min(max(high, -low), 1e9) - 1e-3))
-        return -reach if low < 0 else 0.0, reach
+    def caption(self) -> str:
+        if not self.shown.is_weights:
+            return f"{self.shown.label}. {self.scene.moment}"
+        if (unit := self.scene.selection.unit) is None:
+            return "Click a unit to see its weights."
+        bias = f"; its bias is {number(self.values[BIAS][0])}" if BIAS in self.values else ""
+        return f"Weights {'into' if self.shown is INCOMING else 'out of'} {unit.title}{bias}."
 
-    def least_height(self, width: int) -> int:
-        grids = stack(self.document.network, width, SMALLEST_CELL)
-        return round(_bottom(grids[-1]) + 2 * GAP) if grids else 0
+    @cached_property
+    def scale(self) -> Scale:
+        """From 0 to 1 if that holds the whole example, and otherwise even about zero."""
+        arrays = list(self.values.values())
+        if not self.shown.is_weights:
+            by_tick = (self.scene.by_tick(self.shown.field, name) for name in self.values)
+            arrays = [values for values in by_tick if values is not None]
+        if self.shown.is_weights or self.shown.is_derivative:
+            reach = scale_for(arrays)
+            return Scale(whole_cell, -reach, reach)
+        low = min((np.fmin.reduce(values, None, initial=0) for values in arrays), default=0)
+        high = max((np.fmax.reduce(values, None, initial=1) for values in arrays), default=1)
+        reach = float(np.ceil(min(max(high, -low), 1e9) - 1e-3))
+        return Scale(whole_cell, -reach if low < 0 else 0.0, reach)
+
+    def least_size(self, width: float) -> QSizeF:
+        grids = stack(self.scene.network, width, SMALLEST_CELL)
+        return QSizeF(0, _bottom(grids[-1]) + 2 * GAP if grids else 0)
 
     def part_at(self, point: QPointF) -> Part | None:
         for grid in self.grids:
@@ -97,35 +143,101 @@ class UnitGrids(PartCanvas):
                 return UnitPart(grid.group.name)
         return None
 
-    def paint(self, painter: QPainter) -> None:
-        document, sight, (_, scale) = self.document, self.in_sight, self.value_range
+    def reading_at(self, point: QPointF) -> str:
+        match self.part_at(point):
+            case UnitPart(group, int(unit)) as part if self.shown.is_weights:
+                weight = self.values[group][unit] if group in self.values else np.nan
+                return f"{part.title}: " + ("no link" if np.isnan(weight) else number(weight))
+        return super().reading_at(point)
+
+    def table(self) -> Table:
+        yield "group", "unit", "name", self.shown.field, "target"
+        for name, values in self.values.items():
+            names, targets = self.scene.network.group(name).unit_names, self._targets(name)
+            for unit, value in enumerate(values):
+                pair = (value, np.nan if targets is None else targets[unit])
+                yield (
+                    name,
+                    unit,
+                    (names and names[unit]) or None,
+                    *(None if np.isnan(v) else v for v in pair),
+                )
+
+    def paint(self, painter: QPainter, sight: QRectF) -> None:
+        selection, scale, bold = self.scene.selection, self.scale.high, theme.font(bold=True)
         for grid in self.grids:
             name = grid.group.name
-            write(
-                painter, _name_area(grid), name, theme.current().text, RIGHT, theme.font(bold=True)
-            )
-            values = document.values(self.shown.field, name)
-            if values is None:
-                values = np.full(grid.group.size, np.nan, np.float32)
-            targets = document.values("target", name) if self.shown.with_targets else None
-            if targets is None:
+            write(painter, _name_area(grid), name, theme.current().text, RIGHT, bold)
+            values = self.values.get(name, np.full(grid.group.size, np.nan, np.float32))
+            if (targets := self._targets(name)) is None:
                 grid.paint(painter, sight, values / scale)
             else:
                 outside = self._outside_criterion(grid.group, values, targets)
                 grid.paint(painter, sight, values / scale, targets / scale, outside)
             grid.paint_numbers(painter, sight, values, scale)
             _paint_unit_names(painter, grid)
-            for unit in document.selection.units_of(name):
+            for unit in selection.units_of(name):
                 selection_ring(painter, grid.area_of(unit), grid.cell / 6)
-            if UnitPart(name) in document.selection.parts:
+            if UnitPart(name) in selection.parts:
                 selection_ring(painter, grid.area.adjusted(-1, -1, 1, 1), grid.cell / 6)
 
+    def _targets(self, group: str) -> Floats | None:
+        return self.scene.values("target", group) if self.shown.with_targets else None
+
     def _outside_criterion(self, group: Group, outputs: Floats, targets: Floats) -> Mask | None:
-        trace = self.document.frame.trace
+        trace = self.scene.frame.trace
         if trace is None or group.name not in trace.tolerance:
             return None
         outside: Mask = (abs(outputs - targets) >= trace.tolerance[group.name]) & group.healthy
         return outside
+
+
+@dataclass(eq=False)
+class IntactBesideLesioned(UnitGrids):
+    @cached_property
+    def _halves(self) -> list[tuple[str, QPointF, UnitGrids]]:
+        size, frame = QSizeF(self.size.width() // 2, self.size.height() - HEADING), self.scene.frame
+        intact = Still(frame.intact or frame, self.scene.selection)
+        return [
+            (
+                title,
+                QPointF(left, HEADING),
+                UnitGrids(scene, size, self.zoom, self.pixel, self.shown),
+            )
+            for title, left, scene in (
+                ("INTACT", 0, intact),
+                ("LESIONED", size.width(), self.scene),
+            )
+        ]
+
+    @cached_property
+    def scale(self) -> Scale:
+        scales = [half.scale for _, _, half in self._halves]
+        reach = max(scale.high for scale in scales)
+        return Scale(whole_cell, -reach if any(scale.low for scale in scales) else 0, reach)
+
+    def least_size(self, width: float) -> QSizeF:
+        return super().least_size(width // 2) + QSizeF(0, HEADING)
+
+    def part_at(self, point: QPointF) -> Part | None:
+        _, corner, half = self._halves[point.x() > self.size.width() / 2]
+        return half.part_at(point - corner)
+
+    def reading_at(self, point: QPointF) -> str:
+        _, corner, half = self._halves[point.x() > self.size.width() / 2]
+        return half.reading_at(point - corner)
+
+    def paint(self, painter: QPainter, sight: QRectF) -> None:
+        for title, corner, half in self._halves:
+            half.scale = self.scale
+            painter.translate(corner)
+            if half.grids:
+                line = QRectF(half.grids[0].corner - QPointF(-2, HEADING), QSizeF(200, HEADING))
+                write(
+                    painter, line, title, theme.current().muted, LEFT, theme.font(0.85, bold=True)
+                )
+            half.paint(painter, sight.translated(-corner))
+            painter.translate(-corner)
 
 
 def _has_name_row(grid: Grid) -> bool:

@@ -1,73 +1,199 @@
 """The Units tab: the example list, the grids, the timeline and the sentence under them."""
 
+from dataclasses import dataclass
+
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QMouseEvent, QPainter
 from PySide6.QtWidgets import QSplitter
 
+from simulator.app.document import commands
 from simulator.app.document.document import Document
+from simulator.app.document.observer import Wish
+from simulator.app.document.parts import UnitPart
+from simulator.app.parameters.editors import NumberField
+from simulator.app.units import timeline
+from simulator.app.units.axis import TickCanvas
 from simulator.app.units.example_list import ExampleList
-from simulator.app.units.grids import CHOICES, UnitGrids
-from simulator.app.units.timeline import Timeline
+from simulator.app.units.grids import (
+    CHOICES,
+    INCOMING,
+    OUTGOING,
+    IntactBesideLesioned,
+    Shown,
+    UnitGrids,
+)
 from simulator.app.units.traces import Traces
-from simulator.app.widgets.cells import whole_cell
-from simulator.app.widgets.controls import STRETCH, Chooser, button, column, holder, label, row
-from simulator.app.widgets.legend import Legend
-from simulator.app.widgets.page import Page
+from simulator.app.widgets.canvas import Gesture, PartCanvas
+from simulator.app.widgets.controls import (
+    STRETCH,
+    Chooser,
+    Line,
+    button,
+    column,
+    holder,
+    label,
+    plain_button,
+    row,
+)
+from simulator.app.widgets.notice import Notice
+from simulator.app.widgets.page import PicturePage
+from simulator.app.widgets.picture import Picture
 from simulator.app.widgets.view import Actions
 from simulator.engine.trace import Trace
+from simulator.model.parameters import Parameter
 
 TRANSPORT = ("first_tick", "previous_tick", "play", "next_tick", "last_tick")
 MOST_EVENTS_EXPLAINED = 3
+TICK = Parameter("tick", "", "Tick", 0, "The tick to show.", int)
 
 
-class UnitsPage(Page):
+class GridCanvas(PartCanvas[UnitGrids]):
+    """While `painting`, a click flips an input, and a drag spreads the same value."""
+
     def __init__(self, document: Document, actions: Actions) -> None:
-        self.grids = grids = UnitGrids(document, actions)
+        super().__init__(document, actions, "Units", UnitGrids)
+        self.painting = False
+
+    def input_at(self, point: QPointF) -> tuple[str, int] | None:
+        match self.picture.part_at(point):
+            case UnitPart(group, int(unit)) if self.document.network.group(group).is_input:
+                return group, unit
+        return None
+
+    def press(self, event: QMouseEvent) -> Gesture | None:
+        found = self.input_at(event.position()) if self.painting else None
+        if not found or (given := self.document.values("external", found[0])) is None:
+            return super().press(event)
+        brush = _Brush(self, event.position(), float(not given[found[1]] > 0.5))
+        brush.move(event.position())
+        return brush
+
+    def cursor_at(self, point: QPointF) -> Qt.CursorShape:
+        paints = self.painting and self.input_at(point)
+        return Qt.CursorShape.CrossCursor if paints else super().cursor_at(point)
+
+
+class _Brush(Gesture):
+    def __init__(self, canvas: GridCanvas, start: QPointF, value: float) -> None:
+        super().__init__(start)
+        self._canvas, self._value = canvas, value
+
+    def move(self, point: QPointF) -> None:
+        if found := self._canvas.input_at(point):
+            commands.paint_input(self._canvas.document, *found, self._value)
+
+
+@dataclass(eq=False)
+class TimeCourse(Traces):
+    """The traces under their timeline, as one figure."""
+
+    def paint(self, painter: QPainter, sight: QRectF) -> None:
+        timeline.Timeline(self.scene, self.size).paint(painter, sight)
+        painter.translate(0, timeline.HEIGHT)
+        Traces(self.scene, self.size - QSizeF(0, timeline.HEIGHT)).paint(painter, sight)
+        painter.translate(0, -timeline.HEIGHT)
+
+
+class TraceCanvas(TickCanvas[Traces]):
+    @property
+    def figure(self) -> Picture:
+        return TimeCourse(self.picture.scene, QSizeF(self.width(), 260))
+
+
+class UnitsPage(PicturePage):
+    def __init__(self, document: Document, actions: Actions) -> None:
+        self.grids = grids = GridCanvas(document, actions)
         super().__init__(document, actions, grids)
-        self.examples = ExampleList(document)
-        self.timeline, self.traces = Timeline(document), Traces(document)
+        self.comparing = False
+        self.examples, self.notice = ExampleList(document), Notice(document, actions)
+        self.timeline = TickCanvas(document, actions, "Timeline", timeline.Timeline)
+        self.timeline.setFixedHeight(timeline.HEIGHT)
+        self.traces = TraceCanvas(document, actions, "Traces", Traces)
+        self.traces.setMinimumHeight(72)
+        self.traces.setMaximumHeight(260)
         self.values = Chooser("Values to show")
-        self.values.offer([choice.label for choice in CHOICES], grids.shown.label)
-        self.values.activated.connect(self._show_values)
-        self._legend = Legend(whole_cell)
+        self.values.activated.connect(lambda choice: self.show_values(CHOICES[choice]))
         self.sentence = label(wrap=True)
         self.sentence.setObjectName("sentence")
         self.transport = {name: button(actions[name], "small", text=False) for name in TRANSPORT}
-        self._transport = holder(row(*self.transport.values(), spacing=0))
+        self.tick = NumberField(TICK, lambda tick: commands.go_to_tick(document, int(tick or 0)))
+        self.tick.setFixedWidth(40)
+        self._transport = holder(row(*self.transport.values(), self.tick, spacing=0))
+        self.tools = {n: button(actions[n], "small", text=False) for n in ("paint", "compare")}
+        self.banner, self.done = Line(), plain_button("Done", "link")
+        self.done.clicked.connect(self._leave_mode)
+        self._banner = holder(row(self.banner, STRETCH, self.done, margins=(12, 2, 8, 2)), "notice")
 
+        tools = row(*self.tools.values(), spacing=0)
         body = column(
-            self.header(self.values, self._legend, STRETCH, self._transport, STRETCH),
+            self.header(self.values, self.legend, STRETCH, self._transport, STRETCH, tools),
+            self._banner,
             self.zoomer,
-            row(self.timeline, margins=(0, 6, 0, 0)),
+            self.timeline,
             self.traces,
-            row(self.sentence, margins=(12, 4, 12, 8)),
+            row(self.sentence, margins=(12, 2, 12, 6)),
+            self.notice,
             spacing=0,
         )
         body.setStretchFactor(self.zoomer, 5)
         body.setStretchFactor(self.traces, 3)
-        splitter = QSplitter(handleWidth=1, childrenCollapsible=False)
+        splitter = QSplitter(handleWidth=1)
         splitter.addWidget(self.examples)
         splitter.addWidget(holder(body))
+        splitter.setCollapsible(1, False)
         splitter.setStretchFactor(1, 1)
-        splitter.setSizes([210, 700])
+        splitter.setSizes([190, 700])
         self.setLayout(column(splitter))
 
+    def show_values(self, shown: Shown) -> None:
+        self.grids.choose(shown=shown)
+        self._change_mode()
+
+    def cycle_weights(self) -> None:
+        """Paint the selected unit's incoming weights, then its outgoing ones, then neither."""
+        following = {INCOMING: OUTGOING, OUTGOING: CHOICES[0]}
+        self.show_values(following.get(self.grids.picture.shown, INCOMING))
+
+    def toggle_painting(self) -> None:
+        self.grids.painting = not self.grids.painting
+        self.document.select(dabs=())
+        self._change_mode()
+
+    def toggle_comparing(self) -> None:
+        self.comparing = not self.comparing
+        self._change_mode()
+
     def refresh(self) -> None:
-        frame = self.document.frame
+        frame, grids = self.document.frame, self.grids
+        grids.kind = IntactBesideLesioned if frame.intact and self.comparing else UnitGrids
+        picture = grids.picture
         for widget in (self.timeline, self.traces, self._transport):
             widget.setVisible(frame.trace is not None and frame.trace.ticks > 1)
-        self._legend.show_range(*self.grids.value_range)
+        self.values.offer([choice.label for choice in CHOICES], picture.shown.label)
+        self.legend.show_scale(picture.scale)
+        self.tick.show_value(self.document.tick)
+        painting = "Click or drag over the inputs to paint them. The set itself does not change."
+        self.banner.setText(picture.caption if picture.shown.is_weights else painting)
+        self._banner.setVisible(picture.shown.is_weights or grids.painting)
         waiting = "The example will run as soon as the engine is ready."
-        self.sentence.setText(
-            self._explain(frame.trace) if frame.trace else frame.obstacle or waiting
-        )
+        self.sentence.setText(self._explain(frame.trace) if frame.trace else waiting)
+        self.sentence.setVisible(not frame.obstacle)
+
+    def _change_mode(self) -> None:
+        derivatives = Wish.DERIVATIVES if self.grids.picture.shown.is_derivative else Wish.NONE
+        self.wish_for(derivatives | (Wish.INTACT if self.comparing else Wish.NONE))
+        self.document.changed.emit()
+
+    def _leave_mode(self) -> None:
+        if self.grids.picture.shown.is_weights:
+            self.show_values(CHOICES[0])
+        else:
+            self.toggle_painting()
 
     def _explain(self, trace: Trace) -> str:
         """Every event or, in a long example, those from the selected tick on."""
+        mode = "Run as in training. " * bool(trace.output_derivative)
         if len(trace.events) <= MOST_EVENTS_EXPLAINED:
-            return trace.explanation
+            return mode + trace.explanation
         first = max(0, int(trace.event[self.document.tick]))
-        return " ".join(event.explanation for event in trace.events[first : first + 2])
-
-    def _show_values(self, choice: int) -> None:
-        self.grids.shown = CHOICES[choice]
-        self.grids.update()
-        self.refresh()
+        return mode + " ".join(event.explanation for event in trace.events[first : first + 2])

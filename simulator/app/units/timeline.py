@@ -3,21 +3,24 @@
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter
 
-from simulator.app.document.document import Document
 from simulator.app.look import icons, theme
-from simulator.app.units.axis import GUTTER, Band, TickAxis, TickCanvas
+from simulator.app.units.axis import GUTTER, Band, TickAxis, TickPicture
 from simulator.app.widgets import drawing
 from simulator.app.widgets.drawing import LEFT, RIGHT, rounded, text_width, write
+from simulator.app.widgets.picture import Table
 
 RULER = 18
 BAND_TOP, BAND_HEIGHT = 20, 24
 STRIP_TOP, STRIP_HEIGHT = 50, 6
+HEIGHT = STRIP_TOP + STRIP_HEIGHT + 6
 
 
-class Timeline(TickCanvas):
-    def __init__(self, document: Document) -> None:
-        super().__init__(document, "Timeline")
-        self.setFixedHeight(STRIP_TOP + STRIP_HEIGHT + 6)
+class Timeline(TickPicture):
+    def table(self) -> Table:
+        header = ("event", "first tick", "ticks", "ended by", "passed")
+        events = self.axis.trace.events if self.axis else ()
+        rows = ((e.number, e.first_tick, e.ticks, e.ending.name.lower(), e.passed) for e in events)
+        return [header, *rows]
 
     def area_of(self, axis: TickAxis, band: Band) -> QRectF:
         width = (band.end - band.start) * axis.slot_width
@@ -27,7 +30,7 @@ class Timeline(TickCanvas):
         band = self.axis and self.axis.band_at(point)
         return band.event.explanation if band else ""
 
-    def paint(self, painter: QPainter) -> None:
+    def paint(self, painter: QPainter, sight: QRectF) -> None:
         if (axis := self.axis) is None:
             return
         colours = theme.current()
@@ -50,10 +53,10 @@ class Timeline(TickCanvas):
             (self._paint_event if band.event.ticks else self._paint_skipped)(painter, axis, band)
         self._paint_strip(painter, axis)
         self.paint_cursor(painter, axis, RULER - 2, BAND_TOP + 3)
-        self.paint_cursor(painter, axis, BAND_TOP + BAND_HEIGHT - 3, self.height())
-        now = str(self.document.tick)
+        self.paint_cursor(painter, axis, BAND_TOP + BAND_HEIGHT - 3, HEIGHT)
+        now = str(self.scene.tick)
         handle = QRectF(0, 1, max(22, text_width(now) + 12), RULER - 2)
-        handle.moveCenter(QPointF(axis.x(self.document.tick + 0.5), RULER / 2))
+        handle.moveCenter(QPointF(axis.x(self.scene.tick + 0.5), RULER / 2))
         rounded(painter, handle, 8, colours.accent)
         write(painter, handle, now, colours.canvas, font=theme.font(drawing.SMALL, bold=True))
 

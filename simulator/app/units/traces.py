@@ -1,17 +1,20 @@
 """Outputs against time: of the selected units, or else of the output groups."""
 
+from functools import cached_property
+
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtGui import QPainter
 
-from simulator.app.document.document import Document
 from simulator.app.document.figures import number
 from simulator.app.document.parts import UnitPart
 from simulator.app.document.readings import heading
 from simulator.app.look import theme
-from simulator.app.units.axis import GUTTER, MARGIN, TickAxis, TickCanvas
+from simulator.app.units.axis import GUTTER, MARGIN, TickAxis, TickPicture
 from simulator.app.widgets import drawing, tiles
 from simulator.app.widgets.drawing import LEFT, RIGHT, write
+from simulator.app.widgets.picture import Table
+from simulator.engine.trace import Trace
 from simulator.model.arrays import Floats
 from simulator.model.words import count
 
@@ -19,17 +22,12 @@ MOST_CURVES = 12  # more units than this become a heat map
 KEY_HEIGHT = 20
 
 
-class Traces(TickCanvas):
-    def __init__(self, document: Document) -> None:
-        super().__init__(document, "Traces")
-        self.setMinimumHeight(84)
-        self.setMaximumHeight(260)
-
-    @property
+class Traces(TickPicture):
+    @cached_property
     def units(self) -> list[tuple[str, int]]:
         """The group and number of each unit to trace."""
-        network, trace = self.document.network, self.document.frame.trace
-        parts = [part for part in self.document.selection.parts if isinstance(part, UnitPart)]
+        network, trace = self.scene.network, self.scene.frame.trace
+        parts = [part for part in self.scene.selection.parts if isinstance(part, UnitPart)]
         parts = parts or [UnitPart(group.name) for group in network.groups if group.is_output]
         return [
             (part.group, unit)
@@ -42,7 +40,7 @@ class Traces(TickCanvas):
 
     @property
     def _plot(self) -> QRectF:
-        return QRectF(self.rect()).adjusted(GUTTER, 6, -MARGIN, -KEY_HEIGHT - 4)
+        return self.area.adjusted(GUTTER, 6, -MARGIN, -KEY_HEIGHT - 4)
 
     def reading_at(self, point: QPointF) -> str:
         axis, units, plot = self.axis, self.units, self._plot
@@ -50,7 +48,7 @@ class Traces(TickCanvas):
             return ""
         if (tick := axis.tick_at(point)) >= axis.trace.ticks:
             return ""
-        outputs = self._table(axis, "output", units)
+        outputs = self._table(axis.trace, "output", units)
         if len(units) > MOST_CURVES:
             nearest = min(
                 int((point.y() - plot.top()) / plot.height() * len(units)), len(units) - 1
@@ -61,7 +59,7 @@ class Traces(TickCanvas):
         value = number(outputs[tick, nearest])
         return f"{UnitPart(*units[nearest]).title} = {value} at tick {tick}"
 
-    def paint(self, painter: QPainter) -> None:
+    def paint(self, painter: QPainter, sight: QRectF) -> None:
         axis, units = self.axis, self.units
         if axis and units:
             (self._paint_heat if len(units) > MOST_CURVES else self._paint_curves)(
@@ -69,11 +67,18 @@ class Traces(TickCanvas):
             )
             self.paint_cursor(painter, axis, 0, self._plot.bottom())
 
-    def _table(self, axis: TickAxis, field: str, units: list[tuple[str, int]]) -> Floats:
+    def table(self) -> Table:
+        if not (self.axis and self.units):
+            return [("tick",)]
+        outputs = self._table(self.axis.trace, "output", self.units)
+        header = ("tick", *(UnitPart(*unit).title for unit in self.units))
+        return [header, *((tick, *row) for tick, row in enumerate(outputs))]
+
+    def _table(self, trace: Trace, field: str, units: list[tuple[str, int]]) -> Floats:
         """Ticks x units."""
         by_group, nothing = (
-            getattr(axis.trace, field),
-            np.full(axis.trace.ticks, np.nan, np.float32),
+            getattr(trace, field),
+            np.full(trace.ticks, np.nan, np.float32),
         )
         return np.column_stack(
             [by_group[g][:, unit] if g in by_group else nothing for g, unit in units]
@@ -81,13 +86,15 @@ class Traces(TickCanvas):
 
     def _heights(self, values: Floats, limits: tuple[float, float]) -> Floats:
         plot = self._plot
-        return np.interp(values, limits, (plot.bottom(), plot.top())).astype(np.float32)
+        return np.interp(np.nan_to_num(values), limits, (plot.bottom(), plot.top())).astype(
+            np.float32
+        )
 
     def _paint_curves(
         self, painter: QPainter, axis: TickAxis, units: list[tuple[str, int]]
     ) -> None:
         colours, plot = theme.current(), self._plot
-        outputs = self._table(axis, "output", units)
+        outputs = self._table(axis.trace, "output", units)
         limits = _limits(outputs)
         for value, y in zip(limits, (plot.bottom(), plot.top()), strict=True):
             painter.setPen(theme.pen(colours.band))
@@ -107,21 +114,28 @@ class Traces(TickCanvas):
             RIGHT,
         )
         self._paint_targets(painter, axis, units, limits)
+        if (intact := self.scene.frame.intact) and intact.trace:
+            painter.setPen(theme.pen(colours.ghost))
+            before = self._table(intact.trace, "output", units)[: axis.slots]
+            for heights in self._heights(before, limits).T:
+                painter.drawPolyline(_points(axis, heights))
         left = plot.left()
         for place, heights in enumerate(self._heights(outputs, limits).T):
             lap, ink = divmod(place, len(colours.series))
             pen = theme.pen(colours.series[ink], 1.8, _LAPS[lap])
-            points = [QPointF(axis.x(tick + 0.5), y) for tick, y in enumerate(heights.tolist())]
+            points = _points(axis, heights)
             painter.setPen(pen)
             painter.drawPolyline(points)
-            drawing.rounded(painter, drawing.square(points[self.document.tick], 6), 3, pen.color())
+            drawing.rounded(painter, drawing.square(points[self.scene.tick], 6), 3, pen.color())
 
             name, y = (
-                heading(self.document, UnitPart(*units[place])),
-                self.height() - KEY_HEIGHT / 2,
+                heading(self.scene, UnitPart(*units[place])),
+                self.size.height() - KEY_HEIGHT / 2,
             )
             if place and units[place - 1][0] == units[place][0]:
                 name = name.removeprefix(f"{units[place][0]}:")
+            if left + drawing.text_width(name) + 19 > plot.right():
+                continue
             painter.setPen(pen)
             painter.drawLine(QLineF(left, y, left + 14, y))
             write(painter, QRectF(left + 19, y - 8, 200, 16), name, colours.muted, LEFT)
@@ -135,7 +149,7 @@ class Traces(TickCanvas):
         limits: tuple[float, float],
     ) -> None:
         """Dashes at each target, in a shaded band as wide as the criterion."""
-        colours, targets = theme.current(), self._table(axis, "target", units)
+        colours, targets = theme.current(), self._table(axis.trace, "target", units)
         marks = {
             (band.start, band.end, float(target), axis.trace.tolerance.get(group, 0.0))
             for band in axis.bands
@@ -156,13 +170,9 @@ class Traces(TickCanvas):
 
     def _paint_heat(self, painter: QPainter, axis: TickAxis, units: list[tuple[str, int]]) -> None:
         colours, plot = theme.current(), self._plot
-        outputs = self._table(axis, "output", units)
-        indices = np.ascontiguousarray(tiles.quantised(outputs.T / _limits(outputs)[1]))
-        ticks = axis.trace.ticks
-        image = QImage(indices.data, ticks, len(units), ticks, QImage.Format.Format_Indexed8)
-        shades = [tiles.shade(step / tiles.STEPS - 1, colours) for step in range(tiles.BLANK)]
-        image.setColorTable([shade.rgb() for shade in (*shades, QColor(colours.canvas))])
-        painter.drawImage(QRectF(plot.topLeft(), QPointF(axis.x(ticks), plot.bottom())), image)
+        outputs = self._table(axis.trace, "output", units)
+        area = QRectF(plot.topLeft(), QPointF(axis.x(axis.trace.ticks), plot.bottom()))
+        tiles.draw_heat(painter, area, tiles.quantised(outputs.T / _limits(outputs)[1]))
         for unit, y in ((units[0], plot.top()), (units[-1], plot.bottom() - 14)):
             write(
                 painter, QRectF(0, y, GUTTER - 10, 14), UnitPart(*unit).title, colours.muted, RIGHT
@@ -179,6 +189,10 @@ class Traces(TickCanvas):
 
 # When the colours run out, they come round again in another line style.
 _LAPS = (Qt.PenStyle.SolidLine, Qt.PenStyle.DotLine, Qt.PenStyle.DashDotLine)
+
+
+def _points(axis: TickAxis, heights: Floats) -> list[QPointF]:
+    return [QPointF(axis.x(tick + 0.5), y) for tick, y in enumerate(heights.tolist())]
 
 
 def _limits(outputs: Floats) -> tuple[float, float]:

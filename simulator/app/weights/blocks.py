@@ -1,19 +1,24 @@
-"""Where each projection's block goes: left to right, in as many shelves as it takes."""
+"""Where each projection's block goes: in one matrix, as in Lens, or side by side on shelves."""
 
 import math
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from bisect import bisect_left
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import accumulate
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 
-from simulator.app.document.parts import LinkPart
+from simulator.app.document.parts import LinkPart, Part, Span, UnitPart
 from simulator.app.look import theme
+from simulator.app.network.levels import levels_of
 from simulator.app.widgets.drawing import text_width
-from simulator.model.network import Network, Projection
+from simulator.model.network import Group, Network, Projection
 
 LARGEST_CELL = 44
+THINNEST = 8  # pixels; a block with few rows or columns is stretched to this
 TITLE, NUMBERS = 18, 15  # the heights of the two rows above a block
-SIDE = 26  # for the senders' numbers
+SIDE = 28  # for the senders' numbers
 GAP = 10
 TITLE_TEXT = 0.9
 
@@ -24,58 +29,162 @@ class Block:
 
     projection: Projection
     area: QRectF
-    cell: float  # under a pixel, if the block has more links than there is room for
+    cell: QSizeF  # under a pixel, if the block has more links than there is room for
 
-    @property
-    def title_area(self) -> QRectF:
-        width = max(self.area.width(), _title_width(self.projection))
-        return QRectF(self.area.left(), self.area.top() - NUMBERS - TITLE, width, TITLE)
-
-    def area_of(self, sender: int | None, receiver: int | None) -> QRectF:
-        """Of one link or, with None for either end, a whole row or column."""
-        area = QRectF(self.area)
+    def area_of(self, sender: Span, receiver: Span) -> QRectF:
+        """Of some links; None at either end is a whole row or column."""
+        area, (rows, columns) = (
+            QRectF(self.area),
+            LinkPart(self.projection.key, sender, receiver).region,
+        )
         if sender is not None:
-            area.setRect(area.x(), area.y() + sender * self.cell, area.width(), self.cell)
+            area.setTop(self.area.top() + rows.start * self.cell.height())
+            area.setBottom(self.area.top() + rows.stop * self.cell.height())
         if receiver is not None:
-            area.setRect(area.x() + receiver * self.cell, area.y(), self.cell, area.height())
+            area.setLeft(self.area.left() + columns.start * self.cell.width())
+            area.setRight(self.area.left() + columns.stop * self.cell.width())
         return area
 
-    def part_at(self, point: QPointF) -> LinkPart | None:
-        if self.title_area.contains(point):
-            return LinkPart(self.projection.key)
-        offset = point - self.area.topLeft()
-        if 0 <= offset.x() < self.area.width() and 0 <= offset.y() < self.area.height():
-            return LinkPart(
-                self.projection.key, int(offset.y() / self.cell), int(offset.x() / self.cell)
-            )
-        return None
+    def links_in(self, area: QRectF) -> LinkPart | None:
+        """Those that `area` touches."""
+        inside = (area & self.area).translated(-self.area.topLeft())
+        if inside.isEmpty():
+            return None
+        rows = _span(inside.top(), inside.bottom(), self.cell.height(), self.area.height())
+        columns = _span(inside.left(), inside.right(), self.cell.width(), self.area.width())
+        return LinkPart(self.projection.key, rows, columns)
 
 
-def arrange(
-    network: Network, projections: Sequence[Projection], room: QSizeF, zoom: float, pixel: float
-) -> list[Block]:
-    """The blocks at the largest size that fits, centred. `pixel` is the size of a device pixel."""
+@dataclass(frozen=True)
+class Heading:
+    part: Part  # a projection or, in a matrix, a group
+    area: QRectF
+
+
+@dataclass(frozen=True)
+class Ruler:
+    """The numbers of a group's units, along the left or the top of `area`."""
+
+    group: Group
+    area: QRectF
+    senders: bool
+
+
+@dataclass(frozen=True)
+class Sheet:
+    blocks: tuple[Block, ...] = ()
+    headings: tuple[Heading, ...] = ()
+    rulers: tuple[Ruler, ...] = ()
+
+    @property
+    def size(self) -> QSizeF:
+        areas = [block.area for block in self.blocks] + [heading.area for heading in self.headings]
+        right, bottom = (
+            max((a.right() for a in areas), default=0),
+            max((a.bottom() for a in areas), default=0),
+        )
+        return QSizeF(right + GAP, bottom + GAP)
+
+    def moved(self, by: QPointF) -> "Sheet":
+        return Sheet(
+            tuple(replace(block, area=block.area.translated(by)) for block in self.blocks),
+            tuple(replace(heading, area=heading.area.translated(by)) for heading in self.headings),
+            tuple(replace(ruler, area=ruler.area.translated(by)) for ruler in self.rulers),
+        )
+
+
+Layout = Callable[[Network, Sequence[Projection], float, float], Sheet]
+"""Arranges projections, given the width to fill and the size of a cell."""
+
+
+def matrix(network: Network, projections: Sequence[Projection], width: float, cell: float) -> Sheet:
+    """A band of rows for each sending group, and one of columns for each receiving group."""
+    groups = [g for g in network.groups if g.is_bias] + [
+        g for level in levels_of(network) for g in level
+    ]
+    senders = [g for g in groups if any(p.sender == g.name for p in projections)]
+    receivers = [g for g in groups if any(p.receiver == g.name for p in projections)]
+    names = math.ceil(min(max(_title_width(g.name) for g in senders), 140)) + GAP
+    heights = [max(_length(group.size, cell), 12) for group in senders]
+    widths = [max(_length(g.size, cell), min(_title_width(g.name), 140)) for g in receivers]
+    tops, lefts = _starts(heights, TITLE + NUMBERS), _starts(widths, names + SIDE)
+    rows = {
+        g.name: QRectF(lefts[0], y, 0, _length(g.size, cell))
+        for g, y in zip(senders, tops, strict=True)
+    }
+    columns = {
+        g.name: QRectF(x, tops[0], _length(g.size, cell), 0)
+        for g, x in zip(receivers, lefts, strict=True)
+    }
+    headings = [
+        Heading(UnitPart(name), QRectF(GAP / 2, band.center().y() - 8, names - GAP / 2, 16))
+        for name, band in rows.items()
+    ]
+    headings += [
+        Heading(UnitPart(group.name), QRectF(left, 0, own, TITLE))
+        for group, left, own in zip(receivers, lefts, widths, strict=True)
+    ]
+    blocks = []
+    for projection in projections:
+        down, across = rows[projection.sender], columns[projection.receiver]
+        blocks.append(_block(network, projection, QPointF(across.left(), down.top()), cell))
+    rulers = [Ruler(group, rows[group.name], True) for group in senders]
+    rulers += [Ruler(group, columns[group.name], False) for group in receivers]
+    return Sheet(tuple(blocks), tuple(headings), tuple(rulers))
+
+
+def shelves(
+    network: Network, projections: Sequence[Projection], width: float, cell: float
+) -> Sheet:
+    """Left to right, and then down. A block of biases goes under the one before it, if it can."""
     blocks: list[Block] = []
-    for cell in _cell_sizes(LARGEST_CELL * min(zoom, 2), pixel) if projections else ():
-        blocks = _shelve(network, projections, room.width(), cell)
-        extent = extent_of(blocks)
-        if extent.boundedTo(room) == extent:
-            break
-    spare = (room - extent_of(blocks)).expandedTo(QSizeF(0, 0)) / 2
-    shift = QPointF(round(spare.width()), round(spare.height())) * (zoom == 1)
-    return [Block(b.projection, b.area.translated(shift), b.cell) for b in blocks]
+    headings, rulers = [], list[Ruler]()
+    left = top = bottom = 0.0
+    for projection in projections:
+        part, (sender, receiver) = LinkPart(projection.key), map(network.group, projection.key[:2])
+        needed = max(_length(receiver.size, cell), _title_width(part.title))
+        last = blocks[-1] if blocks else None
+        if last and sender.is_bias and last.projection.receiver == receiver.name:
+            corner = QPointF(last.area.left(), math.ceil(last.area.bottom()) + TITLE + 2)
+            title = QRectF(corner.x(), corner.y() - TITLE, max(last.area.width(), 40), TITLE)
+        else:
+            if left and left + SIDE + needed + GAP > width:
+                left, top = 0, math.ceil(bottom + GAP)
+            corner = QPointF(left + SIDE, top + TITLE + NUMBERS)
+            title, left = (
+                QRectF(corner.x(), top, needed, TITLE),
+                math.ceil(corner.x() + needed + GAP),
+            )
+        blocks.append(block := _block(network, projection, corner, cell))
+        headings.append(Heading(part, title))
+        if title.top() == top:
+            rulers += [Ruler(sender, block.area, True), Ruler(receiver, block.area, False)]
+        bottom = max(bottom, block.area.bottom())
+    return Sheet(tuple(blocks), tuple(headings), tuple(rulers))
 
 
-def least_height(network: Network, projections: Sequence[Projection], width: float) -> float:
-    """Room enough for the largest block to be worth looking at."""
-    longest = max((max(network.shape(projection)) for projection in projections), default=1)
-    return extent_of(_shelve(network, projections, width, min(8, 240 / longest))).height()
+@lru_cache(maxsize=6)
+def fitted(
+    layout: Layout,
+    network: Network,
+    projections: tuple[Projection, ...],
+    room: tuple[float, float],
+    zoom: float,
+    pixel: float,
+) -> Sheet:
+    """At the largest size that fits, centred. `pixel` is the size of a device pixel."""
+    if not projections:
+        return Sheet()
 
+    def fits(cell: float) -> bool:
+        size = layout(network, projections, room[0], cell).size
+        return size.width() <= room[0] and size.height() <= room[1]
 
-def extent_of(blocks: Sequence[Block]) -> QSizeF:
-    right = max((block.title_area.right() for block in blocks), default=0)
-    bottom = max((block.area.bottom() for block in blocks), default=0)
-    return QSizeF(right + GAP, bottom + GAP)
+    cells = list(_cell_sizes(LARGEST_CELL * min(zoom, 2), pixel))
+    cell = cells[bisect_left(cells, True, hi=len(cells) - 1, key=fits)]
+    sheet = layout(network, projections, room[0], cell)
+    spare = (QSizeF(*room) - sheet.size).expandedTo(QSizeF(0, 0)) / 2
+    return sheet.moved(QPointF(round(spare.width()), round(spare.height())) * (zoom == 1))
 
 
 def _cell_sizes(largest: float, pixel: float) -> Iterator[float]:
@@ -85,21 +194,29 @@ def _cell_sizes(largest: float, pixel: float) -> Iterator[float]:
     yield from (pixel / links for links in (2, 3, 4, 5, 6, 8, 12, 16, 24, 32, 64, 128, 256, 1024))
 
 
-def _shelve(
-    network: Network, projections: Sequence[Projection], width: float, cell: float
-) -> list[Block]:
-    blocks: list[Block] = []
-    left = top = bottom = 0.0
-    for projection in projections:
-        senders, receivers = network.shape(projection)
-        needed = SIDE + max(receivers * cell, _title_width(projection)) + GAP
-        if left and left + needed > width:
-            left, top = 0, math.ceil(bottom + GAP)
-        area = QRectF(left + SIDE, top + TITLE + NUMBERS, receivers * cell, senders * cell)
-        blocks.append(Block(projection, area, cell))
-        left, bottom = math.ceil(left + needed), max(bottom, area.bottom())
-    return blocks
+def _length(units: int, cell: float) -> float:
+    return units * cell if cell >= 5 else max(units * cell, THINNEST)
 
 
-def _title_width(projection: Projection) -> float:
-    return text_width(LinkPart(projection.key).title, theme.font(TITLE_TEXT, bold=True))
+def _block(network: Network, projection: Projection, corner: QPointF, cell: float) -> Block:
+    rows, columns = network.shape(projection)
+    size = QSizeF(_length(columns, cell), _length(rows, cell))
+    sides = (
+        cell if length == n * cell else length / n
+        for length, n in ((size.width(), columns), (size.height(), rows))
+    )
+    return Block(projection, QRectF(corner, size), QSizeF(*sides))
+
+
+def _starts(lengths: list[float], first: float) -> list[float]:
+    return list(accumulate((math.ceil(length) + 6 for length in lengths[:-1]), initial=first))
+
+
+def _span(low: float, high: float, cell: float, length: float) -> Span:
+    units = range(int(low / cell), min(math.ceil(high / cell), round(length / cell)))
+    return units if len(units) > 1 else min(units.start, round(length / cell) - 1)
+
+
+@lru_cache(maxsize=256)
+def _title_width(title: str) -> float:
+    return text_width(title, theme.font(TITLE_TEXT, bold=True)) + 1

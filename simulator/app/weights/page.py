@@ -1,129 +1,110 @@
-"""The Weights tab: a Hinton diagram with a block for each projection."""
+"""The Weights tab: what to show of which links, with their statistics."""
 
 from collections.abc import Sequence
+from functools import partial
 
-from PySide6.QtCore import QPointF, QRectF, QSizeF
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QMouseEvent, QPainter
 
+from simulator.app.document import commands
 from simulator.app.document.document import Document
+from simulator.app.document.observer import Wish
 from simulator.app.document.parts import LinkPart, Part, UnitPart
 from simulator.app.look import theme
+from simulator.app.parameters.editors import WEIGHT, NumberField
 from simulator.app.weights import blocks
-from simulator.app.weights.blocks import NUMBERS, SIDE, TITLE_TEXT, Block
-from simulator.app.weights.squares import hinton_square, paint_block, scale_for
-from simulator.app.widgets import tiles
-from simulator.app.widgets.canvas import PartCanvas
-from simulator.app.widgets.controls import STRETCH, Chooser, Line, column
-from simulator.app.widgets.drawing import (
-    LEFT,
-    RIGHT,
-    grown,
-    label_step,
-    selection_ring,
-    text_width,
-    write,
-)
-from simulator.app.widgets.legend import Legend
-from simulator.app.widgets.page import Page
+from simulator.app.weights.fields import Fields
+from simulator.app.weights.hinton import Hinton, LinkPicture
+from simulator.app.weights.values import DERIVATIVES, LAST_STEP, WEIGHTS, LinkValue, statistics
+from simulator.app.widgets.canvas import Gesture, PartCanvas
+from simulator.app.widgets.controls import STRETCH, Chooser, Line, button, column, row
+from simulator.app.widgets.drawing import rounded
+from simulator.app.widgets.page import PicturePage
 from simulator.app.widgets.view import Actions
-from simulator.model.network import Group, Projection
+from simulator.model.snapshot import KeptWeights
 
 EVERYTHING = "All projections"
-LABEL_TEXT = 0.75
+LAYOUTS: dict[str, tuple[type[LinkPicture], blocks.Layout | None]] = {
+    "Best fit": (Hinton, None),
+    "One matrix": (Hinton, blocks.matrix),
+    "Blocks": (Hinton, blocks.shelves),
+    "Receptive fields": (Fields, None),
+}
 
 
-class Hinton(PartCanvas):
+class LinkCanvas(PartCanvas[LinkPicture]):
+    """A drag selects links, and a double click opens a field for one link's weight."""
+
     def __init__(self, document: Document, actions: Actions) -> None:
-        super().__init__(document, actions, "Hinton diagram")
-        self.only: Part | None = None  # the group or projection that the view is narrowed to
-        self.scale = 1.0
-        self._arranged: tuple[object, list[Block]] = (None, [])
+        super().__init__(document, actions, "Hinton diagram", Hinton)
+        self.editor = NumberField(WEIGHT, partial(commands.set_weight, document))
+        self.editor.setParent(self)
+        self.editor.setFixedWidth(84)
+        self.editor.hide()
+        self.editor.settled.connect(self._close_editor)
+
+    def press(self, event: QMouseEvent) -> Gesture | None:
+        self._close_editor()
+        super().press(event)
+        return _Marquee(self, event.position())
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        part, editor = self.picture.part_at(event.position()), self.editor
+        if isinstance(part, LinkPart) and part.is_one_link:
+            self.document.select(parts=(part,))
+            editor.show_value(self.document.frame.snapshot.weights(part.key)[part.region].item())
+            editor.adjustSize()
+            editor.move(event.position().toPoint() - editor.rect().center())
+            editor.show()
+            editor.setFocus(Qt.FocusReason.TabFocusReason)
+
+    def _close_editor(self) -> None:
+        if self.editor.hasFocus():
+            self.setFocus()
+        self.editor.hide()
+
+
+class _Marquee(Gesture):
+    def __init__(self, canvas: LinkCanvas, start: QPointF) -> None:
+        super().__init__(start)
+        self._canvas = canvas
 
     @property
-    def projections(self) -> list[Projection]:
-        """Those to show, with the biases last."""
-        network = self.document.network
-        shown = [p for p in network.projections if self.only is None or self.only.touches(p.key)]
-        return sorted(shown, key=lambda projection: network.group(projection.sender).is_bias)
-
-    @property
-    def blocks(self) -> list[Block]:
-        network, pixel = self.document.network, 1 / self.devicePixelRatioF()
-        if self._arranged[0] != (basis := (network, self.only, self.size(), pixel)):
-            room = QSizeF(self.size())
-            self._arranged = (
-                basis,
-                blocks.arrange(network, self.projections, room, self.zoom, pixel),
-            )
-        return self._arranged[1]
-
-    def least_height(self, width: int) -> int:
-        return round(blocks.least_height(self.document.network, self.projections, width))
-
-    def part_at(self, point: QPointF) -> Part | None:
-        return next(filter(None, (block.part_at(point) for block in self.blocks)), None)
+    def _area(self) -> QRectF:
+        return QRectF(self.start, self.end).normalized().adjusted(0, 0, 1e-3, 1e-3)
 
     def paint(self, painter: QPainter) -> None:
-        snapshot, sight = self.document.frame.snapshot, self.in_sight
-        for block in self.blocks:
-            weights = snapshot.weights(block.projection.key)
-            paint_block(painter, sight, block, snapshot.network, weights, self.scale)
-            self._paint_labels(painter, sight, block)
-            for area in self._selected_areas(block):
-                selection_ring(painter, grown(area, 0.5), 2)
+        accent = theme.current().accent
+        rounded(painter, self._area, 2, theme.faded(accent, 0.15), theme.pen(accent))
 
-    def _selected_areas(self, block: Block) -> list[QRectF]:
-        key, areas = block.projection.key, []
-        for part in self.document.selection.parts:
-            if isinstance(part, LinkPart):
-                areas += [block.area_of(part.sender, part.receiver)] * (part.key == key)
-            elif part.unit is not None:
-                areas += [block.area_of(part.unit, None)] * (part.group == key.sender)
-                areas += [block.area_of(None, part.unit)] * (part.group == key.receiver)
-        return areas
-
-    def _paint_labels(self, painter: QPainter, sight: QRectF, block: Block) -> None:
-        colours, key, font = theme.current(), block.projection.key, theme.font(LABEL_TEXT)
-        title = LinkPart(key).title
-        write(
-            painter, block.title_area, title, colours.text, LEFT, theme.font(TITLE_TEXT, bold=True)
-        )
-        senders, receivers = (self.document.network.group(name) for name in key[:2])
-        rows, columns = tiles.in_sight(block.area, block.cell, sight)
-        for unit, text in _labels(senders, rows, label_step(block.cell, 12), SIDE - 4):
-            y = block.area_of(unit, None).center().y()
-            write(
-                painter,
-                QRectF(block.area.left() - SIDE - 12, y - 7, SIDE + 8, 14),
-                text,
-                colours.muted,
-                RIGHT,
-                font,
-            )
-        needed = text_width(str(receivers.size - 1), font) + 5
-        for unit, text in _labels(receivers, columns, label_step(block.cell, needed), block.cell):
-            x = block.area_of(None, unit).center().x()
-            write(
-                painter,
-                QRectF(x - 50, block.area.top() - NUMBERS, 100, NUMBERS),
-                text,
-                colours.muted,
-                font=font,
-            )
+    def finish(self) -> None:
+        if isinstance(picture := self._canvas.picture, Hinton):
+            self._canvas.document.select(parts=picture.links_in(self._area))
 
 
-class WeightsPage(Page):
+class WeightsPage(PicturePage):
     def __init__(self, document: Document, actions: Actions) -> None:
-        self.hinton = hinton = Hinton(document, actions)
-        super().__init__(document, actions, hinton)
-        self.filter = Chooser("Projections to show")
+        self.canvas = canvas = LinkCanvas(document, actions)
+        super().__init__(document, actions, canvas)
+        self._opened = KeptWeights(tuple((v.key, v.weight) for v in document.opened.links))
+        self.values, self.filter = Chooser("Values to show"), Chooser("Projections to show")
+        self.values.textActivated.connect(lambda text: self.show_values(self._choices()[text]))
         self.filter.textActivated.connect(lambda text: self.narrow_to(self._filters()[text]))
-        self._legend = Legend(hinton_square)
-        hint = Line("muted")
-        hint.setText("Rows send, columns receive.")
-        self.setLayout(
-            column(self.header(self.filter, self._legend, hint, STRETCH), self.zoomer, spacing=4)
+        self.layouts = Chooser("Arrangement")
+        self.layouts.offer(list(LAYOUTS), "Best fit")
+        self.layouts.textActivated.connect(self._arrange)
+        for chooser in (self.values, self.filter, self.layouts):
+            chooser.setMinimumWidth(90)
+        self.lock = button(actions["lock_scale"], "small", text=False)
+        self.statistics = Line("muted")
+        self.statistics.setFont(theme.font(0.9))
+        self._described: object = None
+        kept = button(actions["keep_weights"], "link")
+        header = self.header(
+            self.values, self.filter, self.layouts, STRETCH, self.legend, self.lock
         )
+        footer = row(self.statistics, STRETCH, kept, margins=(16, 0, 8, 4))
+        self.setLayout(column(header, self.zoomer, footer, spacing=4))
 
     def show_weights_of(self, parts: Sequence[Part]) -> None:
         """Narrow the view to the group or projection of a single part."""
@@ -136,20 +117,57 @@ class WeightsPage(Page):
                 self.narrow_to(None)
 
     def narrow_to(self, part: Part | None) -> None:
-        self.hinton.only = part
-        self.refresh()
+        self.choose(only=part)
         self.zoomer.fit()
 
+    def show_values(self, shown: LinkValue) -> None:
+        self.wish_for(Wish.GRADIENTS if shown == DERIVATIVES else Wish.NONE)
+        self.choose(shown=shown, locked=None)
+
+    def toggle_lock(self) -> None:
+        picture = self.canvas.picture
+        self.choose(locked=None if picture.locked else picture.reach)
+
+    def toggle_greyscale(self) -> None:
+        self.choose(greyscale=not self.canvas.picture.greyscale)
+
+    def choose(self, **options: object) -> None:
+        self.canvas.choose(**options)
+        self.document.changed.emit()
+
     def refresh(self) -> None:
-        hinton, snapshot, filters = self.hinton, self.document.frame.snapshot, self._filters()
-        if hinton.only not in filters.values():
-            hinton.only = None
-        self.filter.offer(
-            list(filters), next(k for k, part in filters.items() if part == hinton.only)
-        )
-        hinton.scale = scale_for(snapshot.weights(p.key) for p in hinton.projections)
-        self._legend.show_range(-hinton.scale, hinton.scale)
-        hinton.update()
+        canvas, filters, choices = self.canvas, self._filters(), self._choices()
+        only = canvas.picture.only if canvas.picture.only in filters.values() else None
+        canvas.choose(only=only, shown=choices.get(canvas.picture.shown.label, WEIGHTS))
+        picture = canvas.picture
+        self.filter.offer(list(filters), next(k for k, part in filters.items() if part == only))
+        self.values.offer(list(choices), picture.shown.label)
+        self.legend.show_scale(picture.scale)
+        self._describe(picture)
+
+    def _describe(self, picture: LinkPicture) -> None:
+        """The selected links if some are in view, and else all that are."""
+        network, values, frame = self.document.network, picture.values, self.document.frame
+        parts = self.document.selection.parts
+        chosen = [part for part in parts if isinstance(part, LinkPart) and part.key in values]
+        basis = (frame.snapshot, bool(frame.gradients), picture.shown, picture.only, chosen)
+        if basis != self._described:
+            self._described, arrays = basis, []
+            for part in chosen or map(LinkPart, values):
+                absent, some = part.projection(network).absent, values[part.key][part.region]
+                arrays.append(some if absent is None else some[~absent[part.region]])
+            self.statistics.setText("Selected: " * bool(chosen) + statistics(arrays))
+
+    def _arrange(self, name: str) -> None:
+        self.canvas.kind, layout = LAYOUTS[name]
+        self.choose(layout=layout)
+        self.zoomer.fit()
+
+    def _choices(self) -> dict[str, LinkValue]:
+        kept = self.document.frame.snapshot.kept_weights
+        changes = [LinkValue("Change since opening", self._opened)]
+        changes += [LinkValue(f"Change since '{name}'", weights) for name, weights in kept.items()]
+        return {shown.label: shown for shown in (WEIGHTS, DERIVATIVES, LAST_STEP, *changes)}
 
     def _filters(self) -> dict[str, Part | None]:
         network = self.document.network
@@ -158,17 +176,3 @@ class WeightsPage(Page):
         }
         links = {LinkPart(p.key).title: LinkPart(p.key) for p in network.projections}
         return {EVERYTHING: None, **groups, **links}
-
-
-def _labels(group: Group, span: slice, step: int, room: float) -> list[tuple[int, str]]:
-    """Every `step`th unit in sight, by name if all the names fit, and otherwise by number."""
-    if group.is_bias:
-        return []
-    units = range(-(-span.start // step) * step, min(span.stop, group.size), step)
-    font = theme.font(LABEL_TEXT)
-    named = (
-        step == 1
-        and group.unit_names
-        and all(text_width(group.unit_names[u], font) <= room for u in units)
-    )
-    return [(unit, group.unit_names[unit] if named else str(unit)) for unit in units]

@@ -1,100 +1,191 @@
-"""A view that paints itself, and whose parts can be hovered, selected and acted on."""
+"""A view that shows a picture, whose parts can be hovered, selected and dragged."""
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
+from typing import Any, Generic, TypeVar
 
-from simulator.app.document import readings
+from PySide6.QtCore import QEvent, QMarginsF, QPointF, QRect, QRectF, QSizeF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QMouseEvent, QPainter, QPaintEvent, QPixmap
+from PySide6.QtWidgets import QApplication
+
 from simulator.app.document.document import Document
-from simulator.app.document.parts import Part
+from simulator.app.document.scene import Still
 from simulator.app.look import theme
-from simulator.app.widgets.drawing import rounded, text_width, write
+from simulator.app.widgets.drawing import rounded
+from simulator.app.widgets.picture import Picture
 from simulator.app.widgets.view import Actions, View
 
 PART_ACTIONS = ("lesion", "freeze", "show_weights")
+EXPORT_ACTIONS = ("copy_image", "save_image", "save_table")
 ADDING = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier
 
+Drawn = TypeVar("Drawn", bound=Picture)
 
-class Canvas(View):
-    def __init__(self, document: Document, name: str) -> None:
+
+class Gesture:
+    """A drag. It begins once the pointer has moved a little way from `start`."""
+
+    def __init__(self, start: QPointF) -> None:
+        self.start = self.end = start
+        self.begun = False
+
+    def move(self, point: QPointF) -> None:
+        self.end = point
+
+    def paint(self, painter: QPainter) -> None:
+        """Show what letting go would do."""
+
+    def finish(self) -> None:
+        """The button has been let go."""
+
+
+class Canvas(View, Generic[Drawn]):
+    def __init__(self, document: Document, actions: Actions, name: str, kind: type[Drawn]) -> None:
         super().__init__(document)
         self.setAccessibleName(name)
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.addActions([actions[name] for name in EXPORT_ACTIONS])
+        self.kind, self.options, self.zoom = kind, dict[str, Any](), 1.0
         self.pointer: QPointF | None = None
+        self.gesture: Gesture | None = None
+        self._composed: tuple[object, Drawn] | None = None
+        self._painted: tuple[object, QPixmap] = (None, QPixmap())
 
-    def paint(self, painter: QPainter) -> None:
-        raise NotImplementedError
+    @property
+    def picture(self) -> Drawn:
+        """Made again only when something that it is drawn from has changed."""
+        scene, pixel = Still(self.document.frame, self.document.selection), self.devicePixelRatioF()
+        basis = (self.kind, scene, QSizeF(self.size()), self.zoom, 1 / pixel, self.options)
+        if self._composed is None or self._composed[0] != basis:
+            self._composed = basis, self.kind(*basis[1:-1], **self.options)
+        return self._composed[1]
 
-    def reading_at(self, point: QPointF) -> str:
-        """What to say beside the pointer. It is asked at each repaint, so it stays live."""
-        raise NotImplementedError
+    @property
+    def figure(self) -> Picture:
+        """What to export."""
+        return self.picture
+
+    @property
+    def exported_area(self) -> QRectF | None:
+        return self.in_sight if self.zoom > 1 else None
 
     @property
     def reading(self) -> str:
-        return "" if self.pointer is None else self.reading_at(self.pointer)
+        return "" if self.pointer is None else self.picture.reading_at(self.pointer)
 
     @property
     def in_sight(self) -> QRectF:
         return QRectF(self.visibleRegion().boundingRect())
 
+    @property
+    def background(self) -> str:
+        return theme.current().canvas
+
+    def choose(self, **options: Any) -> None:
+        """Change some of the picture's options."""
+        self.options = self.options | options
+        self.update()
+
+    def press(self, event: QMouseEvent) -> Gesture | None:
+        """Act on a press, and say what a drag from there would be."""
+        return None
+
+    def paint_marks(self, painter: QPainter) -> None:
+        """Add what belongs to the window alone, and not in an export."""
+
     def paintEvent(self, event: QPaintEvent) -> None:
+        sight = self.visibleRegion().boundingRect().united(event.rect())
+        pixmap = self._pixmap(sight)
         with QPainter(self) as painter:
-            painter.fillRect(event.rect(), QColor(theme.current().canvas))
+            painter.drawPixmap(sight.topLeft(), pixmap)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            self.paint(painter)
-            if self.pointer is not None and (reading := self.reading):
-                self._paint_reading(painter, self.pointer, reading)
+            self.paint_marks(painter)
+            if self.gesture and self.gesture.begun:
+                self.gesture.paint(painter)
+            elif self.pointer is not None:
+                self.picture.paint_hover(painter, self.pointer)
+                _paint_reading(painter, self.pointer, self.reading, QRectF(sight))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.pointer = None  # the reading would cover what the click brings up
+        gesture = self.press(event)
+        self.gesture = gesture if event.button() == Qt.MouseButton.LeftButton else None
+        self.update()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self.pointer = event.position()
+        point, gesture = event.position(), self.gesture
+        if gesture is None:
+            self.pointer = point
+            self.setCursor(self.cursor_at(point))
+        else:
+            distance = (point - gesture.start).manhattanLength()
+            gesture.begun |= distance >= QApplication.startDragDistance()
+            if gesture.begun:
+                gesture.move(point)
         self.update()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        gesture, self.gesture = self.gesture, None
+        if gesture and gesture.begun:
+            gesture.finish()
+            self.refresh()
 
     def leaveEvent(self, event: QEvent) -> None:
         self.pointer = None
         self.update()
 
-    def _paint_reading(self, painter: QPainter, pointer: QPointF, reading: str) -> None:
-        colours, font, sight = theme.current(), theme.font(0.95), self.in_sight
-        width = min(text_width(reading, font) + 18, sight.width() - 8)
-        bubble = QRectF(pointer.x() + 14, pointer.y() + 18, width, 24)
-        bubble.moveRight(min(bubble.right(), sight.right() - 4))
-        if bubble.bottom() > sight.bottom():
-            bubble.moveTop(max(sight.top(), pointer.y() - 32))
-        rounded(painter, bubble, 6, colours.text)
-        write(painter, bubble, reading, colours.canvas, font=font)
-
-
-class PartCanvas(Canvas):
-    """A picture of parts of the network. It fits itself to its size, which zooming enlarges."""
-
-    def __init__(self, document: Document, actions: Actions, name: str) -> None:
-        super().__init__(document, name)
-        self.zoom = 1.0
-        self.addActions([actions[action] for action in PART_ACTIONS])
-        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-
-    def part_at(self, point: QPointF) -> Part | None:
-        raise NotImplementedError
-
-    def least_height(self, width: int) -> int:
-        """How tall it must be to show everything; if there is less room, it scrolls."""
-        return 0
-
-    def reading_at(self, point: QPointF) -> str:
-        part = self.part_at(point)
-        return readings.summary(self.document, part) if part else ""
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        super().mouseMoveEvent(event)
+    def cursor_at(self, point: QPointF) -> Qt.CursorShape:
         shapes = Qt.CursorShape
-        self.setCursor(
-            shapes.PointingHandCursor if self.part_at(event.position()) else shapes.ArrowCursor
-        )
+        return shapes.PointingHandCursor if self.picture.part_at(point) else shapes.ArrowCursor
 
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        selection, part = self.document.selection, self.part_at(event.position())
-        self.pointer = None  # the reading would cover what the click brings up
+    def _pixmap(self, sight: QRect) -> QPixmap:
+        """The picture is kept, so that hovering costs the same however much it holds."""
+        picture = self.picture
+        if self._painted[0] != (basis := (picture, sight, theme.current())):
+            pixmap = QPixmap(sight.size() / picture.pixel)
+            pixmap.setDevicePixelRatio(1 / picture.pixel)
+            pixmap.fill(QColor(self.background))
+            with QPainter(pixmap) as painter:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                painter.translate(-sight.topLeft())
+                picture.paint(painter, QRectF(sight))
+            self._painted = basis, pixmap
+        return self._painted[1]
+
+
+class PartCanvas(Canvas[Drawn]):
+    """A picture of parts of the network, which a click selects."""
+
+    def __init__(self, document: Document, actions: Actions, name: str, kind: type[Drawn]) -> None:
+        super().__init__(document, actions, name, kind)
+        exports = self.actions()[0]
+        self.insertActions(exports, [actions[name] for name in (*PART_ACTIONS, "remove")])
+        separator = self.addAction("")
+        separator.setSeparator(True)
+        self.insertAction(exports, separator)
+
+    def press(self, event: QMouseEvent) -> Gesture | None:
+        selection, part = self.document.selection, self.picture.part_at(event.position())
         if part and event.modifiers() & ADDING:
             self.document.select(parts=selection.toggled(part))
         elif event.button() == Qt.MouseButton.LeftButton or part not in selection.parts:
             self.document.select(parts=(part,) if part else ())
+        return None
+
+
+def _paint_reading(painter: QPainter, pointer: QPointF, reading: str, sight: QRectF) -> None:
+    if not reading:
+        return
+    colours, font, wrap = theme.current(), theme.font(0.95), Qt.TextFlag.TextWordWrap
+    padding = QMarginsF(9, 4, 9, 4)
+    bubble = QFontMetricsF(font).boundingRect(QRectF(0, 0, sight.width() - 28, 0), wrap, reading)
+    bubble += padding
+    bubble.moveTo(pointer + QPointF(14, 18))
+    bubble.moveRight(min(bubble.right(), sight.right() - 4))
+    if bubble.bottom() > sight.bottom():
+        bubble.moveTop(max(sight.top(), pointer.y() - 8 - bubble.height()))
+    rounded(painter, bubble, 6, colours.text)
+    painter.setFont(font)
+    painter.setPen(QColor(colours.canvas))
+    painter.drawText((bubble - padding).adjusted(0, 0, 1, 0), wrap, reading)

@@ -31,6 +31,13 @@ def columns_for(group: Group, longest: int | None = None) -> int:
     return next(exact, math.ceil(group.size / math.ceil(group.size / longest)))
 
 
+def picture_columns(group: Group) -> int:
+    """For a group that is seen as an image: its own choice, a square, or else as usual."""
+    side = math.isqrt(group.size)
+    is_square = side > 3 and side**2 == group.size and not group.settings.get("num_columns")
+    return side if is_square else columns_for(group, max(10, math.ceil(side * 1.5)))
+
+
 @dataclass(frozen=True)
 class Grid:
     """Where the cells of one group are."""
@@ -95,6 +102,11 @@ class Grid:
                 value = float(values[int(unit)])
                 ink = colours.canvas if abs(value) > 0.62 * scale else colours.text
                 write(painter, self.area_of(int(unit)), _brief(value), ink, font=font)
+
+    def paint_heat(self, painter: QPainter, values: Floats) -> None:
+        """As one small picture, with no gaps between the cells."""
+        shown = self._as_rows(values, ~np.isnan(values))
+        tiles.draw_heat(painter, self.area, tiles.quantised(shown))
 
     def _layer(
         self,

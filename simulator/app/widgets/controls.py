@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QScrollArea,
     QSizePolicy,
     QStyledItemDelegate,
     QToolButton,
@@ -19,6 +20,7 @@ from PySide6.QtWidgets import (
 )
 
 from simulator.app.look import theme
+from simulator.app.widgets.faults import guarded
 
 STRETCH = None
 Item = QWidget | QLayout | None
@@ -80,6 +82,16 @@ def holder(layout: QLayout, name: str = "") -> QWidget:
     return result
 
 
+def scrolling(layout: QLayout) -> QScrollArea:
+    """Scrolls up and down, and is as wide as it is given room for."""
+    result, inside = QScrollArea(widgetResizable=True), holder(layout)
+    result.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    result.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    inside.setMinimumWidth(1)
+    result.setWidget(inside)
+    return result
+
+
 def set_state(widget: QWidget, name: str, value: object) -> None:
     """Set a property that the style sheet selects on."""
     if widget.property(name) != value:
@@ -88,6 +100,7 @@ def set_state(widget: QWidget, name: str, value: object) -> None:
         widget.update()
 
 
+@guarded
 class Chooser(QComboBox):
     """A drop-down list that the wheel cannot alter in passing."""
 
@@ -115,6 +128,7 @@ class Chooser(QComboBox):
             event.ignore()
 
 
+@guarded
 class Line(QLabel):
     """One line of text that is cut short, rather than widening the window."""
 

@@ -9,6 +9,7 @@ LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 CENTRE = Qt.AlignmentFlag.AlignCenter
 SMALL = 0.85  # the size of captions, against ordinary text
+PILL_TEXT = 0.78
 
 
 def write(
@@ -62,6 +63,17 @@ def medallion(painter: QPainter, centre: QPointF, name: str, colour: str) -> Non
     """An icon on a disc, to sit on top of a line."""
     rounded(painter, square(centre, 20), 10, theme.current().canvas, theme.pen(colour, 1.5))
     icons.draw(painter, name, square(centre, 14), colour, 2.6)
+
+
+def pill_width(text: str) -> float:
+    return text_width(text, theme.font(PILL_TEXT)) + 12
+
+
+def pill(painter: QPainter, centre: QPointF, text: str, ink: str, fill: str) -> None:
+    area = QRectF(0, 0, pill_width(text), 16)
+    area.moveCenter(centre)
+    rounded(painter, area, 8, fill)
+    write(painter, area, text, ink, font=theme.font(PILL_TEXT))
 
 
 def label_step(spacing: float, needed: float) -> int:

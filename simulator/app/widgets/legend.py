@@ -9,35 +9,37 @@ from simulator.app.document.figures import number
 from simulator.app.look import theme
 from simulator.app.widgets import tiles
 from simulator.app.widgets.drawing import LEFT, RIGHT, write
+from simulator.app.widgets.faults import guarded
+from simulator.app.widgets.picture import Scale
 
-CELL = 16
-COUNT = 7
-END = 42  # room for the number at each end
+CELL = 14
+COUNT = 5
+END = 48  # room for the number at each end
+WIDTH = COUNT * CELL + 2 * END
 
 
+def paint(painter: QPainter, corner: QPointF, scale: Scale) -> None:
+    samples, ink = np.linspace(scale.low / scale.high, 1, COUNT)[None], theme.current().muted
+    tiles.draw(painter, corner + QPointF(END, 0), CELL, scale.design, tiles.quantised(samples))
+    end = QRectF(corner.x(), corner.y(), END - 4, CELL)
+    write(painter, end, number(scale.low), ink, RIGHT)
+    write(painter, end.translated(WIDTH - END + 4, 0), number(scale.high), ink, LEFT)
+
+
+@guarded
 class Legend(QWidget):
-    def __init__(self, design: tiles.Design) -> None:
+    def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName("Legend")
-        self.setFixedSize(COUNT * CELL + 2 * END, CELL)
-        self._design = design
-        self.low, self.high = 0.0, 1.0
+        self.setFixedSize(WIDTH, CELL)
+        self.scale: Scale | None = None
 
-    def show_range(self, low: float, high: float) -> None:
-        if (low, high) != (self.low, self.high):
-            self.low, self.high = low, high
+    def show_scale(self, scale: Scale | None) -> None:
+        if scale != self.scale:
+            self.scale = scale
             self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        samples = np.linspace(self.low / self.high, 1, COUNT)[None]
-        ink = theme.current().muted
-        with QPainter(self) as painter:
-            tiles.draw(painter, QPointF(END, 0), CELL, self._design, tiles.quantised(samples))
-            write(painter, QRectF(0, 0, END - 4, CELL), number(self.low), ink, RIGHT)
-            write(
-                painter,
-                QRectF(self.width() - END + 4, 0, END - 4, CELL),
-                number(self.high),
-                ink,
-                LEFT,
-            )
+        if self.scale:
+            with QPainter(self) as painter:
+                paint(painter, QPointF(), self.scale)

@@ -1,10 +1,16 @@
 """A view that fills a centre tab."""
 
-from PySide6.QtWidgets import QBoxLayout
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QToolButton, QWidget
 
 from simulator.app.document.document import Document
-from simulator.app.widgets.canvas import PartCanvas
-from simulator.app.widgets.controls import Item, button, row
+from simulator.app.widgets.canvas import EXPORT_ACTIONS, Canvas
+from simulator.app.widgets.controls import Item, button, holder, row
+from simulator.app.widgets.legend import Legend
+from simulator.app.widgets.menu_button import MenuButton
 from simulator.app.widgets.view import Actions, View
 from simulator.app.widgets.zoomer import Zoomer
 
@@ -12,16 +18,54 @@ ZOOM_ACTIONS = ("zoom_out", "zoom_in", "zoom_fit")
 
 
 class Page(View):
-    """Built around one picture, which takes the keyboard and can be zoomed."""
-
-    def __init__(self, document: Document, actions: Actions, picture: PartCanvas) -> None:
+    def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.setObjectName("canvas")
-        self._actions = actions
-        self.zoomer = Zoomer(picture)
-        self.setFocusProxy(picture)
 
-    def header(self, *items: Item) -> QBoxLayout:
-        """The row above the picture: `items`, and then the zoom buttons."""
-        zoom = (button(self._actions[name], "small", text=False) for name in ZOOM_ACTIONS)
-        return row(*items, row(*zoom, spacing=0), margins=(16, 8, 8, 0))
+
+class PicturePage(Page):
+    """Built around one canvas, which takes the keyboard and can be zoomed and exported."""
+
+    def __init__(self, document: Document, actions: Actions, canvas: Canvas[Any]) -> None:
+        super().__init__(document)
+        self._actions = actions
+        self.zoomer, self.legend = Zoomer(canvas), Legend()
+        self.setFocusProxy(canvas)
+
+    def header(self, *items: Item) -> QWidget:
+        """The row above the picture: `items`, and then the zoom and export buttons."""
+        zoom = holder(
+            row(*(button(self._actions[n], "small", text=False) for n in ZOOM_ACTIONS), spacing=0)
+        )
+        export = export_button(self._actions, self.zoomer.canvas.setFocus)
+        return Header(*items, row(zoom, export, spacing=0), spare=(zoom, self.legend))
+
+
+class Header(QWidget):
+    """A row that gives up its `spare` widgets, in turn, when it is short of room."""
+
+    def __init__(self, *items: Item, spare: tuple[QWidget, ...]) -> None:
+        super().__init__()
+        self._row = row(*items, margins=(12, 8, 8, 2))
+        self.setLayout(self._row)
+        self._spare = [widget for widget in spare if self.isAncestorOf(widget)]
+        spared = sum(
+            widget.sizeHint().expandedTo(widget.minimumSize()).width() for widget in self._spare
+        )
+        self.setMinimumWidth(max(1, self._row.minimumSize().width() - spared))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        for widget in self._spare:
+            widget.show()
+        for widget in self._spare:
+            self._row.invalidate()
+            widget.setVisible(self._row.minimumSize().width() <= self.width())
+
+
+def export_button(actions: Actions, take_focus: Callable[[], object]) -> QToolButton:
+    """The export actions work on the canvas that has the focus."""
+    result = MenuButton(
+        "Copy or save", lambda menu: menu.addActions([actions[n] for n in EXPORT_ACTIONS]), "export"
+    )
+    result.pressed.connect(take_focus)
+    return result

@@ -4,14 +4,16 @@ Each possible square is painted once, as a tile. A grid is then one NumPy lookup
 so its cost follows the pixels on screen and not the number of values.
 """
 
-from collections.abc import Callable
-from functools import lru_cache
+import math
+from collections.abc import Callable, Iterable
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtSvg import QSvgGenerator
 
 from simulator.app.look import theme
 from simulator.app.look.theme import Theme
@@ -19,6 +21,8 @@ from simulator.app.look.theme import Theme
 STEPS = 127  # on each side of zero
 BLANK = 2 * STEPS + 1  # the index of the tile with nothing on it
 FORMAT = QImage.Format.Format_ARGB32_Premultiplied
+MOST_SAMPLED = 20_000
+MOST_AS_SHAPES = 20_000  # in an SVG; a larger grid goes in as an image
 
 Indices = NDArray[np.uint8]
 # Paints a value from -1 to 1 in a square, given in device pixels.
@@ -29,6 +33,18 @@ def quantised(values: NDArray[Any]) -> Indices:
     """The tile for each value, clipped to the range -1 to 1. NaN is blank."""
     steps = np.rint(np.clip(values, -1, 1) * STEPS) + STEPS
     return np.asarray(np.nan_to_num(steps, nan=BLANK), np.uint8)
+
+
+def scale_for(matrices: Iterable[NDArray[Any]]) -> float:
+    """The magnitude that fills a cell: the 99th percentile, rounded up to two figures."""
+    flat = [matrix.ravel() for matrix in matrices]
+    stride = (sum(values.size for values in flat) // MOST_SAMPLED) | 1
+    sample = np.abs(np.concatenate([np.zeros(1), *(values[::stride] for values in flat)]))
+    top = float(np.percentile(sample[np.isfinite(sample)], 99, method="higher"))
+    if top == 0:
+        return 1.0
+    unit = 10.0 ** (math.floor(math.log10(top)) - 1)
+    return math.ceil(top / unit) * unit
 
 
 def shade(value: float, colours: Theme) -> QColor:
@@ -44,6 +60,9 @@ def draw(painter: QPainter, corner: QPointF, cell: float, design: Design, indice
     used = np.flatnonzero(np.bincount(indices.ravel(), minlength=BLANK)[:BLANK])
     if not used.size:
         return
+    if isinstance(painter.device(), QSvgGenerator) and indices.size <= MOST_AS_SHAPES:
+        _draw_shapes(painter, corner, cell, design, indices)
+        return
     side = max(1, round(cell * painter.device().devicePixelRatioF()))
     tiles = _tile_set(design, side, theme.current()).with_painted(used)
     pixels = np.ascontiguousarray(tiles[indices].transpose(0, 2, 1, 3))
@@ -51,15 +70,41 @@ def draw(painter: QPainter, corner: QPointF, cell: float, design: Design, indice
     painter.drawImage(QRectF(corner.x(), corner.y(), columns * cell, rows * cell), image)
 
 
-def in_sight(area: QRectF, cell: float, sight: QRectF) -> tuple[slice, slice]:
-    """The rows and columns of a grid that fall within `sight`."""
+def draw_heat(
+    painter: QPainter, area: QRectF, indices: Indices, colour: QColor | None = None
+) -> None:
+    """Stretch rows x columns of shades, or of one `colour`, over `area`."""
+    pixels, (rows, columns) = np.ascontiguousarray(indices), indices.shape
+    image = QImage(pixels.data, columns, rows, columns, QImage.Format.Format_Indexed8)
+    image.setColorTable([*([colour.rgba()] * BLANK if colour else _shades(theme.current())), 0])
+    painter.drawImage(area, image.convertToFormat(FORMAT))
 
-    def span(start: float, low: float, high: float) -> slice:
-        return slice(max(0, int((low - start) / cell)), max(0, int((high - start) / cell) + 1))
+
+@cache
+def _shades(colours: Theme) -> list[int]:
+    return [shade(step / STEPS - 1, colours).rgba() for step in range(BLANK)]
+
+
+def _draw_shapes(
+    painter: QPainter, corner: QPointF, cell: float, design: Design, indices: Indices
+) -> None:
+    for row, column in np.argwhere(indices != BLANK).tolist():
+        tile = QRectF(corner.x() + column * cell, corner.y() + row * cell, cell, cell)
+        painter.setOpacity(1)
+        design(painter, tile, (int(indices[row, column]) - STEPS) / STEPS, theme.current())
+    painter.setOpacity(1)
+
+
+def in_sight(area: QRectF, cell: float | QSizeF, sight: QRectF) -> tuple[slice, slice]:
+    """The rows and columns of a grid that fall within `sight`."""
+    size = cell if isinstance(cell, QSizeF) else QSizeF(cell, cell)
+
+    def span(start: float, step: float, low: float, high: float) -> slice:
+        return slice(max(0, int((low - start) / step)), max(0, int((high - start) / step) + 1))
 
     return (
-        span(area.top(), sight.top(), sight.bottom()),
-        span(area.left(), sight.left(), sight.right()),
+        span(area.top(), size.height(), sight.top(), sight.bottom()),
+        span(area.left(), size.width(), sight.left(), sight.right()),
     )
 
 
@@ -84,4 +129,4 @@ class _TileSet:
         return self._tiles
 
 
-_tile_set = lru_cache(maxsize=16)(_TileSet)
+_tile_set = lru_cache(maxsize=48)(_TileSet)

@@ -7,6 +7,7 @@ from PySide6.QtGui import QAction, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from simulator.app.document.document import Document
+from simulator.app.document.observer import Wish
 from simulator.app.widgets.faults import guarded
 
 Actions = Mapping[str, QAction]  # by name
@@ -16,7 +17,7 @@ Actions = Mapping[str, QAction]  # by name
 class View(QWidget):
     """Calls `refresh` when the document or the theme changes, but only while it is in sight."""
 
-    reads_score = False
+    wishes = Wish.NONE  # what the worker must work out for it
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
@@ -31,12 +32,16 @@ class View(QWidget):
     def refresh(self) -> None:
         self.update()
 
+    def wish_for(self, wishes: Wish) -> None:
+        self.wishes = wishes
+        self.document.want(id(self), wishes if self.isVisible() else Wish.NONE)
+
     def showEvent(self, event: QShowEvent) -> None:
-        self.document.want_score(id(self), self.reads_score)
+        self.document.want(id(self), self.wishes)
         self.refresh()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self.document.want_score(id(self), False)
+        self.document.want(id(self), Wish.NONE)
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.StyleChange:

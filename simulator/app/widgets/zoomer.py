@@ -1,10 +1,12 @@
 """Zooming and panning, the same for every picture."""
 
-from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QResizeEvent, QWheelEvent
+from typing import Any
+
+from PySide6.QtCore import QPointF, QSize, Qt
+from PySide6.QtGui import QResizeEvent, QShowEvent, QWheelEvent
 from PySide6.QtWidgets import QScrollArea
 
-from simulator.app.widgets.canvas import PartCanvas
+from simulator.app.widgets.canvas import Canvas
 from simulator.app.widgets.faults import guarded
 
 STEP = 1.3
@@ -16,7 +18,7 @@ WHEEL_NOTCH = 120
 class Zoomer(QScrollArea):
     """Zooms a canvas by making it larger than the space that shows it."""
 
-    def __init__(self, canvas: PartCanvas) -> None:
+    def __init__(self, canvas: Canvas[Any]) -> None:
         super().__init__()
         self.setObjectName("canvas")
         self.canvas = canvas
@@ -49,12 +51,14 @@ class Zoomer(QScrollArea):
         self._size_canvas()
         super().resizeEvent(event)
 
+    def showEvent(self, event: QShowEvent) -> None:
+        self._size_canvas()
+
     def _size_canvas(self) -> None:
         if not self.isVisible():
             return
         size = self.maximumViewportSize()
         bar = self.verticalScrollBar().sizeHint().width()
-        if (least := self.canvas.least_height(size.width() - bar)) > size.height():
-            size.setHeight(least)
-            size.setWidth(size.width() - bar)
-        self.canvas.resize(size * self.canvas.zoom)
+        least = self.canvas.picture.least_size(size.width() - bar).toSize()
+        size -= QSize(bar * (least.height() > size.height()), bar * (least.width() > size.width()))
+        self.canvas.resize(size.expandedTo(least) * self.canvas.zoom)

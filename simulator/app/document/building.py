@@ -1,0 +1,142 @@
+"""The calls that stand for building by pointing."""
+
+from itertools import chain, count
+
+from simulator.app.document.document import Document
+from simulator.app.document.parts import LinkPart, UnitPart, address_in
+from simulator.engine.stages import STAGES
+from simulator.engine.stages.stage import Charge, Pipeline
+from simulator.model.network import Group, Key, Network, Trait
+from simulator.simulation.calls import Call
+from simulator.simulation.diagnosis import sizes_to_fit
+from simulator.simulation.retyping import ROLES as ROLE_TRAITS
+from simulator.simulation.retyping import all_types, brief_types
+
+NEW_SIZE = 4
+ROLES = {
+    "input": ("input",),
+    "hidden": (),
+    "output": ("output",),
+    "context": ("elman",),
+    "input and output": ("input", "output"),
+}
+CLAMPS = ("hard_clamp", "soft_clamp")
+ACTIVATIONS = tuple(n for n, s in STAGES.items() if s.basic and s.pipeline is Pipeline.OUTPUT)
+
+
+def role_of(group: Group) -> str:
+    has = {trait for trait in ROLE_TRAITS if trait in group.traits}
+    return next((role for role, types in ROLES.items() if set(types) == has), "")
+
+
+def activations_for(group: Group) -> tuple[str, ...]:
+    return {"input": CLAMPS, "context": ("elman_clamp",)}.get(role_of(group), ACTIVATIONS)
+
+
+def add_group(document: Document, height: float | None = None) -> None:
+    """`height`, from 0 at the bottom to 1, hints at its role while an end is missing."""
+    groups, role = document.network.groups, "hidden"
+    if not any(group.is_input for group in groups) and (height is None or height < 0.5):
+        role = "input"
+    elif not any(group.is_output for group in groups) and (height is None or height > 0.67):
+        role = "output"
+    name = _free_name(document.network, role)
+    document.perform(Call("add_group", name, NEW_SIZE, *ROLES[role]), selecting=(UnitPart(name),))
+
+
+def add_context(document: Document, source: str) -> None:
+    name, size = _free_name(document.network, "context"), document.network.group(source).size
+    document.perform(
+        Call("add_group", name, size, "elman"),
+        Call("connect_context", source, name),
+        Call("connect", name, source),
+        label=f"Add a context for {source}",
+        selecting=(UnitPart(name),),
+    )
+
+
+def connect(document: Document, sender: str, receiver: str) -> None:
+    """With links or, if the receiver is waiting for something to copy, as its source."""
+    source, group = document.network.group(sender), document.network.group(receiver)
+    if sum(STAGES[stage].takes_source for stage in group.stages) > len(group.sources):
+        command = "connect_context" if Trait.ELMAN in group.traits else "connect_copy"
+        resize = [Call("resize_group", receiver, source.size)] * (group.size != source.size)
+        label = f"Copy {sender} to {receiver}"
+        document.perform(*resize, Call(command, sender, receiver), label=label)
+    else:
+        part = LinkPart(Key(sender, receiver, sender))
+        call = Call("connect", sender, receiver)
+        document.perform(call, label=f"Connect {part.title}", selecting=(part,))
+
+
+def rename(document: Document, old: str, new: str) -> None:
+    label = f"Rename {old} to {new}"
+    document.perform(Call("rename_group", old, new), label=label, selecting=(UnitPart(new),))
+
+
+def set_role(document: Document, group: Group, role: str) -> None:
+    """A group that goes on computing its own outputs keeps its activation."""
+    computes = role not in ("input", "context")
+    kept = [t for t in brief_types(group, document.network.kind) if computes and t in ACTIVATIONS]
+    call = Call("retype_group", group.name, *ROLES[role], *kept)
+    document.perform(call, label=f"Make {group.name} {role}")
+
+
+def set_activation(document: Document, group: Group, stage: str) -> None:
+    rivals = activations_for(group)
+    kept = [t for t in brief_types(group, document.network.kind) if t.lstrip("-") not in rivals]
+    call = Call("retype_group", group.name, *kept, stage)
+    document.perform(call, label=f"Make {group.name} {stage.replace('_', ' ')}")
+
+
+def toggle_type(document: Document, group: Group, name: str) -> None:
+    """A second way to make the input, the output or the error takes the place of the first."""
+    types, has = brief_types(group, document.network.kind), name in all_types(group)
+    if name in types or f"-{name}" in types:
+        types = [each for each in types if each.lstrip("-") != name]
+    elif has:
+        types.append(f"-{name}")
+    else:
+        types = [*(each for each in types if not _are_rivals(each, name)), name]
+    label = f"Turn {'off' if has else 'on'} {name.replace('_', ' ')} in {group.name}"
+    document.perform(Call("retype_group", group.name, *types), label=label)
+
+
+def _are_rivals(one: str, other: str) -> bool:
+    if (
+        one not in STAGES
+        or other not in STAGES
+        or STAGES[one].pipeline is not STAGES[other].pipeline
+    ):
+        return False
+    pair = STAGES[one], STAGES[other]
+    return all(stage.basic or stage.charge in (Charge.ERROR, Charge.BINARY_ERROR) for stage in pair)
+
+
+def remove_selection(document: Document) -> None:
+    """Links go first, and each group's units at once, as a removal renumbers the rest."""
+    selection, network = document.selection, document.network
+    links = [address_in(network, part) for part in selection.parts if isinstance(part, LinkPart)]
+    calls = [Call("disconnect", links)] if links else []
+    for name in dict.fromkeys(p.group for p in selection.parts if isinstance(p, UnitPart)):
+        if UnitPart(name) in selection.parts:
+            calls.append(Call("remove_group", name))
+        else:
+            units = ",".join(map(str, selection.units_of(name)))
+            calls.append(Call("remove_units", f"{name}:{units}"))
+    document.perform(*calls, label=f"Remove {selection.title}")
+    document.select(parts=())
+
+
+def misfits(document: Document) -> dict[str, int]:
+    examples = document.examples
+    return sizes_to_fit(document.network, examples) if examples and document.frame.obstacle else {}
+
+
+def resize_to_fit(document: Document) -> None:
+    document.perform(*(Call("resize_group", *misfit) for misfit in misfits(document).items()))
+
+
+def _free_name(network: Network, stem: str) -> str:
+    names = chain([stem], (f"{stem}{number}" for number in count(2)))
+    return next(name for name in names if not network.has_group(name))

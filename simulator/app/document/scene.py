@@ -1,0 +1,87 @@
+"""A frame and a selection: all that a picture is drawn from."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from simulator.app.document.frame import Frame
+from simulator.app.document.parts import UnitPart
+from simulator.app.document.selection import Selection
+from simulator.model.arrays import Floats
+from simulator.model.examples import ExampleSet
+from simulator.model.network import Network, Trait, gain_key
+
+
+class Scene:
+    frame: Frame
+    selection: Selection
+
+    @property
+    def network(self) -> Network:
+        return self.frame.snapshot.network
+
+    @property
+    def examples(self) -> ExampleSet | None:
+        """The selected set."""
+        return self.frame.snapshot.sets.get(self.selection.on or "")
+
+    @property
+    def tick(self) -> int:
+        return self.selection.tick_in(self.frame.trace) if self.frame.trace else 0
+
+    @property
+    def moment(self) -> str:
+        """`Set 'on', example 'C', tick 7`."""
+        if (trace := self.frame.trace) is None:
+            return ""
+        tick = f", tick {self.tick}" * (trace.ticks > 1)
+        painted = ", with painted inputs" * bool(self.selection.dabs)
+        return f"Set '{trace.on}', example '{trace.name}'{tick}{painted}"
+
+    def values(self, kind: str, group: str) -> Floats | None:
+        """A group's values at the selected tick."""
+        by_tick = self.by_tick(kind, group)
+        return None if by_tick is None else by_tick[self.tick]
+
+    def by_tick(self, kind: str, group: str) -> Floats | None:
+        """Ticks x units of `output` or another field of the trace, or of `error` or `gain`."""
+        trace = self.frame.trace
+        if trace is None or group not in trace.output:
+            return None
+        if kind == "error":
+            return trace.output[group] - trace.target[group]
+        if kind == "gain":
+            return np.broadcast_to(self._gains(group), trace.output[group].shape)
+        values: Floats | None = getattr(trace, kind).get(group)
+        return values
+
+    def weights_of(self, part: UnitPart, incoming: bool) -> dict[str, Floats]:
+        """A unit's weights, by the group at their other end. NaN where there is no live link."""
+        network, found = self.network, dict[str, Floats]()
+        group = network.group(part.group)
+        line = np.s_[:, part.unit] if incoming else np.s_[part.unit, :]
+        for projection in network.incoming(group) if incoming else network.outgoing(group):
+            weights = self.frame.snapshot.weights(projection.key)[line]
+            for dead in (projection.absent, projection.lesioned):
+                weights = weights if dead is None else np.where(dead[line], np.nan, weights)
+            other = projection.sender if incoming else projection.receiver
+            if other in found:  # links of several types act as one
+                both = np.nan_to_num(weights) + np.nan_to_num(found[other])
+                weights = np.where(np.isnan(weights) & np.isnan(found[other]), np.nan, both)
+            found[other] = weights
+        return found
+
+    def _gains(self, name: str) -> Floats:
+        group = self.network.group(name)
+        if Trait.ADAPTIVE_GAIN in group.traits:
+            return self.frame.snapshot.weights(gain_key(name))
+        gain = self.network.setting("gain", group) if group.input_stages else np.nan
+        return np.full(group.size, gain, np.float32)
+
+
+@dataclass(frozen=True)
+class Still(Scene):
+    """A scene that needs no window: `Still(Frame(sim.snapshot(), trace=sim.trace()))`."""
+
+    frame: Frame
+    selection: Selection = field(default_factory=Selection)

@@ -1,0 +1,257 @@
+"""What can be edited of the network as a whole, of a group, and of some links."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QFormLayout, QMenu
+
+from simulator.app.document import building, commands
+from simulator.app.document.document import Document
+from simulator.app.document.parts import LinkPart, UnitPart, address_in
+from simulator.app.parameters.editors import (
+    WEIGHT,
+    NumberField,
+    Switch,
+    TextField,
+    as_text,
+    describe,
+)
+from simulator.app.widgets.controls import STRETCH, Chooser, Item, label, literal, row, tooltip
+from simulator.app.widgets.menu_button import MenuButton, add_switch
+from simulator.app.widgets.view import View
+from simulator.engine.stages import STAGES
+from simulator.engine.stages.stage import Pipeline
+from simulator.model.network import Group, Kind, Trait
+from simulator.model.parameters import PARAMETERS, Parameter, Value
+from simulator.model.patterns import PATTERNS
+from simulator.simulation.calls import Call
+from simulator.simulation.retyping import all_types
+
+SIZE = Parameter("size", "", "Number of units", 1, "How many units it has.", int, least=1)
+SHARE = Parameter("share", "", "Share of the links", 50, "In per cent.", least=0.01, most=100)
+KINDS = {
+    Kind.STANDARD: "standard",
+    Kind.SRBPTT: "back through time",
+    Kind.CONTINUOUS: "continuous",
+    Kind.BOLTZMANN: "Boltzmann",
+}
+OPTIONS = {
+    Trait.BIASED: "Each unit has a bias.",
+    Trait.RESET_ON_EXAMPLE: "Its units go back to rest as each example begins.",
+    Trait.ADAPTIVE_GAIN: "Each unit learns a gain of its own.",
+}
+PIPELINES = {
+    Pipeline.INPUT: "Input",
+    Pipeline.OUTPUT: "Output",
+    Pipeline.COST: "Error and costs",
+    Pipeline.CRITERION: "Criterion",
+}
+SPARSE = "sparse"
+NUMBER_WIDTH = 52
+
+
+class Form(View):
+    def lay_out(self, *rows: tuple[str, Item]) -> None:
+        self.form = form = QFormLayout(horizontalSpacing=8, verticalSpacing=4)
+        form.setContentsMargins(0, 0, 0, 0)
+        form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        for name, item in rows:
+            form.addRow(label(name, "muted"), row(item))
+        self.complaint = label(role="failed", wrap=True)
+        form.addRow(self.complaint)
+        self._complain("")
+        self.setLayout(form)
+        for field in self.findChildren(NumberField):
+            field.complained.connect(self._complain)
+        for chooser in self.findChildren(Chooser):
+            chooser.setMinimumWidth(60)
+
+    def switch(self, name: str) -> Switch:
+        """For a parameter of the whole group or projection that is selected."""
+
+        def commit(value: Value | None) -> None:
+            part = self.document.selection.parts[0]
+            whole = UnitPart(part.group) if isinstance(part, UnitPart) else LinkPart(part.key)
+            where = address_in(self.document.network, whole)
+            self.document.perform(Call("set", where, **{name: value}))
+
+        switch = Switch(PARAMETERS[name], commit)
+        switch.setText(PARAMETERS[name].label)
+        switch.setToolTip(describe(PARAMETERS[name]))
+        return switch
+
+    def _complain(self, complaint: str) -> None:
+        self.complaint.setText(complaint)
+        self.form.setRowVisible(self.complaint, bool(complaint))
+
+
+class NetworkForm(Form):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.kind = Chooser("Kind of network")
+        self.kind.activated.connect(self._set_kind)
+        self.lay_out(("Kind", row(self.kind, STRETCH)))
+
+    def refresh(self) -> None:
+        self.kind.offer(list(KINDS.values()), KINDS[self.document.network.kind])
+
+    def _set_kind(self, choice: int) -> None:
+        if (kind := list(KINDS)[choice]) is not self.document.network.kind:
+            self.document.perform(Call("set_kind", kind), label=f"Make it {KINDS[kind]}")
+
+
+class GroupForm(Form):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.name = TextField("Name of the group", self._rename)
+        self.units = NumberField(SIZE, self._resize)
+        self.role, self.activation = Chooser("Role"), Chooser("Activation")
+        self.role.textActivated.connect(self._set_role)
+        self.activation.activated.connect(self._set_activation)
+        self.unit_names = TextField("Names of the units", self._name_units, "A, B, C…")
+        self.columns = NumberField(PARAMETERS["num_columns"], self._set_columns)
+        self.columns.setPlaceholderText("auto")
+        for field in (self.units, self.columns):
+            field.setFixedWidth(NUMBER_WIDTH)
+        self.error_on = self.switch("error_on")
+        self.connect_to = MenuButton("Connect to", self._list_receivers, role="outlined")
+        self.types = MenuButton("More types", self._list_types, role="outlined")
+        self.lay_out(
+            ("Name", row(self.name, label("units", "muted"), self.units)),
+            ("Type", row(self.role, self.activation, spacing=4)),
+            ("Labels", row(self.unit_names, label("columns", "muted"), self.columns)),
+            ("", row(self.connect_to, self.types, STRETCH, spacing=4)),
+            ("", self.error_on),
+        )
+
+    @property
+    def group(self) -> Group | None:
+        match self.document.selection.parts:
+            case [UnitPart(name, None)] if not self.document.network.group(name).is_bias:
+                return self.document.network.group(name)
+        return None
+
+    def refresh(self) -> None:
+        if (group := self.group) is None:
+            return
+        self.name.show_value(group.name)
+        self.units.show_value(group.size)
+        self.unit_names.show_value(", ".join(group.unit_names))
+        self.columns.show_value(group.settings.get("num_columns") or None)
+        self.role.offer(list(building.ROLES), building.role_of(group))
+        choices = building.activations_for(group)
+        chosen = next((stage for stage in group.stages if stage in choices), "")
+        self.activation.offer(list(map(as_text, choices)), as_text(chosen))
+        self.activation.setToolTip(tooltip(STAGES[chosen].help) if chosen else "")
+        self.error_on.show_value(self.document.network.setting("error_on", group))
+        self.form.setRowVisible(4, bool(group.cost_stages))
+
+    def _rename(self, name: str) -> None:
+        if group := self.group:
+            building.rename(self.document, group.name, name)
+
+    def _resize(self, size: Value | None) -> None:
+        if (group := self.group) and size:
+            label = f"Resize {group.name} to {size}"
+            self.document.perform(Call("resize_group", group.name, size), label=label)
+
+    def _set_role(self, role: str) -> None:
+        if (group := self.group) and role != building.role_of(group):
+            building.set_role(self.document, group, role)
+
+    def _set_activation(self, choice: int) -> None:
+        if (group := self.group) and (
+            stage := building.activations_for(group)[choice]
+        ) not in group.stages:
+            building.set_activation(self.document, group, stage)
+
+    def _name_units(self, text: str) -> None:
+        if group := self.group:
+            names = [name.strip() for name in text.split("," if "," in text else None)]
+            self.document.perform(Call("name_units", group.name, names))
+
+    def _set_columns(self, columns: Value | None) -> None:
+        if group := self.group:
+            self.document.perform(Call("set", group.name, num_columns=columns))
+
+    def _list_receivers(self, menu: QMenu) -> None:
+        if (group := self.group) is None:
+            return
+        network = self.document.network
+        reached = {projection.receiver for projection in network.outgoing(group)}
+        for other in network.groups:
+            if not (other.is_bias or other.name in reached):
+                connect = partial(building.connect, self.document, group.name, other.name)
+                menu.addAction("itself" if other is group else literal(other.name), connect)
+        menu.addSeparator()
+        menu.addAction(
+            "a new Elman context", partial(building.add_context, self.document, group.name)
+        )
+
+    def _list_types(self, menu: QMenu) -> None:
+        if (group := self.group) is None:
+            return
+        has = all_types(group)
+
+        def offer(within: QMenu, name: str, tip: str) -> None:
+            toggle = partial(building.toggle_type, self.document, group, name)
+            add_switch(within, as_text(name), name in has, toggle, tip)
+
+        for pipeline, title in PIPELINES.items():
+            submenu = menu.addMenu(title)
+            submenu.setToolTipsVisible(True)
+            for stage in STAGES.values():
+                if stage.pipeline is pipeline:
+                    offer(submenu, stage.name, stage.help)
+        for trait, tip in OPTIONS.items():
+            offer(menu, str(trait), tip)
+
+
+class LinkForm(Form):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.pattern = Chooser("Pattern of links")
+        self.pattern.activated.connect(lambda choice: self._set_pattern(choice, None))
+        self.share = NumberField(SHARE, lambda share: self._set_pattern(None, share))
+        self.weight = NumberField(WEIGHT, partial(commands.set_weight, document))
+        self.share.setFixedWidth(NUMBER_WIDTH)
+        self.weight.setFixedWidth(2 * NUMBER_WIDTH)
+        self.pass_gradient = self.switch("pass_gradient")
+        self._last_pattern = "random"  # a projection does not remember how its links were chosen
+        self.lay_out(
+            ("Weight", row(self.weight, STRETCH)),
+            ("Pattern", row(self.pattern, self.share, label("%", "muted"), STRETCH, spacing=4)),
+            ("", self.pass_gradient),
+        )
+
+    @property
+    def part(self) -> LinkPart | None:
+        match self.document.selection.parts:
+            case [LinkPart() as part]:
+                return part
+        return None
+
+    def refresh(self) -> None:
+        if (part := self.part) is None:
+            return
+        network, weights = self.document.network, self.document.frame.snapshot.weights(part.key)
+        self.form.setRowVisible(0, part.is_one_link)
+        self.weight.show_value(weights[part.region].item() if part.is_one_link else None)
+        links = LinkPart(part.key).lesioned(network).total
+        is_full = links == weights.size
+        self.pattern.offer(
+            [*map(as_text, PATTERNS), *[SPARSE] * (not is_full)], "full" if is_full else SPARSE
+        )
+        self.share.show_value(round(100 * links / weights.size, 1))
+        self.pass_gradient.show_value(network.setting("pass_gradient", part.projection(network)))
+
+    def _set_pattern(self, choice: int | None, share: Value | None) -> None:
+        """A sparse pattern keeps the present share of links or, if that is all, takes half."""
+        if (part := self.part) is None or choice == len(PATTERNS):
+            return
+        pattern = self._last_pattern if choice is None else list(PATTERNS)[choice]
+        strength = float(share or self.share.text()) / 100
+        if pattern not in ("full", "one_to_one", "unlesioned"):
+            self._last_pattern = pattern
+            strength = 0.5 if share is None and strength == 1 else strength
+        call = Call("set_pattern", str(part.key), pattern, strength)
+        self.document.perform(call, label=f"Make {LinkPart(part.key).title} {as_text(pattern)}")

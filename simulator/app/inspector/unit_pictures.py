@@ -1,0 +1,118 @@
+"""One unit explained: the working behind its output, and its weights in and out."""
+
+import math
+from functools import cached_property
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF
+from PySide6.QtGui import QPainter
+
+from simulator.app.document.figures import number
+from simulator.app.document.parts import UnitPart
+from simulator.app.look import theme
+from simulator.app.widgets.cells import Grid, picture_columns, whole_cell
+from simulator.app.widgets.drawing import LEFT, RIGHT, rounded, write
+from simulator.app.widgets.picture import Picture, Scale, Table
+from simulator.app.widgets.tiles import scale_for
+from simulator.model.arrays import Floats
+from simulator.simulation.explaining import Term, explain
+
+LINE, VALUE, BAR = 18, 52, 60
+NAME, LARGEST_CELL, TALLEST_GRID = 92, 18, 100
+
+
+class Explanation(Picture):
+    @cached_property
+    def terms(self) -> list[Term]:
+        frame, unit = self.scene.frame, self.scene.selection.unit
+        if not (frame.trace and unit and unit.unit is not None):
+            return []
+        return explain(frame.snapshot, frame.trace, unit.group, unit.unit, self.scene.tick)
+
+    @property
+    def caption(self) -> str:
+        return f"{self.scene.selection.title}. {self.scene.moment}"
+
+    def least_size(self, width: float) -> QSizeF:
+        return QSizeF(0, LINE * len(self.terms))
+
+    def table(self) -> Table:
+        return [("term", "value"), *((term.label, term.value) for term in self.terms)]
+
+    def reading_at(self, point: QPointF) -> str:
+        return ""
+
+    def paint(self, painter: QPainter, sight: QRectF) -> None:
+        colours, width = theme.current(), self.size.width()
+        sizes = [abs(term.value) for term in self.terms if term.added and math.isfinite(term.value)]
+        middle, reach = width - VALUE - BAR / 2, max([1e-9, *sizes])
+        for place, (label, value, added) in enumerate(self.terms):
+            line, font = (
+                QRectF(0, place * LINE, width, LINE),
+                theme.font(0.92, bold=place == len(self.terms) - 1),
+            )
+            ink = colours.muted if added else colours.text
+            write(painter, line.adjusted(0, 0, -VALUE - BAR * added, 0), label, ink, LEFT, font)
+            write(painter, line, "+" * (added and value > 0) + number(value), ink, RIGHT, font)
+            if added and math.isfinite(value):
+                bar = QRectF(
+                    middle, line.top() + 5, value / reach * BAR / 2, LINE - 10
+                ).normalized()
+                rounded(painter, bar, 2, colours.positive if value > 0 else colours.negative)
+                painter.setPen(theme.pen(colours.line))
+                painter.drawLine(QLineF(middle, line.top(), middle, line.bottom()))
+            elif place and self.terms[place - 1].added:
+                painter.setPen(theme.pen(colours.line))
+                painter.drawLine(QLineF(line.topLeft(), line.topRight()))
+
+
+class UnitWeights(Picture):
+    """Shaped like the groups that they join."""
+
+    @property
+    def caption(self) -> str:
+        return f"The weights of {self.scene.selection.title}"
+
+    @cached_property
+    def scale(self) -> Scale:
+        reach = scale_for(weights for _, _, weights in self._rows)
+        return Scale(whole_cell, -reach, reach)
+
+    def least_size(self, width: float) -> QSizeF:
+        return QSizeF(0, max((_bottom(grid) for _, grid, _ in self._rows), default=0))
+
+    def table(self) -> Table:
+        yield "links", "unit", "weight"
+        for title, _, weights in self._rows:
+            yield from ((title, unit, w) for unit, w in enumerate(weights) if not math.isnan(w))
+
+    def reading_at(self, point: QPointF) -> str:
+        for title, grid, weights in self._rows:
+            if (unit := grid.unit_at(point)) is not None:
+                value = "no link" if math.isnan(weights[unit]) else number(weights[unit])
+                return f"{title.split()[0]} {UnitPart(grid.group.name, unit).title}: {value}"
+        return ""
+
+    def paint(self, painter: QPainter, sight: QRectF) -> None:
+        for title, grid, weights in self._rows:
+            name = QRectF(0, grid.corner.y(), NAME - 4, LINE)
+            write(painter, name, title, theme.current().muted, LEFT, theme.font(0.92))
+            grid.paint(painter, sight, weights / self.scale.high)
+
+    @cached_property
+    def _rows(self) -> list[tuple[str, Grid, Floats]]:
+        rows, unit, top = [], self.scene.selection.unit, 0.0
+        for word, incoming in (("from", True), ("to", False)):
+            for name, weights in (self.scene.weights_of(unit, incoming) if unit else {}).items():
+                if not (group := self.scene.network.group(name)).is_bias:
+                    columns = picture_columns(group)
+                    fits = (self.size.width() - NAME) / columns, TALLEST_GRID * columns / group.size
+                    cell = max(1, int(min(LARGEST_CELL, *fits)))
+                    rows.append(
+                        (f"{word} {name}", Grid(group, columns, cell, QPointF(NAME, top)), weights)
+                    )
+                    top = _bottom(rows[-1][1]) + 2
+        return rows
+
+
+def _bottom(grid: Grid) -> float:
+    return grid.corner.y() + max(grid.area.height(), LINE)

@@ -1,0 +1,65 @@
+"""What a drag does in the diagram: connect from a handle, move a box, or cut across arrows."""
+
+from PySide6.QtCore import QLineF, QPointF, Qt
+from PySide6.QtGui import QPainter, QPainterPath
+
+from simulator.app.document import building, commands
+from simulator.app.look import theme
+from simulator.app.network.arrows import Arrow
+from simulator.app.network.picture import NetworkPicture
+from simulator.app.widgets.canvas import Canvas, Gesture
+from simulator.app.widgets.drawing import rounded
+from simulator.simulation.calls import Call
+
+
+class Connecting(Gesture):
+    def __init__(self, canvas: Canvas[NetworkPicture], start: QPointF, sender: str) -> None:
+        super().__init__(start)
+        self._canvas, self._sender = canvas, sender
+
+    def paint(self, painter: QPainter) -> None:
+        diagram, accent = self._canvas.picture.diagram, theme.current().accent
+        if receiver := diagram.group_at(self.end):
+            rounded(painter, diagram.boxes[receiver].area, 10, outline=theme.pen(accent, 2))
+        Arrow.straight(QLineF(self.start, self.end)).paint(painter, accent, 2.5)
+
+    def finish(self) -> None:
+        diagram = self._canvas.picture.diagram
+        if self._sender in diagram.boxes and (receiver := diagram.group_at(self.end)):
+            building.connect(self._canvas.document, self._sender, receiver)
+
+
+class Moving(Gesture):
+    def __init__(self, canvas: Canvas[NetworkPicture], start: QPointF, group: str) -> None:
+        super().__init__(start)
+        self._canvas, self._group = canvas, group
+        self._grip = canvas.picture.diagram.boxes[group].area.center() - start
+
+    def move(self, point: QPointF) -> None:
+        canvas, centre = self._canvas, point + self._grip
+        x, y = centre.x() / canvas.width(), centre.y() / canvas.height()
+        canvas.choose(moving=(self._group, *(round(max(0.0, min(v, 1.0)), 3) for v in (x, y))))
+
+    def finish(self) -> None:
+        call = Call("place_group", *self._canvas.options["moving"])
+        self._canvas.document.perform(call, label=f"Move {self._group}")
+
+
+class Cutting(Gesture):
+    def __init__(self, canvas: Canvas[NetworkPicture], start: QPointF) -> None:
+        super().__init__(start)
+        self._canvas, self._stroke = canvas, QPainterPath(start)
+
+    def move(self, point: QPointF) -> None:
+        self._stroke.lineTo(point)
+
+    def paint(self, painter: QPainter) -> None:
+        diagram, failed = self._canvas.picture.diagram, theme.current().failed
+        for part in diagram.links_across(self._stroke):
+            diagram.paint_halo(painter, part, 0.3, failed)
+        painter.strokePath(self._stroke, theme.pen(failed, 2, Qt.PenStyle.DashLine))
+
+    def finish(self) -> None:
+        if parts := self._canvas.picture.diagram.links_across(self._stroke):
+            self._canvas.document.select(parts=tuple(parts))
+            commands.on_selection(self._canvas.document, "lesion")

@@ -1,0 +1,56 @@
+"""Sorting groups into levels, from the inputs at the bottom to the outputs at the top."""
+
+from functools import cache, lru_cache
+
+from simulator.model.network import Group, Key, Network, Trait
+
+
+def copy_keys(network: Network) -> list[Key]:
+    """A key for each context's or copy's source, with the stage in place of a link type."""
+    return [Key(s.group, group.name, s.stage) for group in network.groups for s in group.sources]
+
+
+@lru_cache(maxsize=4)
+def levels_of(network: Network) -> list[list[Group]]:
+    """Each group goes just above the highest one that feeds it, loops aside."""
+    groups = [group for group in network.groups if not group.is_bias]
+    below = _feeders(network, groups)
+
+    @cache
+    def height(name: str) -> int:
+        floor = 0 if network.group(name).traits & {Trait.INPUT, Trait.ELMAN} else 1
+        return max((height(other) + 1 for other in below[name]), default=floor)
+
+    level = {group.name: height(group.name) for group in groups}
+    for group in groups:
+        if below[group.name] or group.is_input:
+            continue
+        if Trait.ELMAN in group.traits:  # it sits under what it feeds
+            fed = [level[name] for name in level if group.name in below[name]]
+            level[group.name] = min(fed, default=1) - 1
+        elif group.is_output:
+            level[group.name] = max(map(height, level)) + 1
+    heights = sorted(set(level.values()))
+    return [[group for group in groups if level[group.name] == each] for each in heights]
+
+
+def _feeders(network: Network, groups: list[Group]) -> dict[str, set[str]]:
+    """Each group's senders, less those that would close a loop. Those near the input come first."""
+    links = [p.key for p in network.projections]
+    links += [key for key in copy_keys(network) if key.type != "elman_clamp"]
+    depth = {group.name: 0 for group in groups if group.is_input}
+    for step in range(1, len(groups)):
+        depth = {key.receiver: step for key in links if key.sender in depth} | depth
+    below: dict[str, set[str]] = {group.name: set() for group in groups}
+    beneath: dict[str, set[str]] = {name: {name} for name in below}  # at any distance
+
+    def lateness(key: Key) -> tuple[bool, int]:
+        return network.group(key.sender).is_output, depth.get(key.sender, len(groups))
+
+    for sender, receiver, _ in sorted(links, key=lateness):
+        may_rise = {sender, receiver} <= below.keys() and not network.group(receiver).is_input
+        if may_rise and receiver not in beneath[sender]:
+            below[receiver].add(sender)
+            for under in beneath.values():
+                under |= beneath[sender] if receiver in under else set()
+    return below

@@ -1,0 +1,91 @@
+"""The learning rate's schedule, as a sentence with blanks and a preview."""
+
+from functools import partial
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter, QPaintEvent
+
+from simulator.app.document.document import Document
+from simulator.app.document.figures import number
+from simulator.app.look import theme
+from simulator.app.parameters.editors import NumberField, describe, editor_for
+from simulator.app.widgets.controls import STRETCH, column, holder, label, row
+from simulator.app.widgets.drawing import LEFT, RIGHT, write
+from simulator.app.widgets.view import View
+from simulator.engine.schedule import rate_scale
+from simulator.model.network import Network
+from simulator.model.parameters import PARAMETERS, Value
+from simulator.simulation.calls import Call
+
+BLANKS = ("schedule_after", "schedule_unit", "schedule_factor", "schedule_every")
+POINTS = 120
+
+
+class Preview(View):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.setAccessibleName("Preview of the schedule")
+        self.setFixedHeight(52)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        network, colours = self.document.network, theme.current()
+        span, rate = max(1, network.setting("num_updates")), network.setting("learning_rate")
+        scales = [_scale(network, round(span * k / POINTS)) for k in range(POINTS + 1)]
+        area, words = QRectF(self.rect()).adjusted(1, 4, -1, -18), QRectF(0, 36, self.width(), 16)
+        points = [
+            QPointF(area.left() + area.width() * k / POINTS, area.bottom() - area.height() * scale)
+            for k, scale in enumerate(scales)
+        ]
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(theme.pen(colours.line))
+            painter.drawLine(area.bottomLeft(), area.bottomRight())
+            painter.setPen(theme.pen(colours.accent, 1.6))
+            painter.drawPolyline(points)
+            write(painter, words, number(rate), colours.muted, LEFT)
+            last = f"{number(rate * scales[-1])} after {span:,} {network.setting('schedule_unit')}"
+            write(painter, words, last, colours.muted, RIGHT)
+
+
+class ScheduleSentence(View):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.blanks = {
+            name: editor_for(PARAMETERS[name], partial(self._set, name)) for name in BLANKS
+        }
+        self._complaint, self._verb = label(role="failed", wrap=True), label(role="muted")
+        for name, blank in self.blanks.items():
+            blank.setToolTip(describe(PARAMETERS[name]))
+            if isinstance(blank, NumberField):
+                blank.setFixedWidth(52)
+                blank.complained.connect(self._complain)
+        after, unit, factor, every = self.blanks.values()
+        self._complaint.hide()
+        sentence = column(
+            row(label("After", "muted"), after, unit, STRETCH, spacing=6),
+            row(self._verb, factor, label("every", "muted"), every, STRETCH, spacing=6),
+            self._complaint,
+            Preview(document),
+            spacing=4,
+            margins=(12, 0, 0, 0),
+        )
+        self.setLayout(column(holder(sentence)))
+
+    def refresh(self) -> None:
+        multiplies = self.document.network.setting("schedule") == "multiply"
+        self._verb.setText("multiply by" if multiplies else "go to ½, ⅓, ¼…")
+        self.blanks["schedule_factor"].setVisible(multiplies)
+        for name, blank in self.blanks.items():
+            blank.show_value(self.document.network.setting(name))
+
+    def _set(self, name: str, value: Value | None) -> None:
+        self.document.perform(Call("set", **{name: value}))
+
+    def _complain(self, complaint: str) -> None:
+        self._complaint.setText(complaint)
+        self._complaint.setVisible(bool(complaint))
+
+
+def _scale(network: Network, time: int) -> float:
+    after, every, factor = (network.setting(f"schedule_{n}") for n in ("after", "every", "factor"))
+    return rate_scale(time, after, every, factor, network.setting("schedule") == "inverse")

@@ -1,0 +1,100 @@
+"""The curves that a history holds, and names for the runs that they belong to."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simulator.app.plots.envelope import Points, envelope
+from simulator.model.history import EPOCHS, GROUP_ERROR, LEARNING_RATE, WEIGHT_SIZE, History
+from simulator.model.parameters import PARAMETERS
+from simulator.model.snapshot import Snapshot
+
+ERROR, CORRECT = "error", "share correct"
+SERIES = {ERROR: "error_per_example", CORRECT: "share_correct"}
+TRAINING = "training"
+SPLITS = ("validation", "test")
+SHORT_NAMES = {"learning_rate": "rate", "batch_size": "batch", "algorithm": ""}
+MOST_DIFFERENCES = 2
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    split: str
+    values: NDArray[Any]
+    updates: NDArray[Any] | None = None  # None: there is a value for every update
+
+    @cached_property
+    def thinned(self) -> tuple[Points, Points]:
+        places, values = envelope(self.values)
+        return places if self.updates is None else self.updates[places.astype(int)].astype(
+            float
+        ), values
+
+    def value_near(self, update: int) -> float | None:
+        """None beyond its end."""
+        if self.updates is None:
+            return (
+                float(self.values[min(update, len(self.values) - 1)])
+                if update <= len(self.values)
+                else None
+            )
+        if update > self.updates[-1]:
+            return None
+        return float(self.values[np.abs(self.updates - update).argmin()])
+
+
+def quantities(snapshot: Snapshot) -> list[str]:
+    outputs = [group.name for group in snapshot.network.groups if group.is_output]
+    groups = [GROUP_ERROR + name for name in outputs if len(outputs) > 1]
+    return [ERROR, *groups, CORRECT, LEARNING_RATE, WEIGHT_SIZE]
+
+
+@lru_cache(maxsize=24)
+def curves_of(history: History, quantity: str) -> list[Curve]:
+    if field := SERIES.get(quantity):
+        scores = ((split, getattr(history, split)) for split in SPLITS)
+        curves = [Curve(TRAINING, getattr(history, field))]
+        curves += [Curve(split, each[field], each["update"]) for split, each in scores]
+    elif (measures := history.measures.get(quantity)) is not None:
+        curves = [Curve(TRAINING, measures["value"], measures["update"])]
+    else:
+        curves = []
+    return [curve for curve in curves if len(curve.values)]
+
+
+def epochs_at(snapshot: Snapshot, history: History, updates: Any) -> Any:
+    """From the run's own record or, if it has none, from the present batch size."""
+    if (measures := history.measures.get(EPOCHS)) is not None:
+        known, epochs = np.append(0, measures["update"]), np.append(0, measures["value"])
+        beyond = np.maximum(updates - known[-1], 0) * epochs[-1] / max(1, known[-1])
+        return np.interp(updates, known, epochs) + beyond
+    examples = len(snapshot.sets.get(snapshot.training_set or "", ())) or 1
+    return updates * (snapshot.network.setting("batch_size") or examples) / examples
+
+
+def run_names(snapshot: Snapshot) -> list[str]:
+    """For each earlier run: the name that it was given, or else what was different about it."""
+    runs = [run for run in (*snapshot.earlier_runs, snapshot.history) if run.setup]
+    keys = dict.fromkeys(key for run in runs for key in run.setup if key != "num_updates")
+    varied = [key for key in keys if len({_value(run, key) for run in runs}) > 1]
+    return [
+        run.name or (run.setup and _differences(run, varied, runs[-1])) or f"run {number}"
+        for number, run in enumerate(snapshot.earlier_runs, start=1)
+    ]
+
+
+def _differences(run: History, varied: Sequence[str], latest: History) -> str:
+    keys = [key for key in varied if _value(run, key) != _value(latest, key)] or varied
+    return ", ".join(f"{_word(key)} {_value(run, key)}".strip() for key in keys[:MOST_DIFFERENCES])
+
+
+def _value(run: History, key: str) -> str:
+    return run.setup.get(key, str(PARAMETERS[key].default) if key in PARAMETERS else "none")
+
+
+def _word(key: str) -> str:
+    return SHORT_NAMES.get(key, PARAMETERS[key].label.lower() if key in PARAMETERS else key)

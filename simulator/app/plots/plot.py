@@ -1,0 +1,194 @@
+"""One quantity over the whole run, with earlier runs behind it in grey."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter
+
+from simulator.app.document.figures import number
+from simulator.app.look import icons, theme
+from simulator.app.plots.axes import Axis, paint_axes
+from simulator.app.plots.curves import ERROR, TRAINING, Curve, curves_of, epochs_at, run_names
+from simulator.app.plots.envelope import Points
+from simulator.app.plots.markers import Flag, flags_for, paint_flags
+from simulator.app.widgets.drawing import LEFT, rounded, square, text_width, write
+from simulator.app.widgets.picture import Picture, Table
+from simulator.model.history import GROUP_ERROR, History
+
+LEFT_GUTTER, FOOT, LONGEST_NAME, NAME_HEIGHT = 68, 36, 170, 13
+STYLES = {
+    TRAINING: ("text", Qt.PenStyle.SolidLine),
+    "validation": ("negative", Qt.PenStyle.DashLine),
+    "test": ("positive", Qt.PenStyle.DotLine),
+}
+
+
+class Line(NamedTuple):
+    name: str
+    curve: Curve
+    run: History
+    is_ghost: bool
+
+    @property
+    def colour(self) -> str:
+        return str(
+            getattr(theme.current(), "ghost" if self.is_ghost else STYLES[self.curve.split][0])
+        )
+
+
+@dataclass(eq=False)
+class Plot(Picture):
+    quantity: str = ERROR
+    log: bool = False
+    epochs: bool = False
+
+    @property
+    def caption(self) -> str:
+        return f"{self.quantity[0].upper()}{self.quantity[1:]}" + " per example" * self._is_error
+
+    @cached_property
+    def lines(self) -> list[Line]:
+        """The present run's, and then the training curve of each earlier one, newest first."""
+        snapshot = self.scene.frame.snapshot
+        now = snapshot.history
+        lines = [Line(c.split, c, now, False) for c in curves_of(now, self.quantity)]
+        for name, run in list(zip(run_names(snapshot), snapshot.earlier_runs, strict=True))[::-1]:
+            curves = [] if run.hidden else curves_of(run, self.quantity)[:1]
+            lines += [Line(name, curve, run, True) for curve in curves]
+        return lines
+
+    @cached_property
+    def flags(self) -> list[Flag]:
+        return flags_for(self.scene.frame.snapshot.history.markers)
+
+    @cached_property
+    def inside(self) -> QRectF:
+        """Where the curves go. Their names go to the right of it, if there are several."""
+        widest = max((text_width(line.name) + 30 for line in self._named), default=24)
+        right = min(widest, LONGEST_NAME, self.size.width() / 4)
+        return self.area.adjusted(LEFT_GUTTER, 4, -right, -FOOT)
+
+    @cached_property
+    def x(self) -> Axis:
+        ends = [float(self._along(line.run, len(line.run))) for line in self.lines]
+        planned = self.scene.network.setting("num_updates") or 10
+        right = max(ends, default=self._along(History(), planned))
+        return Axis(
+            0, max(right, 1e-3 if self.epochs else 10), self.inside.left(), self.inside.right()
+        )
+
+    @cached_property
+    def y(self) -> Axis:
+        values = np.concatenate([np.zeros(0), *(line.curve.thinned[1] for line in self.lines)])
+        return Axis.holding(values, self.inside.bottom(), self.inside.top(), self.log)
+
+    def paint(self, painter: QPainter, sight: QRectF) -> None:
+        title = "per example" if self._is_error else self.quantity
+        paint_axes(painter, self.x, self.y, "epochs" if self.epochs else "weight updates", title)
+        if not self.lines:
+            invitation = "Press Train to see " + ("the error fall." if self._is_error else "this.")
+            write(painter, self.inside, invitation, theme.current().muted, font=theme.font())
+        for line in reversed(self.lines):
+            self._paint_line(painter, line)
+        self._paint_names(painter)
+        paint_flags(painter, self.inside, [(self._x_of(flag.update), flag) for flag in self.flags])
+
+    def paint_hover(self, painter: QPainter, point: QPointF) -> None:
+        if readings := self._readings(point):
+            painter.setPen(theme.pen(theme.current().muted))
+            painter.drawLine(QLineF(point.x(), self.inside.top(), point.x(), self.inside.bottom()))
+            for line, value in readings:
+                if np.isfinite(height := float(self.y.pixels(value))):
+                    rounded(painter, square(QPointF(point.x(), height), 6), 3, line.colour)
+
+    def reading_at(self, point: QPointF) -> str:
+        if not (readings := self._readings(point)):
+            return ""
+        along = self.x.value_at(point.x())
+        words = [f"epoch {number(along)}" if self.epochs else f"update {round(along):,}"]
+        words += [f"{line.name}: {number(value)}" for line, value in readings]
+        near = (flag for flag in self.flags if abs(self._x_of(flag.update) - point.x()) <= 6)
+        return " · ".join([*words, *[label for flag in near for label in flag.labels][-4:]])
+
+    def table(self) -> Table:
+        yield "curve", "update", self.caption.lower()
+        for name, curve, _, _ in self.lines:
+            updates = range(len(curve.values)) if curve.updates is None else curve.updates
+            yield from ((name, *point) for point in zip(updates, curve.values, strict=True))
+
+    @property
+    def _is_error(self) -> bool:
+        return self.quantity == ERROR or self.quantity.startswith(GROUP_ERROR)
+
+    @property
+    def _named(self) -> list[Line]:
+        return [] if [line.name for line in self.lines] == [TRAINING] else self.lines
+
+    def _along(self, run: History, updates: Any) -> Any:
+        return epochs_at(self.scene.frame.snapshot, run, updates) if self.epochs else updates
+
+    def _x_of(self, update: int) -> float:
+        return float(self.x.pixels(self._along(self.scene.frame.snapshot.history, update)))
+
+    def _readings(self, point: QPointF) -> list[tuple[Line, float]]:
+        if not self.inside.adjusted(0, 0, 1, 0).contains(point):
+            return []
+        along, readings = self.x.value_at(point.x()), []
+        for line in self.lines:
+            known = np.linspace(0, 1.01 * len(line.run) + 1, 200)
+            update = round(float(np.interp(along, self._along(line.run, known), known)))
+            if (value := line.curve.value_near(update)) is not None:
+                readings.append((line, value))
+        return readings
+
+    def _pixels(self, line: Line) -> tuple[Points, Points]:
+        updates, values = line.curve.thinned
+        x, y = self.x.pixels(self._along(line.run, updates)), self.y.pixels(values)
+        return x[np.isfinite(y)], y[np.isfinite(y)]
+
+    def _paint_line(self, painter: QPainter, line: Line) -> None:
+        """A smooth curve is one wide path. That would be slow for a jagged one."""
+        x, y = self._pixels(line)
+        if not len(x):
+            return
+        points = list(map(QPointF, x.tolist(), y.tolist()))
+        if np.abs(np.diff(y)).sum() > 6 * self.inside.height():
+            painter.setPen(theme.pen(line.colour, 0))
+            painter.drawLines([QLineF(*pair) for pair in pairwise(points)])
+        else:
+            painter.setPen(
+                theme.pen(line.colour, 1 if line.is_ghost else 1.6, STYLES[line.curve.split][1])
+            )
+            painter.drawPolyline(points)
+        if line.curve.split == TRAINING and not line.is_ghost:
+            rounded(painter, square(points[-1], 6), 3, line.colour)
+        elif line.curve.split == "validation" and self.quantity == ERROR:
+            icons.draw(painter, "star", square(points[int(y.argmax())], 16), line.colour, 1)
+
+    def _paint_names(self, painter: QPainter) -> None:
+        """Each is as near as can be to the height at which its curve ends."""
+        room, left = self.size.height() - 8, self.inside.right() + 8
+        ends = [
+            (self._pixels(line)[1][-1:], line) for line in self._named[: int(room / NAME_HEIGHT)]
+        ]
+        wanted = sorted(((float(y[0]), line) for y, line in ends if len(y)), key=lambda end: end[0])
+        y = 0.0
+        for place, (height, line) in enumerate(wanted):
+            lowest = max(self.inside.bottom(), NAME_HEIGHT * len(wanted)) - NAME_HEIGHT * (
+                len(wanted) - 1 - place
+            )
+            y = min(max(height, y + NAME_HEIGHT), lowest)
+            painter.setPen(theme.pen(line.colour, 1.6, STYLES[line.curve.split][1]))
+            painter.drawLine(QLineF(left, y, left + 10, y))
+            area = QRectF(left + 14, y - 8, self.size.width() - left - 16, 16)
+            write(
+                painter,
+                area,
+                line.name,
+                theme.current().muted if line.is_ghost else line.colour,
+                LEFT,
+            )

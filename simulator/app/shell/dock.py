@@ -1,0 +1,40 @@
+"""A panel that can be dragged by its heading to another side, or out into a window of its own."""
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QCloseEvent
+from PySide6.QtWidgets import QDockWidget, QWidget
+
+from simulator.app.widgets.controls import STRETCH, holder, label, row
+from simulator.app.widgets.faults import guarded
+from simulator.app.widgets.menu_button import IconButton
+
+
+@guarded
+class Dock(QDockWidget):
+    closed = Signal()
+
+    def __init__(self, name: str, view: QWidget, controls: QWidget | None = None) -> None:
+        """`controls` go in the heading."""
+        super().__init__(name)
+        self.setObjectName(name)
+        self.float_button = IconButton(f"Move {name} to its own window, or back", "float")
+        self.float_button.clicked.connect(lambda: self.setFloating(not self.isFloating()))
+        self.close_button = IconButton(f"Close {name}", "cross")
+        self.close_button.clicked.connect(self.close)
+        buttons = row(self.float_button, self.close_button, spacing=0)
+        for each in (self.float_button, self.close_button):
+            each.setIconSize(QSize(12, 12))
+            each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        line = row(
+            label(name.upper(), "heading"), controls or STRETCH, buttons, margins=(16, 5, 6, 3)
+        )
+        line.setStretch(1, 1)
+        line.addStrut(self.fontMetrics().height() + 8)
+        heading = holder(line, view.objectName())
+        heading.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        self.setTitleBarWidget(heading)
+        self.setWidget(view)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        super().closeEvent(event)
+        self.closed.emit()

@@ -1,0 +1,33 @@
+"""The History dock: every step that led to the project as it is."""
+
+from PySide6.QtCore import QStringListModel
+from PySide6.QtWidgets import QListView
+
+from simulator.app.document.document import Document
+from simulator.app.widgets.controls import STRETCH, button, column, holder, row
+from simulator.app.widgets.view import Actions, View
+
+NO_START = "Save the project to begin its history."
+
+
+class HistoryPanel(View):
+    def __init__(self, document: Document, actions: Actions) -> None:
+        super().__init__(document)
+        self.setObjectName("canvas")
+        self.setMinimumWidth(270)
+        self.steps, self._list = QStringListModel(self), QListView()
+        self._list.setObjectName("history")
+        self._list.setAccessibleName("Steps taken")
+        self._list.setModel(self.steps)
+        self._list.setUniformItemSizes(True)
+        self._list.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
+        self._list.setSelectionMode(QListView.SelectionMode.NoSelection)
+        self.copy = button(actions["copy_script"], "link")
+        self.controls = holder(row(STRETCH, self.copy))
+        self.setLayout(column(self._list))
+
+    def refresh(self) -> None:
+        labels = [entry.label for entry in self.document.frame.snapshot.journal] or [NO_START]
+        if labels != self.steps.stringList():
+            self.steps.setStringList(labels)
+            self._list.scrollToBottom()

@@ -1,0 +1,115 @@
+"""A copy of unsaved work, kept up to date in case the program ends without warning.
+
+Each open project has a folder, locked for as long as its window lives. A folder whose lock can be
+taken was left by one that died.
+"""
+
+import shutil
+import tempfile
+import threading
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QLockFile, QTimer
+
+from simulator.app.document.courier import Courier
+from simulator.app.document.document import Document
+from simulator.formats.files import failing_to, write_bytes
+from simulator.formats.project import write_project
+from simulator.model.snapshot import Snapshot
+
+INTERVAL = 20_000  # milliseconds
+PROJECT, ORIGIN = "work.pdp", "origin.txt"  # the origin is the project's name, and then its path
+
+
+@dataclass(frozen=True)
+class Leftover:
+    folder: Path
+    name: str
+    path: Path | None  # where it had been saved, if it had
+    time: datetime
+
+    @property
+    def project(self) -> Path:
+        return self.folder / PROJECT
+
+    def discard(self) -> None:
+        shutil.rmtree(self.folder, ignore_errors=True)
+
+
+def leftovers(root: Path) -> list[Leftover]:
+    """Newest first."""
+    found = []
+    for project in root.glob(f"*/{PROJECT}"):
+        lock = _lock(project.parent)
+        if lock.tryLock(0):
+            lock.unlock()
+            with suppress(OSError):
+                name, _, path = (
+                    project.with_name(ORIGIN).read_text("utf-8", "replace").partition("\n")
+                )
+                time = datetime.fromtimestamp(project.stat().st_mtime)
+                found.append(Leftover(project.parent, name, Path(path) if path else None, time))
+    return sorted(found, key=lambda leftover: leftover.time, reverse=True)
+
+
+class Autosave(QTimer):
+    """It writes on a thread of its own, so neither training nor the window waits for the disk."""
+
+    def __init__(self, document: Document, root: Path, taken_over: Leftover | None = None) -> None:
+        super().__init__(document, interval=INTERVAL)
+        self._document, self._root, self._courier = document, root, Courier(self)
+        self._folder: Path | None = None
+        self._lock: QLockFile | None = None
+        self._kept: Snapshot | None = None
+        self._writing = threading.Lock()
+        if taken_over:
+            self._claim(taken_over.folder)
+        self.timeout.connect(self.keep)
+        self.start()
+
+    def keep(self) -> None:
+        document, snapshot = self._document, self._document.frame.snapshot
+        if not document.modified:
+            self.discard()
+        elif snapshot is not self._kept and not self._writing.locked():
+            self._kept = snapshot
+            work = partial(self._write, snapshot, f"{document.name}\n{document.path or ''}")
+            self._courier.fetch(work, lambda _: None, self._give_up)
+
+    def discard(self) -> None:
+        with self._writing:
+            if self._folder and self._lock:
+                self._lock.unlock()
+                shutil.rmtree(self._folder, ignore_errors=True)
+            self._folder = self._lock = self._kept = None
+
+    def _write(self, snapshot: Snapshot, origin: str) -> None:
+        with self._writing:
+            if self._kept is not snapshot:  # it was saved or given up before this thread began
+                return
+            with failing_to("write", self._root):
+                self._root.mkdir(parents=True, exist_ok=True)
+                folder = self._folder or self._claim(Path(tempfile.mkdtemp(dir=self._root)))
+            write_bytes(folder / ORIGIN, origin.encode(errors="replace"))
+            write_project(snapshot, folder / PROJECT)
+
+    def _claim(self, folder: Path) -> Path:
+        self._folder, self._lock = folder, _lock(folder)
+        self._lock.tryLock(0)
+        return folder
+
+    def _give_up(self, problem: Exception) -> None:
+        self.stop()
+        self._document.noted.emit(
+            f"Autosave is off for this project, so save it yourself. {problem}"
+        )
+
+
+def _lock(folder: Path) -> QLockFile:
+    lock = QLockFile(str(folder / "lock"))
+    lock.setStaleLockTime(0)  # it is stale only once its process has gone
+    return lock

@@ -1,0 +1,128 @@
+"""Receptive fields: each unit's incoming weights as a small picture, shaped like their senders."""
+
+import math
+from bisect import bisect_left
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, QSizeF
+from PySide6.QtGui import QPainter
+
+from simulator.app.document.parts import LinkPart, Part, UnitPart
+from simulator.app.look import theme
+from simulator.app.weights.hinton import LinkPicture
+from simulator.app.widgets.cells import Grid, picture_columns, whole_cell
+from simulator.app.widgets.drawing import LEFT, grown, selection_ring, write
+from simulator.app.widgets.picture import Scale
+from simulator.model.network import Projection
+
+MARGIN, GAP, TITLE, NAME = 16, 10, 24, 15
+LARGEST_CELL, NARROWEST_FIELD = 24, 40
+
+
+@dataclass(frozen=True)
+class Gallery:
+    """The fields of one projection's receivers, in rows."""
+
+    projection: Projection
+    first: Grid
+    units: int
+    across: int
+
+    @property
+    def pitch(self) -> QSizeF:
+        return self.first.area.size().expandedTo(QSizeF(24, 0)) + QSizeF(GAP, NAME + 4)
+
+    @property
+    def bottom(self) -> float:
+        return self.first.corner.y() + math.ceil(self.units / self.across) * self.pitch.height()
+
+    def field(self, unit: int) -> Grid:
+        (row, column), first = divmod(unit, self.across), self.first
+        offset = QPointF(column * self.pitch.width(), row * self.pitch.height())
+        return Grid(first.group, first.columns, first.cell, first.corner + offset)
+
+    def units_in(self, area: QRectF) -> range:
+        rows = (
+            (y - self.first.corner.y()) // self.pitch.height() for y in (area.top(), area.bottom())
+        )
+        first, last = map(int, rows)
+        return range(max(0, first * self.across), min(self.units, (last + 1) * self.across))
+
+
+@dataclass(eq=False)
+class Fields(LinkPicture):
+    @property
+    def caption(self) -> str:
+        return f"{self.shown.label} into each unit, laid out like their senders."
+
+    @property
+    def scale(self) -> Scale:
+        return Scale(whole_cell, -self.reach, self.reach)
+
+    @cached_property
+    def galleries(self) -> list[Gallery]:
+        """With the largest cells that fit."""
+        width, cells = self.size.width(), range(round(LARGEST_CELL * min(self.zoom, 2)), 0, -1)
+        fitting = bisect_left(
+            cells, True, key=lambda c: self._height(width, c) <= self.size.height()
+        )
+        return self._arranged(width, cells.start - fitting)
+
+    def least_size(self, width: float) -> QSizeF:
+        return QSizeF(0, self._height(width, 1))
+
+    def part_at(self, point: QPointF) -> Part | None:
+        for gallery in self.galleries:
+            for unit in gallery.units_in(QRectF(point, point)):
+                field, key = gallery.field(unit), gallery.projection.key
+                if (sender := field.unit_at(point)) is not None:
+                    return LinkPart(key, sender, unit)
+                if _name_area(field).contains(point):
+                    return UnitPart(key.receiver, unit)
+        return None
+
+    def paint(self, painter: QPainter, sight: QRectF) -> None:
+        colours, network, selection = theme.current(), self.scene.network, self.scene.selection
+        for gallery in self.galleries:
+            projection, key = gallery.projection, gallery.projection.key
+            title = QRectF(MARGIN, gallery.first.corner.y() - TITLE, self.size.width(), TITLE)
+            write(
+                painter, title, LinkPart(key).title, colours.text, LEFT, theme.font(0.9, bold=True)
+            )
+            names, values = network.group(key.receiver).unit_names, self.values[key]
+            for unit in gallery.units_in(sight):
+                field, weights = gallery.field(unit), values[:, unit] / self.reach
+                for dead in (projection.absent, projection.lesioned):
+                    weights = weights if dead is None else np.where(dead[:, unit], np.nan, weights)
+                field.paint_heat(painter, weights)
+                write(
+                    painter, _name_area(field), names[unit] if names else str(unit), colours.muted
+                )
+                if UnitPart(key.receiver, unit) in selection.parts:
+                    selection_ring(painter, grown(field.area, 2), 2)
+            for part in selection.parts:
+                match part:
+                    case LinkPart(its_key, int(sender), int(unit)) if its_key == key:
+                        selection_ring(painter, gallery.field(unit).area_of(sender), 1)
+
+    def _arranged(self, width: float, cell: int) -> list[Gallery]:
+        network, galleries, top = self.scene.network, list[Gallery](), 0.0
+        for projection in self.projections:
+            if not (sender := network.group(projection.sender)).is_bias:
+                columns, units = picture_columns(sender), network.shape(projection)[1]
+                side = max(cell, min(NARROWEST_FIELD // columns, 10), 1)
+                across = max(1, int((width - 2 * MARGIN + GAP) // (max(columns * side, 24) + GAP)))
+                first = Grid(sender, columns, side, QPointF(MARGIN, top + TITLE))
+                galleries.append(Gallery(projection, first, units, across))
+                top = galleries[-1].bottom
+        return galleries
+
+    def _height(self, width: float, cell: int) -> float:
+        return max((gallery.bottom for gallery in self._arranged(width, cell)), default=0)
+
+
+def _name_area(field: Grid) -> QRectF:
+    area = field.area
+    return QRectF(area.left() - GAP / 2, area.bottom(), area.width() + GAP, NAME)

@@ -1,0 +1,71 @@
+"""A picture, with its caption and legend, as an image, an SVG or a table. None needs a window."""
+
+import math
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer, QPointF, QRectF, QSize
+from PySide6.QtGui import QColor, QGuiApplication, QImage, QPaintDevice, QPainter
+from PySide6.QtSvg import QSvgGenerator
+
+from simulator.app.look import theme
+from simulator.app.widgets import legend
+from simulator.app.widgets.drawing import LEFT, write
+from simulator.app.widgets.picture import Picture
+from simulator.formats.files import write_bytes
+from simulator.formats.tables import write_table
+
+FOOTER = 28
+SHARPNESS = 2  # pixels of an image to each of the picture's
+
+
+def svg(picture: Picture, colours: theme.Theme = theme.LIGHT, sight: QRectF | None = None) -> bytes:
+    sight, buffer, generator = sight or picture.area, QBuffer(), QSvgGenerator()
+    generator.setOutputDevice(buffer)
+    generator.setResolution(round(QGuiApplication.primaryScreen().logicalDotsPerInch()))
+    generator.setSize(_size(sight))
+    generator.setViewBox(QRectF(QPointF(), _size(sight)))
+    generator.setTitle(picture.caption)
+    generator.setDescription("")
+    _render(picture, generator, colours, sight)
+    return bytes(buffer.data().data())
+
+
+def image(
+    picture: Picture, colours: theme.Theme = theme.LIGHT, sight: QRectF | None = None
+) -> QImage:
+    sight = sight or picture.area
+    result = QImage(_size(sight) * SHARPNESS, QImage.Format.Format_RGB32)
+    result.setDevicePixelRatio(SHARPNESS)
+    _render(picture, result, colours, sight)
+    return result
+
+
+def save(picture: Picture, path: Path, colours: theme.Theme, sight: QRectF | None = None) -> None:
+    """As a table, an SVG or else a PNG, by the name's ending."""
+    match path.suffix.lower():
+        case ".csv":
+            write_table(path, picture.table())
+        case ".svg":
+            write_bytes(path, svg(picture, colours, sight))
+        case _:
+            buffer = QBuffer()
+            image(picture, colours, sight).save(buffer, "PNG")  # type: ignore[call-overload]
+            write_bytes(path, bytes(buffer.data().data()))
+
+
+def _size(sight: QRectF) -> QSize:
+    return QSize(math.ceil(sight.width()), math.ceil(sight.height()) + FOOTER)
+
+
+def _render(picture: Picture, device: QPaintDevice, colours: theme.Theme, sight: QRectF) -> None:
+    with theme.using(colours), QPainter(device) as painter:
+        painter.fillRect(QRectF(QPointF(), _size(sight)), QColor(colours.canvas))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.translate(-sight.topLeft())
+        picture.paint(painter, sight)
+        footer = QRectF(sight.left(), sight.bottom(), sight.width(), FOOTER)
+        painter.fillRect(footer, QColor(colours.canvas))
+        if scale := picture.scale:
+            footer.adjust(0, 0, -legend.WIDTH, 0)
+            legend.paint(painter, footer.topRight() + QPointF(0, (FOOTER - legend.CELL) / 2), scale)
+        write(painter, footer.adjusted(12, 0, 0, 0), picture.caption, colours.muted, LEFT)

@@ -1,0 +1,91 @@
+"""Buttons that open a menu, and the small dialogs that menus lead to. None of them blocks."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtWidgets import QFileDialog, QInputDialog, QMenu, QToolButton, QWidget
+
+from simulator.app.look import icons
+from simulator.app.widgets.controls import literal, tooltip
+from simulator.app.widgets.faults import guarded
+
+
+@guarded
+class IconButton(QToolButton):
+    """Shows its name, or else an icon that follows the theme."""
+
+    def __init__(self, name: str, icon: str = "", role: str = "small") -> None:
+        super().__init__()
+        self._icon = icon
+        self.setProperty("role", role)
+        self.setAccessibleName(name)
+        self.setText(literal(name))
+        if icon:
+            self.setToolTip(tooltip(name))
+            self.setIcon(icons.icon(icon))
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.StyleChange and self._icon:
+            self.setIcon(icons.icon(self._icon))
+        super().changeEvent(event)
+
+
+class MenuButton(IconButton):
+    def __init__(
+        self, name: str, fill: Callable[[QMenu], object], icon: str = "", role: str = "small"
+    ) -> None:
+        """`fill` adds the items each time that the menu opens."""
+        super().__init__(name, icon, role)
+        self.setProperty("menu", not icon)
+        self.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.setMenu(refilled(QMenu(self), fill))
+
+
+def refilled(menu: QMenu, fill: Callable[[QMenu], object]) -> QMenu:
+    def refill() -> None:
+        for submenu in menu.findChildren(QMenu):
+            submenu.deleteLater()
+        menu.clear()
+        fill(menu)
+
+    menu.setToolTipsVisible(True)
+    menu.aboutToShow.connect(refill)
+    return menu
+
+
+def add_switch(
+    menu: QMenu, text: str, on: bool, toggle: Callable[[], object], tip: str = ""
+) -> None:
+    item = menu.addAction(literal(text), toggle)
+    item.setCheckable(True)
+    item.setChecked(on)
+    item.setToolTip(tip and tooltip(tip))
+
+
+def ask_for_name(parent: QWidget, title: str, name: str, then: Callable[[str], object]) -> None:
+    dialog = QInputDialog(parent)
+    dialog.setWindowTitle(title)
+    dialog.setLabelText("Name")
+    dialog.setTextValue(name)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.textValueSelected.connect(lambda text: then(text.strip()))
+    dialog.open()
+
+
+def ask_for_file(
+    parent: QWidget, title: str, kinds: str, start: Path, then: Callable[[Path], object]
+) -> None:
+    """To write, if `start` names a file, and to read if it is a folder. `kinds` is Qt's filter."""
+    dialog = QFileDialog(parent, title, filter=kinds)
+    if start.is_dir():
+        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+        dialog.setDirectory(str(start))
+    else:
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix(start.suffix)
+        dialog.selectFile(str(start))
+        dialog.filterSelected.connect(lambda kind: dialog.setDefaultSuffix(kind.split("*")[1][:-1]))
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.fileSelected.connect(lambda name: then(Path(name)))
+    dialog.open()

@@ -1,0 +1,69 @@
+"""Drawings that need only a scene and a size, for a window, a file or a report."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from PySide6.QtCore import QPointF, QRectF, QSizeF
+from PySide6.QtGui import QPainter
+
+from simulator.app.document import readings
+from simulator.app.document.parts import Part
+from simulator.app.document.scene import Scene
+from simulator.app.widgets.tiles import Design
+
+Table = Iterable[Sequence[object]]
+
+
+class Scale(NamedTuple):
+    """What a picture's tiles stand for."""
+
+    design: Design
+    low: float
+    high: float
+
+
+@dataclass(eq=False)
+class Picture:
+    """It fits itself to `size`. Subclasses add their options as further fields."""
+
+    scene: Scene
+    size: QSizeF
+    zoom: float = 1.0  # how much larger `size` is than the space that shows it
+    pixel: float = 1.0  # the size of a device pixel
+
+    @property
+    def area(self) -> QRectF:
+        return QRectF(QPointF(), self.size)
+
+    @property
+    def caption(self) -> str:
+        """What it shows, for when it stands alone."""
+        return self.scene.moment
+
+    @property
+    def scale(self) -> Scale | None:
+        return None
+
+    def paint(self, painter: QPainter, sight: QRectF) -> None:
+        """Whatever is outside `sight` may be left out."""
+        raise NotImplementedError
+
+    def paint_hover(self, painter: QPainter, point: QPointF) -> None:
+        """Mark what the pointer is over."""
+
+    def table(self) -> Table:
+        """Its numbers, under a header."""
+        raise NotImplementedError
+
+    def least_size(self, width: float) -> QSizeF:
+        """What it needs to show everything, given that width. With less room, it scrolls."""
+        return QSizeF(0, 0)
+
+    def part_at(self, point: QPointF) -> Part | None:
+        return None
+
+    def reading_at(self, point: QPointF) -> str:
+        """What to say beside the pointer."""
+        part = self.part_at(point)
+        return readings.summary(self.scene, part) if part else ""

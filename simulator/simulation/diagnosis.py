@@ -1,0 +1,33 @@
+"""Faults in a network's design that can be pointed out, and mended, before it runs."""
+
+from simulator.engine.fit import INPUTS, TARGETS
+from simulator.model.examples import ExampleSet
+from simulator.model.network import Network
+
+
+def cut_off_outputs(network: Network) -> set[str]:
+    """The output groups that no input can reach."""
+    paths = [(source.group, group.name) for group in network.groups for source in group.sources]
+    paths += [
+        (p.sender, p.receiver)
+        for p in network.projections
+        if p.lesioned is None or (network.present(p) & ~p.lesioned).any()
+    ]
+    alive = {group.name for group in network.groups if group.healthy.any()}
+    reached = {group.name for group in network.groups if group.is_input}
+    while more := {end for start, end in paths if start in reached & alive} - reached:
+        reached |= more
+    return {group.name for group in network.groups if group.is_output} - reached
+
+
+def sizes_to_fit(network: Network, examples: ExampleSet) -> dict[str, int]:
+    """For a sole input or output group that does not fit a set, the size that would."""
+    sizes = {}
+    for side in (INPUTS, TARGETS):
+        groups = [group for group in network.groups if side.role in group.traits]
+        spans = examples.spans[side.spans_used(examples)]
+        if len(groups) == 1 and (needed := (spans["first"] + spans["count"]).max(initial=0)):
+            (group,) = groups
+            if needed > group.size or (needed < group.size and spans["bare"].any()):
+                sizes[group.name] = int(needed)
+    return sizes

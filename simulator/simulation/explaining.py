@@ -1,0 +1,125 @@
+"""Why a unit has the value that it has, worked back from the record of a run."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from simulator.engine.stages import STAGES
+from simulator.engine.trace import Trace
+from simulator.model.network import Group, Kind
+from simulator.model.snapshot import Snapshot
+
+SUMS = ("dot_product", "boltzmann_input")
+INTEGRATORS = {"integrate_input": "init_input", "integrate_output": "init_output"}
+CLAMPS = ("soft_clamp", "incr_clamp", "hard_clamp", "weak_clamp")
+
+
+class Term(NamedTuple):
+    """A line of the working: something that is added to the input, or the result so far."""
+
+    label: str
+    value: float
+    added: bool = False
+
+
+def explain(snapshot: Snapshot, trace: Trace, group: str, unit: int, tick: int) -> list[Term]:
+    """From what each projection brings to the unit's output, which is the last term."""
+    return list(_Working(snapshot, trace, snapshot.network.group(group), unit, tick).terms())
+
+
+class _Working:
+    def __init__(self, snapshot: Snapshot, trace: Trace, group: Group, unit: int, tick: int):
+        self.snapshot, self.network, self.trace = snapshot, snapshot.network, trace
+        self.group, self.unit, self.tick = group, unit, tick
+        self.external = float(trace.external[group.name][tick, unit])
+
+    def terms(self) -> Iterator[Term]:
+        group, output = self.group, self._recorded("output", self.tick)
+        if not group.healthy[self.unit]:
+            yield Term("lesioned, so its output is", output)
+        elif self.network.kind is Kind.CONTINUOUS and self.tick == 0:
+            yield Term("starting output", output)
+        else:
+            stages = list(group.input_stages)
+            if stages and stages[0] in SUMS:
+                yield from self._summed(stages[1:])
+            elif stages:
+                yield from self._stages(stages, "input")
+            yield from self._stages(list(group.output_stages), "output")
+
+    def _summed(self, later: list[str]) -> Iterator[Term]:
+        brought = list(self._projections())
+        yield from brought
+        total = sum(term.value for term in brought)
+        integrates = later[-1:] == ["integrate_input"]
+        if extras := later[: len(later) - integrates]:
+            arriving = self._before_integration("input") if integrates else self._now("input")
+            if not (math.isnan(self.external) and set(extras) <= set(CLAMPS)):
+                yield Term(self._named(extras), arriving - total, added=True)
+                total = arriving
+        yield Term("net input", total)
+        if integrates:
+            yield self._integration("input")
+
+    def _stages(self, stages: list[str], field: str) -> Iterator[Term]:
+        if stages[-1:] == [f"integrate_{field}"]:
+            if earlier := stages[:-1]:
+                yield Term(self._named(earlier), self._before_integration(field))
+            yield self._integration(field)
+        else:
+            yield Term(self._named(stages) or "output", self._now(field))
+
+    def _projections(self) -> Iterator[Term]:
+        network, order = self.network, [group.name for group in self.network.groups]
+        for projection in network.incoming(self.group):
+            key, sender = projection.key, network.group(projection.sender)
+            late = network.kind.is_synchronous or order.index(key.sender) >= order.index(key[1])
+            late &= not sender.is_bias
+            sent = self.trace.output[key.sender][self.tick - late]
+            if late and self.tick == 0:
+                sent = network.setting("init_output", sender) * sender.healthy
+            weights = self.snapshot.weights(key)[:, self.unit]
+            if projection.lesioned is not None:
+                weights = np.where(projection.lesioned[:, self.unit], 0, weights)
+            name = key.sender + f"/{key.type}" * (key.type != key.sender)
+            label = "bias" if sender.is_bias else f"from {name}" + ", a tick ago" * late
+            yield Term(label, float(sent @ weights), added=True)
+
+    def _integration(self, field: str) -> Term:
+        before = f"{self._previous(field):z.2f}".replace("-", "−")
+        return Term(f"{self._step:.0%} of the way from {before}", self._now(field))
+
+    def _before_integration(self, field: str) -> float:
+        previous = self._previous(field)
+        return previous + (self._now(field) - previous) / self._step if self._step else math.nan
+
+    def _named(self, stages: list[str]) -> str:
+        def named(stage: str) -> str:
+            words = STAGES[stage].badge or stage.replace("_", " ")
+            if stage in CLAMPS:
+                return f"{words} to {self.external:.3g}" * (not math.isnan(self.external))
+            sources = [source.group for source in self.group.sources if source.stage == stage]
+            return f"copy of {', '.join(sources)}" if sources else words
+
+        return ", ".join(filter(None, map(named, stages)))
+
+    @property
+    def _step(self) -> float:
+        network, group = self.network, self.group
+        dt = network.setting("dt")
+        dt = 1 / network.setting("ticks_per_interval") if dt is None else dt
+        own = 1 if group.unit_dt_scales is None else group.unit_dt_scales[self.unit]
+        return float(dt * network.setting("dt_scale", group) * own)
+
+    def _now(self, field: str) -> float:
+        return self._recorded(field, self.tick)
+
+    def _previous(self, field: str) -> float:
+        if self.tick:
+            return self._recorded(field, self.tick - 1)
+        return float(self.network.setting(INTEGRATORS[f"integrate_{field}"], self.group))
+
+    def _recorded(self, field: str, tick: int) -> float:
+        return float(getattr(self.trace, field)[self.group.name][tick, self.unit])

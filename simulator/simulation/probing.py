@@ -1,0 +1,60 @@
+"""The commands that ask "what if?" of one example. They change nothing."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from simulator.engine.trace import Trace
+from simulator.model.errors import SimulatorError
+from simulator.model.example_edits import selected
+from simulator.model.examples import NO_FIELD, SPAN, ExampleSet
+from simulator.simulation.running import Running
+
+
+class Dab(NamedTuple):
+    """An external input that is put in place of an example's own."""
+
+    event: int
+    group: str
+    unit: int
+    value: float
+
+
+class Probing(Running):
+    def trace_painted(
+        self, on: str | None, example: int | str, dabs: Sequence[Dab], *, training: bool = False
+    ) -> Trace:
+        """As `trace`, with some inputs changed. It starts from units at rest."""
+        examples = self._tested(on)
+        number = examples.find(example)
+        one = selected(examples, [number], f"{examples.name}, painted")
+        for event in {dab.event for dab in dabs}:
+            one = _painted(one, event, [dab for dab in dabs if dab.event == event])
+        trace = self._engine.tracing_plan(one, training).trace(0, self.seed)
+        return replace(trace, on=examples.name, example=number, name=examples.label(number))
+
+
+def _painted(one: ExampleSet, event: int, dabs: Sequence[Dab]) -> ExampleSet:
+    """The event gets a field of its own: its old spans, and then one for each dab."""
+    if not 0 <= event < len(one.events):
+        raise SimulatorError(f"The example has no event {event}.")
+    groups = tuple(dict.fromkeys([*one.groups, *(dab.group for dab in dabs)]))
+    added = np.zeros(len(dabs), SPAN)
+    added["start"], added["count"] = len(one.values) + np.arange(len(dabs)), 1
+    added["first"] = [dab.unit for dab in dabs]
+    added["group"] = [groups.index(dab.group) for dab in dabs]
+    events, field = one.events.copy(), one.events["inputs"][event]
+    own = one.spans[:0] if field == NO_FIELD else one.spans[slice(*one.span_starts[field:][:2])]
+    events["inputs"][event] = len(one.span_starts) - 1
+    spans = np.concatenate([one.spans, own, added])
+    return replace(
+        one,
+        events=events,
+        spans=spans,
+        span_starts=np.append(one.span_starts, len(spans)),
+        values=np.append(one.values, [dab.value for dab in dabs]).astype(np.float32),
+        groups=groups,
+        lines=None,
+    )

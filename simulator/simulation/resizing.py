@@ -1,0 +1,122 @@
+"""Adding units to a group and taking them away, while all other links keep their values."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simulator.engine.weights import BYTES_PER_LINK
+from simulator.model.arrays import Integers, Mask
+from simulator.model.memory import require_memory
+from simulator.model.network import Group, Key, Network, Projection
+from simulator.model.snapshot import EXTRA_VALUES, LinkValues, Snapshot
+from simulator.simulation.wiring import or_none
+
+NEW = -1
+Origins = Mapping[str, Integers]
+"""For each group that changes, the number that each of its units had before, or NEW."""
+
+
+def with_followers(network: Network, name: str, units: Integers) -> Origins:
+    """A context or a copy changes along with its source, and the source with it."""
+    origins = {name: units}
+    pairs = [(group.name, source.group) for group in network.groups for source in group.sources]
+    for _ in pairs:
+        for pair in pairs:
+            if origins.keys() & set(pair):
+                for member in pair:
+                    origins[member] = np.where(units < network.group(member).size, units, NEW)
+    return origins
+
+
+def resized(snapshot: Snapshot, origins: Origins, chance: np.random.Generator) -> Snapshot:
+    """The new links are there, with weights of 0."""
+    old = snapshot.network
+    groups = (_group(g, origins[g.name]) if g.name in origins else g for g in old.groups)
+    network = replace(old, groups=tuple(groups))
+    links = sum(senders * receivers for senders, receivers in network.blocks.values())
+    require_memory("This network", links * BYTES_PER_LINK)
+    projections = tuple(_projection(old, p, origins, chance) for p in old.projections)
+    return replace(
+        snapshot,
+        network=replace(network, projections=projections),
+        links=tuple(_values(old, values, origins) for values in snapshot.links),
+        carried={},
+    )
+
+
+def new_links(key: Key, shape: tuple[int, int], origins: Origins) -> Mask:
+    fresh = np.zeros(shape, bool)
+    if key.sender in origins:
+        fresh[origins[key.sender] == NEW] = True
+    if key.receiver in origins:
+        fresh[:, origins[key.receiver] == NEW] = True
+    return fresh
+
+
+def _taken(values: NDArray[Any], units: Integers, fill: object, axis: int = 0) -> NDArray[Any]:
+    padding = [(0, int(each == axis)) for each in range(values.ndim)]
+    return np.pad(values, padding, constant_values=fill).take(units, axis)  # type: ignore[call-overload, no-any-return]
+
+
+def _matrix(values: NDArray[Any], key: Key, origins: Origins, fill: object) -> NDArray[Any]:
+    for axis, name in enumerate(key[:2]):
+        if name in origins:
+            values = _taken(values, origins[name], fill, axis)
+    return values
+
+
+def _group(group: Group, units: Integers) -> Group:
+    names, scales = group.unit_names, group.unit_dt_scales
+    return replace(
+        group,
+        size=len(units),
+        unit_names=names and tuple(str(k) if u == NEW else names[u] for k, u in enumerate(units)),
+        lesioned=or_none(~_taken(group.healthy, units, True)),
+        unit_dt_scales=None if scales is None else _taken(scales, units, 1),
+    )
+
+
+def _projection(
+    network: Network, projection: Projection, origins: Origins, chance: np.random.Generator
+) -> Projection:
+    """New links follow the old: one to one, or as dense. They share a mark that all had."""
+    key, had, arrivals = projection.key, network.present(projection), projection.arrivals
+    if not origins.keys() & set(key[:2]):
+        return projection
+    present = _matrix(had, key, origins, True)
+    if projection.absent is not None:
+        rows, columns = shape = present.shape
+        is_one_to_one = np.array_equal(had, np.eye(*had.shape))
+        like = np.eye(rows, columns) > 0 if is_one_to_one else chance.random(shape) < had.mean()
+        present = np.where(new_links(key, (rows, columns), origins), like, present)
+
+    def marks(old: Mask | None) -> Mask | None:
+        return old if old is None else or_none(_matrix(old, key, origins, old[had].all()) & present)
+
+    if arrivals is not None and key.receiver in origins:
+        arrivals = _taken(arrivals, origins[key.receiver], arrivals.max())
+    return replace(
+        projection,
+        absent=or_none(~present),
+        frozen=marks(projection.frozen),
+        lesioned=marks(projection.lesioned),
+        link_settings={
+            name: _matrix(np.broadcast_to(own, had.shape), key, origins, np.nan)
+            for name, own in projection.link_settings.items()
+        },
+        arrivals=arrivals,
+    )
+
+
+def _values(network: Network, values: LinkValues, origins: Origins) -> LinkValues:
+    key = values.key
+    start = 0 if key.sender else network.setting("gain", network.group(key.receiver))
+    return LinkValues(
+        key,
+        _matrix(values.weight, key, origins, start),
+        _matrix(values.change, key, origins, 0),
+        {name: _matrix(v, key, origins, EXTRA_VALUES[name]) for name, v in values.extra.items()},
+    )

@@ -1,0 +1,49 @@
+"""A group's types as a person would list them, and groups remade from such a list."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from simulator.engine.group_types import resolve
+from simulator.model.network import BIAS, Group, Key, Kind, Network, Trait
+from simulator.simulation import structure, wiring
+
+ROLES = (Trait.BIAS, Trait.INPUT, Trait.OUTPUT, Trait.ELMAN)
+
+
+def all_types(group: Group) -> list[str]:
+    return [*group.stages, *filter(None, [group.criterion]), *map(str, sorted(group.traits))]
+
+
+def brief_types(group: Group, kind: Kind) -> list[str]:
+    """Its roles, and whatever else does not follow from them: what `add_group` would be given."""
+    types, wanted = [str(role) for role in ROLES if role in group.traits], all_types(group)
+    for name in wanted:
+        if name not in all_types(resolve(group, types, kind)):
+            types.append(name)
+    implied = all_types(resolve(group, types, kind))
+    return types + [f"-{name}" for name in implied if name not in wanted]
+
+
+def retyped(network: Network, name: str, types: Sequence[str]) -> Network:
+    """With biases just if the group's new types call for them."""
+    group = resolve(network.group(name), types, network.kind)
+    key = Key(BIAS, name, BIAS)
+    was_biased, is_biased = (Trait.BIASED in g.traits for g in (network.group(name), group))
+    if was_biased and not is_biased:
+        network = replace(
+            network, projections=tuple(p for p in network.projections if p.key != key)
+        )
+    if network.incoming(group):
+        group = structure.able_to_receive(group, network.kind)
+    network = network.with_group(group)
+    if is_biased and network.has_group(BIAS) and not (was_biased or network.projection(key)):
+        network = wiring.connected(network, key, "full", 1, {}, np.random.default_rng(0))
+    return network
+
+
+def of_kind(network: Network, kind: Kind) -> Network:
+    """Each group keeps its own choices, and takes the new kind's defaults for the rest."""
+    groups = (resolve(group, brief_types(group, network.kind), kind) for group in network.groups)
+    return structure.in_running_order(replace(network, kind=kind, groups=tuple(groups)))
