@@ -53,9 +53,14 @@ class Workspace:
         self, rows: int, ticks: int, lead: int = 0, common: "Workspace | None" = None
     ) -> None:
         self.rows, self.ticks, self.lead = rows, lead + ticks, lead
-        self.common = common or self  # for what is derived from the weights
+        self._common = common
         self._buffers: dict[tuple[str, tuple[int, ...]], Floats] = {}
         self._timelines: dict[tuple[str, int], Timeline] = {}
+
+    @property
+    def common(self) -> "Workspace":
+        """Where to keep what is derived from the weights, and so serves other workspaces too."""
+        return self._common or self
 
     def buffer(self, name: str, *shape: int, fill: float = 0.0) -> Floats:
         if (name, shape) not in self._buffers:

@@ -15,7 +15,7 @@ from simulator.engine.scoring import ScoringPlan
 from simulator.engine.tracing import TracingPlan
 from simulator.engine.training import TrainingPlan, only_learning_differs
 from simulator.engine.weights import Weights
-from simulator.engine.working import Setup, WorkingPlan
+from simulator.engine.working import Setup, WorkingPlan, weakly
 from simulator.model.errors import SimulatorError
 from simulator.model.examples import ExampleSet
 from simulator.model.network import Field, Network
@@ -32,7 +32,7 @@ class Engine:
         self.units = Units(self.weights)
         self.hooks: Hooks = {}
         self.switch = Switch.array()
-        self._current_set = current_set
+        self._current_set = weakly(current_set)
         self._bindings: dict[str, Binding] = {}
         self._plans: dict[tuple[object, ...], Any] = {}
 

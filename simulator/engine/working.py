@@ -1,5 +1,6 @@
 """The plan that runs on the network's own units, takes a set's next examples and calls hooks."""
 
+import weakref
 from collections.abc import Callable
 from ctypes import c_void_p, cast
 from dataclasses import dataclass, replace
@@ -23,6 +24,12 @@ from simulator.model.snapshot import Progress
 HOOKS = tuple(Hook)
 MID_TICK = {Hook.EVENT_LOADED, Hook.PRE_EVENT, Hook.PRE_TICK, Hook.PRE_TICK_BACK, Hook.POST_TICK}
 NOT_IN_BOLTZMANN = MID_TICK - {Hook.EVENT_LOADED} | {Hook.POST_EVENT, Hook.PRE_EXAMPLE_BACK}
+
+
+def weakly(method: Callable[..., Any]) -> Callable[..., Any]:
+    """A method that does not keep its object alive."""
+    function, owner = method.__func__, weakref.ref(method.__self__)  # type: ignore[attr-defined]
+    return lambda *arguments: function(owner(), *arguments)
 
 
 @dataclass(frozen=True)
@@ -49,8 +56,10 @@ class WorkingPlan(Plan):
         on_hook: Callable[["WorkingPlan", Hook], Any],
     ) -> None:
         network, live = weights.network, not setup.batch_size
-        self.setup, self.units, self.is_running = setup, units, False
-        self._on_hook, self._callback = on_hook, Kernel(self._call_hook)
+        # The engine owns its plans. Weak ties back let a dropped one be freed at once.
+        self.setup, self.units, self.is_running = setup, weakref.proxy(units), False
+        self._on_hook = weakly(on_hook)
+        self._callback = Kernel(weakly(self._call_hook))
         self._problem: BaseException | None = None
         self.share_count = 1
         if self.learning and not live:

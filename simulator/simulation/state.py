@@ -41,7 +41,7 @@ class State:
     journal: tuple[Entry, ...]  # only the window keeps it up
 
     def __init__(self, snapshot: Snapshot) -> None:
-        self._engine = Engine(lambda name: self.sets.get(name))
+        self._engine = Engine(self._set_named)
         self._hooks_under_way = 0
         self.suppliers: dict[str, Callable[[int], ExampleSet]] = {}
         """For a set that is read as it is used: a function that gives so many more examples."""
@@ -128,6 +128,9 @@ class State:
             raise SimulatorError(
                 "A hook cannot change the network's structure, or its choice of sets."
             )
+
+    def _set_named(self, name: str) -> ExampleSet | None:
+        return self.sets.get(name)
 
     def _adopt(self, network: Network) -> None:
         self._engine.adopt(network, self.seed)

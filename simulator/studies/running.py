@@ -1,7 +1,5 @@
 """Running a study's jobs, many at once."""
 
-import gc
-import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Future, wait
@@ -20,7 +18,6 @@ from simulator.studies.study import Row, SomeResults, Study, at_least
 BATCH_SECONDS = 0.25  # quick jobs go in batches of about this length, which share their plans
 BATCHES_AHEAD = 4  # for each thread, so that a slow batch leaves none idle
 WAIT_SECONDS = 0.05
-COLLECT_SECONDS = 1.0
 
 
 def run(
@@ -64,7 +61,7 @@ def _one_thread_each(study: Study[SomeResults]) -> Study[SomeResults]:
 
 def _rows(pool: Pool, waiting: range, cancel: Event) -> Iterator[Row]:
     started: deque[Future[Batch]] = deque()
-    size, jobs, seconds, swept = 1, 0, 0.0, time.monotonic()
+    size, jobs, seconds = 1, 0, 0.0
     while (waiting or started) and not cancel.is_set():
         while waiting and len(started) < BATCHES_AHEAD * pool.width:
             share = max(1, min(size, len(waiting) // pool.width))  # so that all finish together
@@ -76,10 +73,6 @@ def _rows(pool: Pool, waiting: range, cancel: Event) -> Iterator[Row]:
             jobs, seconds = jobs + len(batch.rows), seconds + batch.seconds
             size = min(2 * size, 1 + int(BATCH_SECONDS * jobs / seconds))
             yield from (row for row in batch.rows if not cancel.is_set())
-            # Old plans hold large buffers in few objects, so the collector would come far too late.
-            if gc.isenabled() and time.monotonic() - swept > COLLECT_SECONDS:
-                gc.collect()
-                swept = time.monotonic()
 
 
 def _outcome(future: Future[Batch]) -> Batch:

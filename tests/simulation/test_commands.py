@@ -1,5 +1,8 @@
 """The commands as a user gives them, rightly and wrongly."""
 
+import gc
+import weakref
+
 import numpy as np
 import pytest
 
@@ -161,3 +164,15 @@ def test_a_trace_says_why_each_event_ended():
     trace = sim.trace("on", "C")
     assert trace.explanation.endswith("Event 1 met criterion after 5 ticks.")
     assert trace.event.tolist() == [-1] + [0] * trace.events[0].ticks + [1] * 5
+
+
+def test_a_dropped_simulation_frees_its_memory_without_the_garbage_collector():
+    sim = simulator.load("on-off")
+    sim.train(3), sim.test(), sim.trace(), sim.present()
+    owned = [weakref.ref(each) for each in (sim.links, sim.units, *sim._engine._plans.values())]
+    gc.disable()
+    try:
+        del sim
+        assert [ref() for ref in owned] == [None] * 6
+    finally:
+        gc.enable()
