@@ -5,12 +5,13 @@ from threading import Event
 
 import typer
 
-from simulator.cli import options, terminal
-from simulator.cli.outputs import output_rows
+from simulator.cli import options, studies, terminal
+from simulator.cli.new import new
 from simulator.engine.results import Run, Stop
 from simulator.formats.bundled import bundled_examples
 from simulator.formats.tables import write_table
 from simulator.model.errors import located
+from simulator.simulation.outputs import output_rows
 from simulator.simulation.loading import find_source, is_model, load
 from simulator.simulation.simulation import Simulation
 
@@ -56,6 +57,9 @@ def examples() -> None:
         typer.echo(f"{example.name:{width}}  {example.title}: {example.question}{hint}")
 
 
+app.command()(new)
+
+
 @app.command()
 def train(
     source: options.Source,
@@ -93,6 +97,8 @@ def train(
 def test(
     source: options.Source,
     on: options.TestingSet = None,
+    table: options.NewRows = None,
+    decimal: options.Decimal = None,
     lesions: options.Lesions = None,
     outputs: options.Outputs = None,
     json: options.Json = False,
@@ -100,6 +106,8 @@ def test(
     """Score a network on an example set, without learning."""
     options.check_destination(outputs, ".csv")
     simulation = load(source)
+    if table:
+        simulation.add_table(on := on or table.name, table, decimal=decimal)
     for what in lesions or ():
         with located(f"--lesion {what}"):
             simulation.lesion(what)
@@ -113,6 +121,10 @@ def test(
         )
     else:
         typer.echo(score.explanation)
+
+
+app.command()(studies.sweep)
+app.command()(studies.lesion)
 
 
 @app.command()
