@@ -1,9 +1,12 @@
-"""Write reference.md from the declarations of the parameters, stages and patterns."""
+"""Write reference.md from the declarations of the parameters, stages, patterns and measures."""
 
+import inspect
+from collections.abc import Callable
 from pathlib import Path
 
 from simulator.engine.stages import STAGES
 from simulator.engine.stages.stage import Pipeline
+from simulator.lessons.measures import all_measures
 from simulator.model.parameters import DECLARED
 from simulator.model.patterns import PATTERNS
 
@@ -24,6 +27,12 @@ def table(heading: str, columns: list[str], rows: list[list[str]]) -> str:
 
 def code(name: str) -> str:
     return f"`{name}`" if name else ""
+
+
+def measure_row(name: str, measure: Callable[..., object]) -> list[str]:
+    _, *arguments = inspect.signature(measure).parameters
+    summary = inspect.cleandoc(measure.__doc__ or "").partition("\n\n")[0]
+    return [code(f"{name}({', '.join(arguments)})"), " ".join(summary.split())]
 
 
 def reference() -> str:
@@ -48,7 +57,9 @@ def reference() -> str:
         rows = [[code(stage.name), code(stage.lens_name), stage.help] for stage in stages]
         sections.append(table(heading, ["Name", "In Lens", "Meaning"], rows))
     patterns = [[code(name), str(pattern.__doc__)] for name, pattern in PATTERNS.items()]
-    return "\n".join([*sections, table("Connection patterns", ["Name", "Joins"], patterns)])
+    sections.append(table("Connection patterns", ["Name", "Joins"], patterns))
+    measures = [measure_row(*declared) for declared in sorted(all_measures().items())]
+    return "\n".join([*sections, table("Measures", ["In a lesson", "Gives"], measures)])
 
 
 if __name__ == "__main__":

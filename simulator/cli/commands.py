@@ -6,13 +6,14 @@ from threading import Event
 import typer
 
 from simulator.cli import options, studies, terminal
+from simulator.cli.lesson import lesson
 from simulator.cli.new import new
 from simulator.engine.results import Run, Stop
 from simulator.formats.bundled import bundled_examples
 from simulator.formats.tables import write_table
 from simulator.model.errors import located
-from simulator.simulation.outputs import output_rows
 from simulator.simulation.loading import find_source, is_model, load
+from simulator.simulation.outputs import output_rows
 from simulator.simulation.simulation import Simulation
 
 EXIT_STATUS: dict[Stop | None, int] = {
@@ -123,6 +124,7 @@ def test(
         typer.echo(score.explanation)
 
 
+app.command()(lesson)
 app.command()(studies.sweep)
 app.command()(studies.lesion)
 

@@ -19,6 +19,9 @@ MODEL_FILE = "model.toml"
 TOML_WORDS = {
     "`str`": "text in quotes",
     "`str | null`": "text in quotes",
+    "`int | str | null`": "a number or a name",
+    "`int | null`": "a whole number",
+    "`array | null`": "a list in [ ]",
     "`int`": "a whole number",
     "`float`": "a decimal number",
     "`bool`": "true or false",
@@ -39,11 +42,16 @@ class GroupEntry(Struct):
     size: int
     types: list[str] = []
     units: list[str] = []
+    source: str | None = None  # the group that a context repeats, or that a copy stage copies
+    place: tuple[float, float] | None = None  # in the diagram
     parameters: dict[str, Any] = {}
 
 
 class ConnectionEntry(Struct):
     link: str
+    pattern: str = "full"
+    strength: float = 1.0
+    type: str | None = None
     parameters: dict[str, Any] = {}
 
     @property
@@ -96,13 +104,16 @@ def read_model(path: Path) -> ModelFile:
     """What the file says. Its names and values are checked when a simulation is built from it."""
     text = read_text(path)
     with located(path):
-        try:
-            document = tomllib.loads(text)
-        except ValueError as problem:
-            raise SimulatorError(f"This is not valid TOML. {problem}.") from None
-        except RecursionError:
-            raise SimulatorError("Its brackets nest too deeply.") from None
-        return _model(document)
+        return _model(parsed_toml(text))
+
+
+def parsed_toml(text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except ValueError as problem:
+        raise SimulatorError(f"This is not valid TOML. {problem}.") from None
+    except RecursionError:
+        raise SimulatorError("Its brackets nest too deeply.") from None
 
 
 def file_of(model: Path, name: str) -> Path:
@@ -129,7 +140,7 @@ def _model(document: dict[str, Any]) -> ModelFile:
     if isinstance(parameters := document.get("parameters"), dict):
         with located("[parameters]"):
             _check_keys(parameters, (), or_parameters=True)
-    return _converted(document, ModelFile)
+    return converted(document, ModelFile)
 
 
 def _entry(place: str, table: Any, kind: type[Entry]) -> Entry:
@@ -139,7 +150,7 @@ def _entry(place: str, table: Any, kind: type[Entry]) -> Entry:
             own = [key for key in kind.__struct_fields__ if key != "parameters"]
             _check_keys(table, own, or_parameters="parameters" in kind.__struct_fields__)
             table = table | {"parameters": {k: v for k, v in table.items() if k not in own}}
-        return _converted(table, kind)
+        return converted(table, kind)
 
 
 def _check_keys(keys: Iterable[str], own: Iterable[str], or_parameters: bool = False) -> None:
@@ -165,7 +176,7 @@ def _is_parameter(name: str) -> bool:
     return True
 
 
-def _converted(table: Any, kind: type[Entry]) -> Entry:
+def converted(table: Any, kind: type[Entry]) -> Entry:
     try:
         return msgspec.convert(table, kind)
     except msgspec.ValidationError as problem:

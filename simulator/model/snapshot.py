@@ -60,6 +60,24 @@ class KeptStudy:
 
 
 @dataclass(frozen=True)
+class StepRecord:
+    """What was measured when a step of a lesson was done."""
+
+    readings: Mapping[str, bool | int | float | str]
+    problem: str = ""  # why some reading is missing
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class KeptLesson:
+    """A lesson, and how far the student has got with it. Steps count from 0."""
+
+    text: str  # of its file, so that the project needs no other
+    start: "Snapshot"  # before the first step
+    done: Mapping[int, StepRecord] = field(default_factory=dict)
+    answers: Mapping[str, str] = field(default_factory=dict)  # by question
+
+
+@dataclass(frozen=True)
 class Progress:
     """How far a run has got. Every random choice follows from the seed and these counts."""
 
@@ -95,6 +113,7 @@ class Snapshot:
     kept_weights: Mapping[str, KeptWeights] = field(default_factory=dict)
     journal: tuple[Entry, ...] = ()  # how the window got here, from opening it
     studies: Mapping[str, KeptStudy] = field(default_factory=dict)
+    lesson: KeptLesson | None = None
 
     def weights(self, key: Key) -> Floats:
         return next(values.weight for values in self.links if values.key == key)

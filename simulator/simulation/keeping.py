@@ -60,7 +60,7 @@ class Keeping(Training):
         pinned: bool | None = None,
         hidden: bool | None = None,
     ) -> None:
-        """Name, pin or hide one of `earlier_runs`. A pinned run outlasts any number of resets."""
+        """Name, pin or hide one of `earlier_runs`; -1 is the last. A pinned run outlasts resets."""
         old = self._earlier(run)
         given = {"name": name, "pinned": pinned, "hidden": hidden}
         new = replace(old, **{key: value for key, value in given.items() if value is not None})  # type: ignore[arg-type]
@@ -99,6 +99,6 @@ class Keeping(Training):
         return self.kept_weights[name]
 
     def _earlier(self, run: int) -> History:
-        if not 0 <= run < len(self.earlier_runs):
+        if not -len(self.earlier_runs) <= run < len(self.earlier_runs):
             raise SimulatorError(f"There is no earlier run {run}; they are counted from 0.")
         return self.earlier_runs[run]

@@ -7,7 +7,14 @@ from zipfile import is_zipfile
 
 from simulator.formats.bundled import bundled_folders
 from simulator.formats.files import failing_to
-from simulator.formats.model_file import MODEL_FILE, ModelFile, SetEntry, file_of, read_model
+from simulator.formats.model_file import (
+    MODEL_FILE,
+    GroupEntry,
+    ModelFile,
+    SetEntry,
+    file_of,
+    read_model,
+)
 from simulator.formats.project import read_project
 from simulator.formats.tables import is_table
 from simulator.model.errors import SimulatorError, located, unknown
@@ -70,6 +77,15 @@ def _add_set(simulation: Simulation, name: str, entry: SetEntry, model: Path) ->
     simulation.put_examples(replace(examples, settings=settings))
 
 
+def _finish_group(simulation: Simulation, name: str, entry: GroupEntry) -> None:
+    if entry.source is not None and "elman_clamp" in simulation.network.group(name).stages:
+        simulation.connect_context(entry.source, name)
+    elif entry.source is not None:
+        simulation.connect_copy(entry.source, name)
+    if entry.place is not None:
+        simulation.place_group(name, *entry.place)
+
+
 def _built(model: ModelFile, path: Path) -> Simulation:
     simulation = Simulation(model.kind, seed=model.seed)
     simulation.title = model.title or path.resolve().parent.name
@@ -83,7 +99,16 @@ def _built(model: ModelFile, path: Path) -> Simulation:
             )
     for connection in model.connections:
         with located(f"connection '{connection.link}'"):
-            simulation.connect(*connection.layers, **connection.parameters)
+            simulation.connect(
+                *connection.layers,
+                pattern=connection.pattern,
+                strength=connection.strength,
+                type=connection.type,
+                **connection.parameters,
+            )
+    for name, group in model.groups.items():
+        with located(f"[groups.{name}]"):
+            _finish_group(simulation, name, group)
     for name, examples in model.sets.items():
         with located(f"[sets.{name}]"):
             _add_set(simulation, name, examples, path)

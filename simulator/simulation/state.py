@@ -19,7 +19,7 @@ from simulator.model.errors import SimulatorError, SimulatorWarning, unknown
 from simulator.model.examples import ExampleSet
 from simulator.model.history import History
 from simulator.model.network import Network
-from simulator.model.snapshot import Entry, KeptStudy, KeptWeights, Progress, Snapshot
+from simulator.model.snapshot import Entry, KeptLesson, KeptStudy, KeptWeights, Progress, Snapshot
 from simulator.simulation.calls import Call
 from simulator.simulation.recorder import Recorder
 
@@ -38,6 +38,7 @@ class State:
     encoding: Encoding | None  # of the table that it was made from
     kept_weights: Mapping[str, KeptWeights]
     studies: Mapping[str, KeptStudy]
+    lesson: KeptLesson | None
     journal: tuple[Entry, ...]  # only the window keeps it up
 
     def __init__(self, snapshot: Snapshot) -> None:

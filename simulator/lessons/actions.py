@@ -1,0 +1,67 @@
+"""What a step does: commands of `Simulation`, and studies whose findings it keeps."""
+
+import ast
+import inspect
+from dataclasses import dataclass
+from threading import Event
+
+from simulator import studies
+from simulator.lessons.syntax import Functions, applied, blaming_arguments, call_in, parsed
+from simulator.model.errors import SimulatorError
+from simulator.simulation.calls import Call
+from simulator.simulation.simulation import Simulation
+from simulator.studies.study import Study
+
+COMMANDS: Functions = {
+    name: method
+    for name, method in inspect.getmembers(Simulation, inspect.isfunction)
+    if not name.startswith("_")
+}
+STUDIES: Functions = {
+    name: function
+    for name, function in inspect.getmembers(studies, inspect.isfunction)
+    if next(iter(inspect.signature(function).parameters)) == "source"
+    and function not in (studies.recall, studies.state_of)
+}
+
+
+@dataclass(frozen=True)
+class StudyCall:
+    """`sizes = sweep(...)`: do a study, and keep what it finds under a name."""
+
+    name: str
+    call: Call
+
+    @property
+    def label(self) -> str:
+        return f"Study {self.name}"
+
+    def __call__(self, simulation: Simulation, cancel: Event | None = None) -> None:
+        finding = applied(self.call, STUDIES, simulation)
+        if isinstance(finding, Study):
+            finding = studies.run(finding, cancel=cancel)
+        simulation.keep_study(self.name, studies.kept(finding, simulation))
+
+
+Action = Call | StudyCall
+
+
+def action_in(line: str) -> Action:
+    match parsed(line):
+        case ast.Assign([ast.Name(name)], value):
+            return StudyCall(name, call_in(value, "study", STUDIES))
+        case ast.Expr(ast.Call(ast.Name(name))) if name in STUDIES:
+            raise SimulatorError(f"A study needs a name, as in mine = {name}(...).")
+        case ast.Expr(value):
+            return call_in(value, "command", COMMANDS)
+    raise SimulatorError("Write a command, as in train(100), or a study, as in mine = sweep().")
+
+
+def perform(action: Action, simulation: Simulation) -> None:
+    if isinstance(action, StudyCall):
+        action(simulation)
+        return
+    with blaming_arguments(action):
+        result = action(simulation)
+    if action.command == "train" and result.updates:
+        simulation.measure()  # so that a plot can count epochs, and tell this run from others

@@ -1,0 +1,116 @@
+"""Formulas, as in a spreadsheet: measures, names and numbers, with arithmetic and comparisons."""
+
+import ast
+import math
+import operator
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cache
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from simulator.lessons.measures import Reading, all_measures
+from simulator.lessons.syntax import applied, call_in, parsed
+from simulator.model.errors import SimulatorError
+from simulator.simulation.simulation import Simulation
+
+Readings = Mapping[str, Reading]
+Term = Callable[[Readings, Simulation | None], Reading]
+DEEPEST = 100
+
+ARITHMETIC: dict[type, Callable[[Any, Any], Any]] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: lambda top, bottom: top / bottom if bottom else top * math.inf,
+}
+COMPARISONS: dict[type, Callable[[Any, Any], bool]] = {
+    ast.Lt: operator.lt,
+    ast.LtE: operator.le,
+    ast.Gt: operator.gt,
+    ast.GtE: operator.ge,
+    ast.Eq: operator.eq,
+    ast.NotEq: operator.ne,
+}
+
+
+@dataclass(frozen=True)
+class Formula:
+    value: Term  # of the readings so far and, if it has measures, a simulation
+    names: frozenset[str]  # the readings that it needs
+    has_measures: bool
+
+
+@cache
+def formula(text: str) -> Formula:
+    statement, names, measures = parsed(text), set[str](), list[str]()
+    if not isinstance(statement, ast.Expr):
+        raise SimulatorError("This is not a formula. To compare, write == rather than =.")
+
+    def term(node: ast.expr, depth: int = 0) -> Term:
+        if depth > DEEPEST:
+            raise SimulatorError("This formula is too long.")
+        match node:
+            case ast.Constant(int() | float() | str() as constant):
+                return lambda *_: constant
+            case ast.Name(name):
+                names.add(name)
+                return lambda readings, _: _reading(name, readings)
+            case ast.Call():
+                call = call_in(node, "measure", all_measures())
+                measures.append(call.command)
+                return lambda _, simulation: _plain(applied(call, all_measures(), simulation))
+        operands = [term(child, depth + 1) for child in _operands(node)]
+        return _combined(node, operands)
+
+    return Formula(term(statement.value), frozenset(names), bool(measures))
+
+
+def _operands(node: ast.expr) -> list[ast.expr]:
+    return [child for child in ast.iter_child_nodes(node) if isinstance(child, ast.expr)]
+
+
+def _combined(node: ast.expr, operands: list[Term]) -> Term:
+    match node:
+        case ast.BoolOp(word):
+            holds = all if isinstance(word, ast.And) else any
+            return lambda *state: holds(operand(*state) for operand in operands)
+        case ast.UnaryOp(ast.Not()):
+            return lambda *state: not operands[0](*state)
+        case ast.UnaryOp(ast.USub()):
+            return lambda *state: -_number(operands[0](*state))
+        case ast.BinOp(_, sign) if type(sign) in ARITHMETIC:
+            combine = ARITHMETIC[type(sign)]
+            return lambda *state: combine(*(_number(operand(*state)) for operand in operands))
+        case ast.Compare(_, signs) if all(type(sign) in COMPARISONS for sign in signs):
+            return lambda *state: _in_order(signs, [operand(*state) for operand in operands])
+    raise SimulatorError(
+        "A formula has only measures, names, numbers, text, + - * /, comparisons, and, or and not."
+    )
+
+
+def _in_order(signs: list[ast.cmpop], values: list[Reading]) -> bool:
+    return all(
+        COMPARISONS[type(sign)](
+            *(pair if isinstance(sign, ast.Eq | ast.NotEq) else map(_number, pair))
+        )
+        for sign, pair in zip(signs, pairwise(values), strict=True)
+    )
+
+
+def _reading(name: str, readings: Readings) -> Reading:
+    if name not in readings:
+        raise SimulatorError(f"This needs '{name}', from an earlier step that is not done yet.")
+    return readings[name]
+
+
+def _number(reading: Reading) -> float:
+    if isinstance(reading, str):
+        raise SimulatorError(f"'{reading}' is not a number.")
+    return reading
+
+
+def _plain(reading: Reading | np.generic) -> Reading:
+    return reading.item() if isinstance(reading, np.generic) else reading

@@ -1,0 +1,68 @@
+"""What a lesson is made of. Each field is a key of `lesson.toml`, and all prose is Markdown."""
+
+from typing import Literal
+
+from msgspec import Struct, field
+
+from simulator.lessons.actions import Action, action_in
+
+
+class View(Struct, frozen=True, kw_only=True):
+    """What to look at. Whatever is not given stays as it is."""
+
+    view: Literal["network", "units", "weights", "examples", "error", "study"]
+    on: str | None = None  # the example set
+    example: int | str | None = None
+    tick: int | None = None
+    select: tuple[str, ...] = ()  # addresses of groups, units or links
+    since: str | None = None  # weights: show the change since the copy kept under this name
+    study: str | None = None  # the name of a kept study
+    column: str | None = None  # of a sweep or a lesion study
+    curves: tuple[Literal["training", "validation", "test"], ...] = ()
+    epochs: bool = False  # error: count epochs rather than updates
+    log: bool = False  # error: a logarithmic scale
+
+    def __post_init__(self) -> None:
+        if (self.view == "study") != (self.study is not None):
+            raise ValueError("The view 'study' needs the key 'study', and no other view has it")
+
+
+class Figure(View, frozen=True, kw_only=True):
+    """A view for the report, of the simulation as it is at the end of its step."""
+
+    caption: str
+
+
+class Check(Struct, frozen=True):
+    expect: str  # a comparison of readings
+    say: str  # what happened, whether or not it was expected
+
+
+class Step(Struct, frozen=True):
+    title: str
+    text: str
+    predict: str = ""  # a question to answer before the experiment
+    do: tuple[str, ...] = ()
+    show: View | None = None
+    done_when: str = ""  # how to tell that it has been done by hand
+    measure: dict[str, str] = {}  # a formula for each reading, which later steps may use too
+    checks: tuple[Check, ...] = field(default=(), name="check")
+    explanation: str = ""  # for when it is done
+    questions: tuple[str, ...] = ()  # likewise
+    figures: tuple[Figure, ...] = field(default=(), name="figure")
+
+    @property
+    def actions(self) -> list[Action]:
+        return [action_in(line) for line in self.do]
+
+    @property
+    def asked(self) -> tuple[str, ...]:
+        """All that has an answer box."""
+        return (self.predict, *self.questions) if self.predict else self.questions
+
+
+class Lesson(Struct, frozen=True):
+    title: str
+    seed: int
+    steps: tuple[Step, ...] = field(name="step")
+    introduction: str = ""

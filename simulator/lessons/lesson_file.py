@@ -1,0 +1,90 @@
+"""Reading `lesson.toml`. Every mistake that can be found without running it is found here."""
+
+from collections import Counter
+from collections.abc import Set
+from functools import lru_cache
+from typing import Any, TypeVar
+
+from msgspec import Struct
+
+from simulator.formats.model_file import converted, parsed_toml
+from simulator.lessons.actions import StudyCall, action_in
+from simulator.lessons.formulas import formula
+from simulator.lessons.lesson import Check, Figure, Lesson, Step, View
+from simulator.lessons.sentences import blanks_in
+from simulator.model.errors import SimulatorError, located, unknown
+from simulator.simulation import seeds
+
+LESSON_FILE = "lesson.toml"
+INNER_TABLES: dict[str, type[Struct]] = {
+    "step": Step,
+    "show": View,
+    "check": Check,
+    "figure": Figure,
+}
+Table = TypeVar("Table", bound=Struct)
+
+
+@lru_cache(maxsize=32)
+def parse_lesson(text: str) -> Lesson:
+    lesson = _table(parsed_toml(text), Lesson)
+    seeds.checked(lesson.seed)
+    if not lesson.steps:
+        raise SimulatorError("A lesson needs at least one [[step]].")
+    readings, studies = set[str](), set[str]()
+    for number, step in enumerate(lesson.steps):
+        with located(place_of(number, step)):
+            _check_actions(step, studies)
+            _check_formulas(step, readings)
+    for question, times in Counter(q for step in lesson.steps for q in step.asked).items():
+        if times > 1:
+            raise SimulatorError(f"Two questions would share one answer: '{question}'")
+    return lesson
+
+
+def place_of(number: int, step: Step) -> str:
+    return f"Step {number + 1} ({step.title})"
+
+
+def _table(table: Any, kind: type[Table]) -> Table:
+    """Inner tables go first, so that a message can say which step is wrong."""
+    for key, value in table.items() if isinstance(table, dict) else ():
+        if key not in kind.__struct_encode_fields__:
+            raise unknown("key", key, kind.__struct_encode_fields__)
+        if key in INNER_TABLES:
+            for number, inner in enumerate(value if isinstance(value, list) else [value], 1):
+                with located(f"{key.capitalize()} {number}" if isinstance(value, list) else key):
+                    _table(inner, INNER_TABLES[key])
+    return converted(table, kind)
+
+
+def _check_actions(step: Step, studies: set[str]) -> None:
+    for line in step.do:
+        with located(line):
+            if isinstance(action := action_in(line), StudyCall):
+                studies.add(action.name)
+    for view in (step.show, *step.figures):
+        if view and view.study is not None and view.study not in studies:
+            raise unknown("study", view.study, studies)
+
+
+def _check_formulas(step: Step, readings: set[str]) -> None:
+    for name, text in step.measure.items():
+        with located(f"{name} = {text}"):
+            _require(formula(text).names, readings)
+        readings.add(name)
+    if step.done_when:
+        with located(step.done_when):
+            _require(formula(step.done_when).names, readings)
+    for check in step.checks:
+        with located(check.expect):
+            if formula(check.expect).has_measures:
+                raise SimulatorError("A check compares readings: name its measures in 'measure'.")
+            _require(formula(check.expect).names | blanks_in(check.say), readings)
+    for prose in (step.explanation, *(figure.caption for figure in step.figures)):
+        _require(blanks_in(prose), readings)
+
+
+def _require(names: Set[str], readings: Set[str]) -> None:
+    for name in sorted(names - readings):
+        raise unknown("reading called", name, sorted(readings))

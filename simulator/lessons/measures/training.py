@@ -1,0 +1,65 @@
+"""What has happened in training since the last reset."""
+
+import numpy as np
+
+from simulator.lessons.measures import measure
+from simulator.model.errors import SimulatorError, unknown
+from simulator.simulation.simulation import Simulation
+
+SPLITS = ("validation", "test")
+
+
+@measure
+def updates(simulation: Simulation) -> int:
+    """How many updates have been made."""
+    return simulation.progress.updates
+
+
+@measure
+def epochs(simulation: Simulation) -> int:
+    """How many whole passes have been made through the set being trained."""
+    examples = simulation.examples()
+    return simulation.position(examples.name) // max(1, len(examples))
+
+
+@measure
+def good_batches(simulation: Simulation) -> int:
+    """How many of the latest batches, in a row, had every example correct."""
+    shares = simulation.history.share_correct
+    return len(shares) - 1 - int(np.flatnonzero(shares < 1).max(initial=-1))
+
+
+@measure
+def best_update(simulation: Simulation) -> int:
+    """When the validation error was lowest."""
+    if (update := simulation.progress.best_update) is None:
+        raise SimulatorError("No validation set has been scored yet.")
+    return update
+
+
+@measure
+def error_at(simulation: Simulation, update: int, split: str = "test") -> float:
+    """The error per example that `validation` or `test` had after so many updates."""
+    if split not in SPLITS:
+        raise unknown("split", split, SPLITS)
+    scores = getattr(simulation.history, split)
+    if not len(scores) or update > scores["update"][-1]:
+        raise SimulatorError(f"The {split} set has not been scored as far as update {update:,}.")
+    return float(np.interp(update, scores["update"], scores["error_per_example"]))
+
+
+@measure
+def jumps(simulation: Simulation, until: int | None = None, factor: float = 1.5) -> int:
+    """How often a batch's error was over `factor` times the last one's, in the first updates."""
+    return len(_jumps(simulation, until, factor))
+
+
+@measure
+def first_jump(simulation: Simulation, factor: float = 1.5) -> int:
+    """The update at which the error first jumped, or 0 if it never has."""
+    return int(next(iter(_jumps(simulation, None, factor)), 0))
+
+
+def _jumps(simulation: Simulation, until: int | None, factor: float) -> np.ndarray:
+    errors = simulation.history.error_per_example[:until]
+    return np.flatnonzero(errors[1:] > factor * errors[:-1]) + 1

@@ -1,0 +1,59 @@
+"""What came of a step, in words."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from msgspec import structs
+
+from simulator.lessons.formulas import Readings, formula
+from simulator.lessons.lesson import Check, Figure, Step
+from simulator.lessons.sentences import blanks_in, filled
+from simulator.model.errors import SimulatorError
+from simulator.model.snapshot import StepRecord
+
+
+class Verdict(NamedTuple):
+    passed: bool
+    sentence: str  # what really happened
+    expected: str
+
+
+@dataclass(frozen=True)
+class Outcome:
+    number: int
+    step: Step
+    record: StepRecord
+    earlier: Readings  # of the steps before it
+
+    @property
+    def readings(self) -> Readings:
+        return {**self.earlier, **self.record.readings}
+
+    @property
+    def verdicts(self) -> list[Verdict]:
+        return [self._verdict(check) for check in self.step.checks]
+
+    @property
+    def passed(self) -> bool:
+        return not self.record.problem and all(verdict.passed for verdict in self.verdicts)
+
+    @property
+    def explanation(self) -> str:
+        return filled(self.step.explanation, self.readings)
+
+    @property
+    def figures(self) -> list[Figure]:
+        return [
+            structs.replace(figure, caption=filled(figure.caption, self.readings))
+            for figure in self.step.figures
+        ]
+
+    def _verdict(self, check: Check) -> Verdict:
+        expectation, readings = formula(check.expect), self.readings
+        if self.record.problem and (expectation.names | blanks_in(check.say)) - readings.keys():
+            return Verdict(False, self.record.problem, check.expect)
+        try:
+            passed = bool(expectation.value(readings, None))
+        except SimulatorError as problem:
+            return Verdict(False, str(problem), check.expect)
+        return Verdict(passed, filled(check.say, readings), check.expect)

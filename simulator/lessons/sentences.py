@@ -1,0 +1,23 @@
+"""Prose with blanks for readings, such as `{right} of 4` or `{share:.0%}`."""
+
+import re
+
+from simulator.lessons.formulas import Readings
+
+BLANK = re.compile(r"\{([A-Za-z_]\w*)(?::(,?\.\d[f%g]))?\}")
+MISSING = "?"
+
+
+def blanks_in(prose: str) -> set[str]:
+    return {name for name, _ in BLANK.findall(prose)}
+
+
+def filled(prose: str, readings: Readings) -> str:
+    def written(blank: re.Match[str]) -> str:
+        reading = readings.get(blank[1], MISSING)
+        if isinstance(reading, str):
+            return reading
+        is_whole = isinstance(reading, int) or abs(reading) >= 1000
+        return format(reading, blank[2] or (",.0f" if is_whole else ".3g"))
+
+    return BLANK.sub(written, prose)

@@ -1,0 +1,70 @@
+"""Reading `name(arguments)` as data. It looks like Python, but is never run as Python."""
+
+import ast
+import inspect
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+from simulator.model.errors import SimulatorError, unknown
+from simulator.simulation.calls import Call
+from simulator.studies import Rule
+
+Functions = Mapping[str, Callable[..., Any]]
+
+
+def parsed(line: str) -> ast.stmt:
+    try:
+        (statement,) = ast.parse(" ".join(line.strip().splitlines())).body
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        raise SimulatorError("This cannot be read. Look at its brackets and quotes.") from None
+    return statement
+
+
+def call_in(node: ast.expr, kind: str, functions: Functions) -> Call:
+    """A call of one of `functions`, each of which takes a simulation before these arguments."""
+    if not (isinstance(node, ast.Call) and isinstance(node.func, ast.Name)):
+        raise SimulatorError(f"Write a {kind} as its name, then its arguments in brackets.")
+    if (name := node.func.id) not in functions:
+        raise unknown(kind, name, functions)
+    keywords = {str(keyword.arg): _literal(keyword.value) for keyword in node.keywords}
+    call = Call(name, *map(_literal, node.args), **keywords)
+    _check_arguments(call, inspect.signature(functions[name]))
+    return call
+
+
+def applied(call: Call, functions: Functions, simulation: object) -> Any:
+    """Make a call. A `rule` given as a table of blocks means the largest unit of each."""
+    keywords = dict(call.keywords)
+    if isinstance(blocks := keywords.get("rule"), dict):
+        keywords["rule"] = Rule("largest", blocks)
+    with blaming_arguments(call):
+        return functions[call.command](simulation, *call.arguments, **keywords)
+
+
+@contextmanager
+def blaming_arguments(call: Call) -> Iterator[None]:
+    """A file can give text where a number belongs, which Python's own callers would not."""
+    try:
+        yield
+    except (TypeError, ValueError, AttributeError, LookupError) as problem:
+        raise SimulatorError(f"The arguments of {call.command} do not fit: {problem}.") from problem
+
+
+def _literal(node: ast.expr) -> Any:
+    try:
+        return ast.literal_eval(node)
+    except (ValueError, TypeError, RecursionError):
+        raise SimulatorError(
+            "An argument must be a number, text in quotes, True, False, None, a list or a table."
+        ) from None
+
+
+def _check_arguments(call: Call, signature: inspect.Signature) -> None:
+    try:
+        bound = signature.bind(None, *call.arguments, **call.keywords)
+    except TypeError as problem:
+        takes = ", ".join(list(signature.parameters)[1:]) or "no arguments"
+        raise SimulatorError(f"{call.command} takes {takes}; here, {problem}.") from None
+    if any("PathLike" in str(signature.parameters[name].annotation) for name in bound.arguments):
+        raise SimulatorError("A lesson cannot read or write files. Name them in model.toml.")
