@@ -66,7 +66,9 @@ def encode_examples(examples: ExampleSet, *, binary: bool = False, header: bool 
 class ExampleStream:
     """Examples, parsed as they are asked for. `read` gives more bytes, or b"" at the end."""
 
-    def __init__(self, read: Callable[[], bytes], name: str, source: str) -> None:
+    def __init__(
+        self, read: Callable[[], bytes], name: str, source: str, defaults: Defaults = USUAL
+    ) -> None:
         self._source, self._has_ended = source, False
         parts, start = iter(read, b""), b""
         while _could_begin_a_mark(start) and (part := next(parts, b"")):
@@ -76,7 +78,7 @@ class ExampleStream:
             self._parts = map(str.encode, codecs.iterdecode(self._parts, "utf-16", "replace"))
         self._reader: Reader = (BinaryReader if start.startswith(MARK) else TextReader)(source)
         self._read_more()
-        while (header := self._reader.header(name, USUAL)) is None:
+        while (header := self._reader.header(name, defaults)) is None:
             self._read_more()
         self.header: ExampleSet = header
 

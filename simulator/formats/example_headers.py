@@ -11,6 +11,8 @@ from simulator.model.example_edits import empty_set
 from simulator.model.examples import TIMES, Defaults, ExampleSet
 from simulator.model.parameters import LARGEST, PARAMETERS
 
+PROCS_NOT_RUN = "Its Tcl procs are kept, but they are not run."
+
 
 def check_setting(name: str, value: float, position: int, complain: Complain) -> float:
     if name in TIMES and not math.isnan(value):
@@ -46,7 +48,7 @@ def header_set(
 
 def with_notes(examples: ExampleSet) -> ExampleSet:
     procs = examples.proc, examples.earlier_procs, examples.example_procs, examples.event_procs
-    note = f"{examples.source}: Its Tcl procs are kept, but they are not run."
+    note = f"{examples.source}: {PROCS_NOT_RUN}"
     if not any(procs) or note in examples.notes:
         return examples
     return replace(examples, notes=(*examples.notes, note))
