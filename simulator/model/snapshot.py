@@ -10,6 +10,7 @@ from simulator.model.arrays import Floats
 from simulator.model.encoding import Encoding
 from simulator.model.examples import ExampleSet
 from simulator.model.history import History
+from simulator.model.layout import Layout
 from simulator.model.network import Key, Network
 
 DEFAULT_SEED = 1
@@ -114,6 +115,7 @@ class Snapshot:
     journal: tuple[Entry, ...] = ()  # how the window got here, from opening it
     studies: Mapping[str, KeptStudy] = field(default_factory=dict)
     lesson: KeptLesson | None = None
+    unit_layout: Layout = ()
 
     def weights(self, key: Key) -> Floats:
         return next(values.weight for values in self.links if values.key == key)

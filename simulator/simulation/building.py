@@ -10,6 +10,7 @@ import numpy as np
 from simulator.engine import group_types
 from simulator.model import sites
 from simulator.model.errors import SimulatorError, located
+from simulator.model.layout import with_group_renamed, within
 from simulator.model.network import BIAS, Group, Key, Trait
 from simulator.model.parameters import Level, changed
 from simulator.simulation import structure, wiring
@@ -62,6 +63,7 @@ class Building(State):
     def remove_group(self, name: str) -> None:
         """Remove a group and its links."""
         self._restructure(structure.without_group(self.network, name))
+        self.unit_layout = within(self.unit_layout, self.network)
 
     def rename_group(self, old: str, new: str, *, keep_types: bool = False) -> None:
         """Rename a group and, unless `keep_types`, the link types that are named after it."""
@@ -70,7 +72,8 @@ class Building(State):
             replace(v, key=structure.renamed_key(v.key, old, new, keep_types))
             for v in snapshot.links
         )
-        self.restore(replace(snapshot, network=network, links=tuple(links)))
+        layout = with_group_renamed(self.unit_layout, old, new)
+        self.restore(replace(snapshot, network=network, links=tuple(links), unit_layout=layout))
 
     def order_groups(self, *names: str) -> None:
         """Set the order in which the groups run, and in which examples count their units."""

@@ -18,6 +18,7 @@ from simulator.model.encoding import Encoding
 from simulator.model.errors import SimulatorError, SimulatorWarning, unknown
 from simulator.model.examples import ExampleSet
 from simulator.model.history import History
+from simulator.model.layout import Layout, within
 from simulator.model.network import Network
 from simulator.model.snapshot import Entry, KeptLesson, KeptStudy, KeptWeights, Progress, Snapshot
 from simulator.simulation.calls import Call
@@ -39,6 +40,7 @@ class State:
     kept_weights: Mapping[str, KeptWeights]
     studies: Mapping[str, KeptStudy]
     lesson: KeptLesson | None
+    unit_layout: Layout
     journal: tuple[Entry, ...]  # only the window keeps it up
 
     def __init__(self, snapshot: Snapshot) -> None:
@@ -107,6 +109,7 @@ class State:
         self._recorder = Recorder(snapshot.history, snapshot.earlier_runs)
         for name in PLAIN_FIELDS:
             setattr(self, name, getattr(snapshot, name))
+        self.unit_layout = within(self.unit_layout, self.network)
 
     def save(self, path: FilePath, *, with_journal: bool = False) -> None:
         """Write a .pdp project that holds everything needed to go on elsewhere."""

@@ -25,6 +25,8 @@ Reporter = Callable[[list[Report]], object]
 
 
 class Training(Running, Weighting):
+    correct_in_batch = 0  # examples, in the last batch trained on; hooks can read it too
+
     def train(
         self,
         updates: int | None = None,
@@ -150,6 +152,7 @@ class Training(Running, Weighting):
     def _work(self, plan: TrainingPlan, batches: int, **parts: bool) -> None:
         try:
             plan.work(batches, **parts)
+            self.correct_in_batch = int(plan.status["correct"])
         finally:  # Ctrl-C arrives just here, and the weights have already moved.
             self.progress = plan.advanced(self.progress)
             self._recorder.add(plan)

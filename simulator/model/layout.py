@@ -1,0 +1,32 @@
+"""Where a script has placed the units for viewing."""
+
+from typing import NamedTuple
+
+from simulator.model.network import Network
+
+
+class Unit(NamedTuple):
+    group: str
+    number: int
+
+
+Row = tuple[Unit | None, ...]  # None is a blank cell
+Layout = tuple[Row, ...]  # from the top; with no rows, a view chooses
+
+
+def within(layout: Layout, network: Network) -> Layout:
+    """The layout with blanks for any units that the network does not have."""
+    sizes = {group.name: group.size for group in network.groups}
+    return tuple(
+        tuple(
+            cell if cell and 0 <= cell.number < sizes.get(cell.group, 0) else None for cell in row
+        )
+        for row in layout
+    )
+
+
+def with_group_renamed(layout: Layout, old: str, new: str) -> Layout:
+    return tuple(
+        tuple(Unit(new, cell.number) if cell and cell.group == old else cell for cell in row)
+        for row in layout
+    )
