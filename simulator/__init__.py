@@ -5,8 +5,8 @@ from simulator.engine.trace import Trace
 from simulator.model.errors import SimulatorError, SimulatorWarning
 from simulator.model.history import History
 from simulator.simulation.from_table import from_table
-from simulator.simulation.loading import load
 from simulator.simulation.simulation import Simulation
+from simulator.sources import load
 
 __all__ = [
     "History",

@@ -8,13 +8,15 @@ import typer
 from simulator.cli import options, studies, terminal
 from simulator.cli.lesson import lesson
 from simulator.cli.new import new
+from simulator.cli.run import PASS_OPTIONS_ON, run_script
 from simulator.engine.results import Run, Stop
 from simulator.formats.bundled import bundled_examples
 from simulator.formats.tables import write_table
 from simulator.model.errors import located
-from simulator.simulation.loading import find_source, is_model, load
+from simulator.simulation.loading import find_source
 from simulator.simulation.outputs import output_rows
 from simulator.simulation.simulation import Simulation
+from simulator.sources import load, starts_afresh
 
 EXIT_STATUS: dict[Stop | None, int] = {
     Stop.DIVERGED: terminal.FAILED,
@@ -69,18 +71,19 @@ def train(
     on: options.TrainingSet = None,
     assignments: options.Assignments = None,
     out: options.Project = None,
+    trust: options.Trust = False,
     json: options.Json = False,
 ) -> None:
     """Train a network, and say why it stopped."""
     changes = [(text, options.parse_assignment(text)) for text in assignments or ()]
     options.check_destination(out, ".pdp")
-    simulation = load(source)
+    simulation = load(source, trust=trust, output=terminal.pass_on)
     if on is not None:
         simulation.train_on(on)
     for text, (where, name, value) in changes:
         with located(f"--set {text}"):
             simulation.set(where, **{name: value})
-    if seed is not None or is_model(find_source(source)):
+    if seed is not None or starts_afresh(source):
         simulation.reset(seed)  # after --set, which may change how the weights start
 
     run = _train_until_interrupted(simulation, updates)
@@ -102,11 +105,12 @@ def test(
     decimal: options.Decimal = None,
     lesions: options.Lesions = None,
     outputs: options.Outputs = None,
+    trust: options.Trust = False,
     json: options.Json = False,
 ) -> None:
     """Score a network on an example set, without learning."""
     options.check_destination(outputs, ".csv")
-    simulation = load(source)
+    simulation = load(source, trust=trust, output=terminal.pass_on)
     if table:
         simulation.add_table(on := on or table.name, table, decimal=decimal)
     for what in lesions or ():
@@ -124,6 +128,7 @@ def test(
         typer.echo(score.explanation)
 
 
+app.command("run", context_settings=PASS_OPTIONS_ON)(run_script)
 app.command()(lesson)
 app.command()(studies.sweep)
 app.command()(studies.lesion)

@@ -38,7 +38,13 @@ def check_destination(path: Path | None, suffix: str) -> None:
 
 Source = Annotated[
     str,
-    Argument(metavar="SOURCE", help="A bundled example, a model.toml or its folder, or a .pdp."),
+    Argument(
+        metavar="SOURCE",
+        help="A bundled example, a model.toml or its folder, a .pdp, or a Lens script.",
+    ),
+]
+Trust = Annotated[
+    bool, Option("--trust", help="Let a Lens script write files and run programs, as you can.")
 ]
 Json = Annotated[bool, Option("--json", help="Print the result as one JSON object.")]
 Version = Annotated[bool, Option("--version", help="Print the version and exit.")]

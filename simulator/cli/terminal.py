@@ -22,6 +22,11 @@ def tell(message: object) -> None:
     typer.echo(message, err=True)
 
 
+def pass_on(text: str) -> None:
+    """What a script prints while it is opened, which is no result of ours."""
+    typer.echo(text, err=True, nl=False)
+
+
 def print_json(**fields: object) -> None:
     """One object. A number that is not finite is null."""
     typer.echo(msgspec.json.format(msgspec.json.encode(fields), indent=0))

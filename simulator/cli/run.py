@@ -1,0 +1,33 @@
+"""`pdpsim run`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from simulator.cli import terminal
+
+Script = Annotated[Path, typer.Argument(metavar="SCRIPT", help="A Lens script.")]
+Arguments = Annotated[
+    list[str] | None,
+    typer.Argument(
+        metavar="[ARG]...",
+        help="The script's argv. If it does not read that, they are run after it, as further "
+        "scripts or commands.",
+    ),
+]
+PASS_OPTIONS_ON = {"allow_interspersed_args": False}
+
+
+def run_script(script: Script, arguments: Arguments = None) -> None:
+    """Run a Lens script without a window. Like any program, it has your rights."""
+    from simulator.lens.errors import Stopped
+    from simulator.lens.interpreter import Interpreter
+
+    with Interpreter(Path.cwd(), trusted=True) as lens, terminal.on_interrupt(lens.stop):
+        try:
+            status = lens.run_program(script, arguments or [])
+        except Stopped as stopped:
+            terminal.tell(stopped)
+            status = terminal.INTERRUPTED
+    raise typer.Exit(status)

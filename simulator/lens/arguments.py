@@ -1,0 +1,56 @@
+"""The kinds of word that commands take, each with the function that reads it."""
+
+from collections.abc import Callable, Iterable
+from typing import Annotated, TypeVar
+
+from simulator.lens import words
+from simulator.lens.net import Net
+from simulator.lens.root import Root
+from simulator.lens.sets import MODES, Set
+from simulator.model.layout import Unit
+from simulator.model.network import Group
+from simulator.model.parameters import ALGORITHMS
+from simulator.model.patterns import PATTERNS
+
+Named = TypeVar("Named")
+LENS_ALGORITHMS = {words.camel_case(name): name for name in ALGORITHMS if name != "adam"}
+LENS_PATTERNS = {name.upper(): name for name in PATTERNS}
+
+
+def listed(
+    root: Root, word: str, everything: Callable[[], Iterable[Named]], find: Callable[[str], Named]
+) -> list[Named]:
+    return list(everything() if word == "*" else map(find, root.tcl.split(word)))
+
+
+def groups_named(root: Root, word: str) -> list[Group]:
+    return listed(root, word, lambda: root.net.groups, root.net.group)
+
+
+def units_named(root: Root, word: str) -> list[Unit]:
+    return listed(root, word, lambda: root.net.units_of(root.net.groups), root.net.unit)
+
+
+def _sets(root: Root, word: str) -> list[Set]:
+    return listed(root, word, lambda: root.sets, root.set_named)
+
+
+def _nets(root: Root, word: str) -> list[Net]:
+    return listed(root, word, lambda: root.nets, root.net_named)
+
+
+OneGroup = Annotated[Group, lambda root, word: root.net.group(word)]
+Groups = Annotated[list[Group], groups_named]
+OneUnit = Annotated[Unit, lambda root, word: root.net.unit(word)]
+Units = Annotated[list[Unit], units_named]
+OneSet = Annotated[Set, Root.set_named]
+Sets = Annotated[list[Set], _sets]
+OneNet = Annotated[Net, Root.net_named]
+Nets = Annotated[list[Net], _nets]
+LinkType = Annotated[str, Root.link_type_named]
+
+Flag = Annotated[bool, lambda _, word: words.flag(word)]
+Real = Annotated[float | None, lambda _, word: words.real_or_none(word)]
+Mode = Annotated[str, lambda _, word: words.type_name("selection mode", word, MODES)]
+Algorithm = Annotated[str, lambda _, word: words.meaning("algorithm", word, LENS_ALGORITHMS)]
+Pattern = Annotated[str, lambda _, word: words.meaning("pattern", word, LENS_PATTERNS)]

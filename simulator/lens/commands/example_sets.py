@@ -1,0 +1,195 @@
+"""Loading, choosing, splitting and saving example sets."""
+
+import re
+import warnings
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import replace
+from functools import partial
+from pathlib import PurePath
+
+import numpy as np
+
+from simulator.formats.example_files import ExampleStream, decode_examples, encode_examples
+from simulator.formats.example_headers import PROCS_NOT_RUN
+from simulator.lens import words
+from simulator.lens.arguments import Mode, OneSet, Sets
+from simulator.lens.command import command, used_as
+from simulator.lens.files import is_stream
+from simulator.lens.pipes import Pipe
+from simulator.lens.root import Root
+from simulator.lens.sets import ORDERED, PIPE, as_lens_reads
+from simulator.model.arrays import Integers
+from simulator.model.errors import SimulatorError, SimulatorWarning, unknown
+from simulator.model.example_edits import joined, selected
+from simulator.model.examples import Defaults, ExampleSet
+from simulator.simulation.simulation import Simulation
+
+REPLACE, APPEND = "REPLACE", "APPEND"
+LOADING_MODES = {mode[0]: mode for mode in (REPLACE, APPEND, PIPE)}
+SUFFIXES = re.compile(r"(\.b?ex)?(\.gz|\.Z)?$")
+
+
+@command
+def load_examples(
+    root: Root,
+    file: str,
+    *,
+    set: str | None = None,
+    num: int = 0,
+    exmode: Mode | None = None,
+    mode: str | None = None,
+) -> str:
+    """Read an example file, or its first -num examples. Returns the name of the set.
+
+    A set that exists is read again only with -mode: REPLACE, APPEND, or PIPE to read examples as
+    they are needed. -exmode is how they are picked; see exampleSetMode.
+    """
+    if mode is not None and mode[:1] not in LOADING_MODES:
+        raise unknown("loading mode", mode, LOADING_MODES.values())
+    name = set or SUFFIXES.sub("", PurePath(file).name, count=1)
+    mode = mode and LOADING_MODES[mode[0]]
+    if mode or not root.find_set(name):
+        _load(root, file, name, num if num > 0 else None, mode)
+    root.set_mode(root.set_named(name), exmode or (PIPE if mode == PIPE else ORDERED))
+    if net := root.current:  # Set directly, as this is the one choice that a hook may make.
+        if net.simulation.training_set is None:
+            net.simulation.training_set = name
+        elif net.simulation.testing_set is None:
+            net.simulation.testing_set = name
+        net.install_hooks()
+    return name
+
+
+def _load(root: Root, file: str, name: str, limit: int | None, mode: str | None) -> None:
+    existing = root.find_set(name)
+    old = existing.examples if existing else None
+    pipe = Pipe(root.files, file, partial(_run_procs, root)) if mode == PIPE else None
+    base = old if mode == APPEND else None
+    defaults = Defaults() if base is None else base.defaults
+    new = replace(pipe.header, name=name) if pipe else _read(root, file, name, limit, defaults)
+    examples = root.put_set(as_lens_reads(new if base is None else joined(base, new)))
+    try:
+        _run_procs(root, new)
+    except SimulatorError:
+        if pipe:
+            pipe.close()
+        if old is None:
+            root.remove_set(examples)
+        else:
+            root.put_set(old)
+        raise
+    examples.close_pipe()
+    examples.pipe = pipe
+    for note in new.notes:
+        if not note.endswith(PROCS_NOT_RUN):
+            warnings.warn(note, SimulatorWarning, stacklevel=1)
+
+
+def _read(root: Root, file: str, name: str, limit: int | None, defaults: Defaults) -> ExampleSet:
+    if limit is None or not is_stream(file):
+        return decode_examples(root.files.read(file), name, file, limit, defaults)
+    with closing(root.files.source(file)) as source:  # which may have no end
+        return ExampleStream(source.read1, name, file, defaults).take(limit)
+
+
+def _run_procs(root: Root, header: ExampleSet) -> None:
+    for proc in filter(None, (*header.earlier_procs, header.proc)):
+        root.tcl.run(proc, place=f'script of "{header.source}"')
+
+
+def _use(root: Root, name: str | None, choose: Callable[[Simulation, str | None], None]) -> object:
+    if name is None:
+        return [examples.name for examples in root.sets]
+    choose(root.net.simulation, root.set_named(name).name if name else None)
+    root.net.install_hooks()
+    return name
+
+
+@command
+def use_training_set(root: Root, set: str | None = None) -> object:
+    """Choose the set to train on; {} chooses none. With no name, list the sets."""
+    return _use(root, set, Simulation.train_on)
+
+
+@command
+def use_testing_set(root: Root, set: str | None = None) -> object:
+    """Choose the set to test on; {} chooses none. With no name, list the sets."""
+    return _use(root, set, Simulation.test_on)
+
+
+@command
+def example_set_mode(root: Root, sets: Sets, mode: Mode | None = None) -> str:
+    """Choose how sets give their examples, and rewind them. With no mode, report it.
+
+    ORDERED is in turn, PERMUTED is shuffled on each pass, RANDOMIZED is at random, PROBABILISTIC
+    is by frequency, PIPE is as they are read, and CUSTOM is by the set's chooseExample script.
+    """
+    if mode is None:
+        return "".join(f"{{{examples.name}}} {examples.mode}\n" for examples in sets)
+    for examples in sets:
+        root.set_mode(examples, mode)
+    return ""
+
+
+@command
+def reset_example_sets(root: Root, sets: Sets) -> None:
+    """Rewind some sets."""
+    for examples in sets:
+        examples.rewind()
+
+
+@command
+def delete_example_sets(root: Root, sets: Sets) -> None:
+    """Delete some sets."""
+    root.require_idle()
+    for examples in dict.fromkeys(sets):
+        root.remove_set(examples)
+
+
+@used_as("from to [first [number] | proportion] [-copy]")
+@command
+def move_examples(
+    root: Root, source: OneSet, to: str, first: str = "", number: int = 1, *, copy: bool = False
+) -> int:
+    """Move examples to the end of another set, which is made if need be. Returns how many.
+
+    By default it moves all. A proportion, written with a point, picks them at random.
+    """
+    root.require_idle()
+    if to == source.name:
+        raise SimulatorError(f"Examples cannot move from '{to}' to itself.")
+    contents = source.examples
+    chosen = _examples_meant(root, contents, first, number)
+    moved = selected(contents, chosen, to)
+    if existing := root.find_set(to):
+        old = existing.examples
+        moved = replace(joined(old, moved), settings=old.settings, defaults=old.defaults)
+    destination = root.put_set(moved)
+    root.set_mode(destination, destination.mode)
+    if not copy:
+        left = np.setdiff1d(np.arange(len(contents)), chosen)
+        root.put_set(selected(contents, left, source.name))
+    if (net := root.current) and net.training_set is source and net.testing_set is None:
+        _use(root, to, Simulation.test_on)
+    return len(chosen)
+
+
+def _examples_meant(root: Root, examples: ExampleSet, first: str, number: int) -> Integers:
+    if not first:
+        return np.arange(len(examples))
+    if first.isdecimal():
+        examples.find(int(first) + max(number, 1) - 1)  # refuses too many
+        return int(first) + np.arange(number)
+    if not 0 <= (share := words.real(first)) <= 1:
+        raise SimulatorError(f"A proportion is from 0 to 1, not {first}.")
+    return np.sort(root.chance.permutation(len(examples))[: int(share * len(examples) + 1e-6)])
+
+
+@command
+def save_examples(
+    root: Root, set: OneSet, file: str, *, binary: bool = False, append: bool = False
+) -> str:
+    """Write a set as an example file, or add it to the end of a text one."""
+    root.files.write(file, encode_examples(set.examples, binary=binary, header=not append), append)
+    return file

@@ -1,0 +1,55 @@
+"""Reading and writing the fields of objects."""
+
+from simulator.lens.arguments import OneGroup, OneNet, OneSet, OneUnit
+from simulator.lens.command import command, used_as
+from simulator.lens.objects import paths
+from simulator.lens.root import Root
+
+
+@command
+def get_object(root: Root, path: str = "", *, depth: int = 1) -> str:
+    """Read a field, such as hidden.unit(2).output. For a whole object, list its fields."""
+    return paths.find(root, path).text(depth)
+
+
+@command
+def set_object(root: Root, path: str, value: str | None = None) -> str:
+    """Write a field, such as learningRate. Returns the value that it now has."""
+    place = paths.find(root, path)
+    return place.text() if value is None else place.write(value)
+
+
+@used_as("-network|-group|-unit|-set name")
+@command
+def path(
+    root: Root,
+    *,
+    network: OneNet | None = None,
+    group: OneGroup | None = None,
+    unit: OneUnit | None = None,
+    set: OneSet | None = None,
+) -> str:
+    """The object path of something that has a name."""
+    if network:
+        return f"root.net({root.nets.index(network)})"
+    if set:
+        return f"root.set({root.sets.index(set)})"
+    if group:
+        return root.net.path_of(group.name)
+    if unit:
+        return root.net.path_of(*unit)
+    raise path.misuse("nothing is named")
+
+
+@used_as("file [-append] [path...]")
+@command
+def save_parameters(root: Root, file: str, *objects: str) -> None:
+    """Write a script that sets every field of some objects, by default the network and groups."""
+    append = bool(objects) and objects[0].startswith("-a")
+    owners = objects[append:] or ["", *(root.net.path_of(g.name) for g in root.net.groups)]
+    lines = (
+        root.tcl.join("setObj", *setting) + "\n"
+        for owner in owners
+        for setting in paths.find(root, owner).settings(owner)
+    )
+    root.files.write(file, "".join(lines).encode(errors="replace"), append)

@@ -1,0 +1,94 @@
+"""Adding, ordering, typing and deleting groups."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from simulator.engine import group_types
+from simulator.engine.stages import STAGES
+from simulator.lens import words
+from simulator.lens.arguments import Groups, OneGroup, groups_named
+from simulator.lens.command import command
+from simulator.lens.net import Net
+from simulator.lens.root import Root
+from simulator.model.errors import located
+from simulator.model.network import Group, Trait
+from simulator.simulation import structure
+
+TYPES = {stage.lens_name: stage.name for stage in STAGES.values() if stage.lens_name} | {
+    trait.name: trait.value for trait in Trait if trait is not Trait.FROZEN
+}
+
+
+def our_type(word: str) -> str:
+    """Our name for one of Lens's group types, with any sign that it has."""
+    sign = word[:1] if word.startswith(("+", "-")) else ""
+    return sign + words.meaning("group type", word.removeprefix(sign), TYPES)
+
+
+GroupType = Annotated[str, lambda _, word: our_type(word)]
+
+
+def put_new_group(net: Net, name: str, size: int, types: Sequence[str]) -> None:
+    structure.require_free_name(net.network, name)
+    with located(f"Group '{name}'"):
+        net.simulation.put_group(_typed(net, structure.bare_group(name, size), types))
+
+
+def _typed(net: Net, group: Group, types: Sequence[str]) -> Group:
+    return group_types.resolve(group, types, net.network.kind, usual_error="cross_entropy")
+
+
+def _types_of(net: Net, groups: Sequence[Group]) -> str:
+    lines = []
+    for group in (net.group(group.name) for group in groups):
+        stages = [
+            STAGES[name].lens_name or name for name in (*group.stages, group.criterion) if name
+        ]
+        lines.append(" ".join([trait.name for trait in Trait if trait in group.traits] + stages))
+    return "\n".join(lines)
+
+
+@command
+def add_group(net: Net, name: str, size: int, *types: GroupType) -> str:
+    """Add a group with these types, and the usual ones for the rest. Returns its path.
+
+    +TYPE adds a type after the usual ones have been filled in, and -TYPE removes one.
+    """
+    put_new_group(net, name, size, types)
+    return net.path_of(name)
+
+
+@command
+def delete_groups(root: Root, groups: str) -> None:
+    """Delete groups and their links. * spares the bias."""
+    doomed = (g.name for g in groups_named(root, groups) if groups != "*" or not g.is_bias)
+    for name in dict.fromkeys(doomed):
+        root.net.simulation.remove_group(name)
+
+
+@command
+def order_groups(net: Net, *groups: OneGroup) -> None:
+    """Swap each group in turn into place 0, 1, ... of the order in which the groups run."""
+    order = [group.name for group in net.groups]
+    for place, name in enumerate(dict.fromkeys(group.name for group in groups)):
+        old_place = order.index(name)
+        order[place], order[old_place] = name, order[place]
+    net.simulation.order_groups(*order)
+
+
+@command
+def group_type(root: Root, groups: Groups | None = None, *types: GroupType) -> str:
+    """Replace groups' types, as addGroup would set them. Returns their types, or all there are."""
+    if groups is None:
+        return " ".join(sorted(TYPES))
+    for group in groups if types else ():
+        root.net.simulation.put_group(_typed(root.net, group, types))
+    return _types_of(root.net, groups)
+
+
+@command
+def change_group_type(net: Net, groups: Groups, *types: GroupType) -> str:
+    """Add (+TYPE), remove (-TYPE) or toggle (TYPE) single types. Returns the groups' types."""
+    for group in groups:
+        net.simulation.change_types(group.name, *types)
+    return _types_of(net, groups)

@@ -1,0 +1,33 @@
+"""Help, which comes from the commands' own declarations."""
+
+import textwrap
+from collections.abc import Mapping
+
+from simulator.lens import words
+from simulator.lens.command import Command, command
+from simulator.lens.root import Root
+
+
+def commands(others: Mapping[str, Command]) -> dict[str, Command]:
+    """The commands that describe the others, and themselves."""
+
+    @command
+    def help_(root: Root, command: str | None = None) -> None:
+        """Describe a command, or list them all."""
+        known = {**others, **own}
+        if command is None:
+            root.write(textwrap.fill(" ".join(sorted(known)), 80) + "\n")
+        else:
+            root.write(_described(words.meaning("command", command, known)))
+
+    @command
+    def manual(root: Root) -> None:
+        """Describe every command."""
+        root.write("\n".join(_described(each) for _, each in sorted({**others, **own}.items())))
+
+    own = {each.name: each for each in (help_, manual)}
+    return own
+
+
+def _described(command: Command) -> str:
+    return f"{command.usage}\n{textwrap.indent(command.help, '    ')}\n"

@@ -1,0 +1,81 @@
+"""Tcl's commands for files and programs, as an untrusted script has them."""
+
+from itertools import pairwise
+from pathlib import PurePath
+from typing import NoReturn
+
+from simulator.lens.command import command
+from simulator.lens.errors import NeedsTrust
+from simulator.lens.root import Root
+from simulator.model.errors import unknown
+
+READING_MODES = {"r", "rb", "RDONLY", "BINARY"}
+ON_NAMES = ["dirname", "extension", "join", "nativename", "normalize", "pathtype", "rootname"]
+ON_NAMES += ["separator", "split", "tail"]
+ON_FILES = ["atime", "executable", "exists", "isdirectory", "isfile", "mtime", "owned"]
+ON_FILES += ["readable", "size", "type", "writable"]
+TRUSTED = ["attributes", "channels", "copy", "delete", "link", "lstat", "mkdir", "readlink"]
+TRUSTED += ["rename", "stat", "system", "tempfile", "volumes"]
+
+
+@command
+def open_(root: Root, name: str, access: str = "r", *permissions: str) -> str:
+    if name.startswith("|"):
+        raise NeedsTrust(f"run the program `{name[1:].strip()}`")
+    if not READING_MODES.issuperset(root.tcl.split(access)):
+        raise NeedsTrust(f"write the file {name}")
+    path = root.files.readable(name)
+    return root.tcl.call_parent("interp", "invokehidden", "script", "open", str(path), access)
+
+
+@command
+def file(root: Root, action: str, *arguments: str) -> str:
+    actions = ON_NAMES + ON_FILES + TRUSTED
+    if len(meant := [name for name in actions if name.startswith(action)]) != 1:
+        raise unknown("file command", action, actions)
+    if meant[0] in ON_NAMES:
+        return root.tcl.call_parent("file", *meant, *arguments)
+    if meant[0] in ON_FILES and len(arguments) == 1:  # A second word would set the file's time.
+        return root.tcl.call_parent("file", *meant, str(root.files.readable(*arguments)))
+    raise NeedsTrust(f"run `file {' '.join([*meant, *arguments])}`")
+
+
+@command
+def glob(root: Root, *arguments: str) -> str:
+    folders = [
+        value if option[1] == "d" else str(PurePath(value).parent)
+        for option, value in pairwise(arguments)
+        if option.startswith(("-d", "-p"))
+    ]
+    places = [root.files.readable(folder) for folder in folders or ["."]]
+    found = root.tcl.call_parent("glob", *arguments)
+    has_tails = any(word.startswith("-ta") for word in arguments)
+    for name in root.tcl.split(found):
+        for place in places if has_tails else [None]:
+            root.files.readable(place / name if place else name)
+    return found
+
+
+@command
+def cd(root: Root, folder: str = "~") -> None:
+    root.tcl.call_parent("cd", str(root.files.readable(folder)))
+
+
+@command
+def pwd(root: Root) -> str:
+    return root.tcl.call_parent("pwd")
+
+
+@command
+def exec_(root: Root, *arguments: str) -> NoReturn:
+    raise NeedsTrust(f"run the program `{' '.join(arguments)}`")
+
+
+@command
+def socket(root: Root, *arguments: str) -> NoReturn:
+    raise NeedsTrust(f"open a socket ({' '.join(arguments)})")
+
+
+@command
+def load(root: Root, *arguments: str) -> NoReturn:
+    raise NeedsTrust(f"load the library {' '.join(arguments)}")

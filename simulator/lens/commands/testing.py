@@ -1,0 +1,126 @@
+"""Running examples outside training, and recording their outputs."""
+
+from itertools import chain
+
+from simulator.engine.results import Totals
+from simulator.lens import reports, words
+from simulator.lens.arguments import OneSet
+from simulator.lens.command import command
+from simulator.lens.net import Net
+from simulator.lens.reports import per
+from simulator.lens.sets import PIPE, Set
+from simulator.model.errors import SimulatorError
+
+MOST_AT_ONCE = 5_000  # examples, between which a test can be stopped
+
+
+def _first_of(*sets: Set | None) -> Set:
+    for examples in filter(None, sets):
+        return examples
+    raise SimulatorError("There are no examples to run: use loadExamples or useTestingSet.")
+
+
+@command
+def test(net: Net, examples: int = 0, *, noreset: bool = False, return_: bool = False) -> str:
+    """Run the testing set, or else the training set: all of it, or its next few examples.
+
+    It fills the array Test and prints a report, or with -return returns it. With -noreset, the
+    errors add to those there are.
+    """
+    tested, units = _first_of(net.testing_set, net.training_set), net.simulation.units
+    if not noreset:
+        units.clear_errors()
+    totals = _present(net, tested, examples or _whole_pass(tested))
+    outputs = [group.name for group in net.groups if group.is_output]
+    by_group = {name: units.error(name) for name in outputs if len(outputs) > 1}
+    _fill_array(net, totals, by_group)
+    report = reports.test_results(totals, {"Network": units.error()} | by_group, units.cost())
+    if return_:
+        return report
+    net.root.report(report)
+    return ""
+
+
+def _whole_pass(examples: Set) -> int:
+    if examples.mode == PIPE:
+        return examples.open_pipe().count_rest(examples.pipe_loop)
+    examples.rewind()
+    return len(examples.examples)
+
+
+def _present(net: Net, examples: Set, count: int) -> Totals:
+    """The last example runs alone, so that its whole history is there to be read."""
+    if count < 1:
+        raise SimulatorError(f"Set '{examples.name}' cannot give {count} examples to test.")
+    full, rest = divmod(count - 1, MOST_AT_ONCE)
+    totals = Totals(0, 0, 0)
+    with net.running(examples) as simulation:
+        for size in chain((MOST_AT_ONCE for _ in range(full)), (rest, 1)):
+            net.root.tcl.check_stop()
+            more = simulation.present(examples.name, count=size)
+            totals = Totals(*map(sum, zip(totals, more, strict=True)))
+    return totals
+
+
+def _fill_array(net: Net, totals: Totals, by_group: dict[str, float]) -> None:
+    units = net.simulation.units
+    entries = {
+        "numExamples": totals.examples,
+        "numTicks": totals.ticks,
+        "totalCost": units.cost(),
+        "tickCost": per(units.cost(), totals.ticks),
+        "examplesCorrect": totals.correct,
+        "percentCorrect": per(100 * totals.correct, totals.examples),
+    }
+    errors = {"": units.error()} | {f"{name}.": error for name, error in by_group.items()}
+    for prefix, error in errors.items():
+        entries[f"{prefix}totalError"] = error
+        entries[f"{prefix}exampleError"] = per(error, totals.examples)
+        entries[f"{prefix}tickError"] = per(error, totals.ticks)
+    pairs = ((key, words.shown(value, "%g")) for key, value in entries.items())
+    net.root.tcl.call("array", "set", "::Test", tuple(chain.from_iterable(pairs)))
+
+
+@command
+def do_example(
+    net: Net,
+    number: int | None = None,
+    *,
+    set: OneSet | None = None,
+    train: bool = False,
+    test: bool = False,
+) -> None:
+    """Run one example, by default the next of the training set (with -test, the testing set).
+
+    -train adds its gradient to the derivatives. With neither option, the last choice stands.
+    """
+    if train or test:
+        net.examples_learn = train
+    usual = (net.testing_set, net.training_set) if test else (net.training_set, net.testing_set)
+    examples = _first_of(set, *usual)
+    chosen = None if examples.mode == PIPE else number
+    with net.running(examples) as simulation:
+        simulation.present(examples.name, example=chosen, learn=net.examples_learn)
+
+
+@command
+def open_net_output_file(
+    net: Net, file: str, *, binary: bool = False, append: bool = False
+) -> None:
+    """From now on, record the outputs of the WRITE_OUTPUTS groups after every example."""
+    if append and file == net.hooks.output_name:
+        return
+    net.hooks.close_output()
+    try:
+        net.hooks.open_output(net.root.files.sink(file, append), file, binary)
+    finally:
+        net.install_hooks()
+
+
+@command
+def close_net_output_file(net: Net) -> None:
+    """Stop recording outputs."""
+    if not net.hooks.output_name:
+        raise SimulatorError("No output file is open.")
+    net.hooks.close_output()
+    net.install_hooks()

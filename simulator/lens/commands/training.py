@@ -1,0 +1,112 @@
+"""Training."""
+
+import time
+import warnings
+from dataclasses import replace
+
+from simulator.engine.results import Report, Run, Stop
+from simulator.lens import reports
+from simulator.lens.arguments import LENS_ALGORITHMS, Algorithm
+from simulator.lens.command import Command, command
+from simulator.lens.net import Net
+from simulator.model.errors import SimulatorError, SimulatorWarning
+
+
+@command
+def train(
+    net: Net,
+    updates: int | None = None,
+    *,
+    report: int | None = None,
+    algorithm: Algorithm | None = None,
+    set_only: bool = False,
+) -> str:
+    """Train on the training set, reporting after every so many updates.
+
+    The number of updates, the report interval and the algorithm stay as the network's settings.
+    With -setOnly they are only stored.
+    """
+    return _train(net, updates, report, algorithm, set_only)
+
+
+def _training_with(name: str) -> Command:
+    def train_with(
+        net: Net, updates: int | None = None, *, report: int | None = None, set_only: bool = False
+    ) -> str:
+        return _train(net, updates, report, LENS_ALGORITHMS[name], set_only)
+
+    train_with.__doc__ = f"The same as train, with -algorithm {name}."
+    return Command(name, train_with)
+
+
+steepest, momentum, dougs_momentum, delta_bar_delta = map(_training_with, LENS_ALGORITHMS)
+
+
+def _train(
+    net: Net, updates: int | None, interval: int | None, algorithm: str | None, set_only: bool
+) -> str:
+    given = {"num_updates": updates, "report_interval": interval, "algorithm": algorithm}
+    simulation = net.simulation
+    changes = {name: v for name, v in given.items() if v not in (None, simulation.get(name))}
+    simulation.set(**changes)
+    if set_only or not simulation.get("num_updates"):
+        return ""
+    simulation.require_idle()
+    if (examples := net.training_set) is None:
+        raise SimulatorError("There is no training set: use loadExamples or useTrainingSet.")
+    net.root.report(reports.training_began(*map(simulation.get, given)))
+    simulation.progress = replace(simulation.progress, good_batches=0)
+    follower = _Follower(net)
+    with net.running(examples):
+        run = simulation.train(watch=follower.watch, report=follower.report)
+    if run.stopped_by is Stop.DIVERGED:
+        warnings.warn(run.explanation, SimulatorWarning, stacklevel=1)
+    return reports.training_ended(run, simulation.get("criterion"), follower.seconds)
+
+
+class _Follower:
+    """Keeps the script and its user up to date with one call of `train`."""
+
+    def __init__(self, net: Net) -> None:
+        self._net, self._began = net, time.perf_counter()
+        self._updates_before = net.simulation.progress.updates
+
+    @property
+    def seconds(self) -> float:
+        return time.perf_counter() - self._began
+
+    def watch(self, run: Run) -> None:
+        root = self._net.root
+        root.tcl.check_stop()
+        if root.watch:
+            root.watch(run)
+
+    def report(self, due: list[Report]) -> None:
+        net, used = self._net, self.seconds
+        _keep_statistics(net, due[-1])
+        if net.root.verbosity > 0:
+            made = max(due[-1].update - self._updates_before, 1)
+            left = used / made * max(net.network.setting("num_updates") - made, 0)
+            net.root.report("\n".join(reports.progress_line(each, used, left) for each in due))
+
+
+def _keep_statistics(net: Net, report: Report) -> None:
+    net.kept.update(weightCost=report.weight_cost, gradientLinearity=report.gradient_linearity)
+
+
+@command
+def update_weights(
+    net: Net, *, algorithm: Algorithm | None = None, noreset: bool = False, report: bool = False
+) -> None:
+    """Apply the derivatives that doExample -train has added up. Unless -noreset, zero them."""
+    if algorithm not in (None, net.network.setting("algorithm")):
+        net.simulation.set(algorithm=algorithm)
+    _keep_statistics(net, figures := net.simulation.update(keep_derivatives=noreset))
+    if report:
+        net.root.report(reports.progress_line(figures, 0, 0))
+
+
+@command
+def reset_derivs(net: Net) -> None:
+    """Zero the derivatives of the links and gains."""
+    net.simulation.links.clear("gradient")

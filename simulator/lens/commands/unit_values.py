@@ -1,0 +1,143 @@
+"""Printing, copying and summing up the values of units and links."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+
+import numpy as np
+
+from simulator.lens import words
+from simulator.lens.arguments import Groups, LinkType, OneGroup
+from simulator.lens.command import command, used_as
+from simulator.lens.net import Net
+from simulator.lens.objects.nodes import UnitNode
+from simulator.lens.reports import per
+from simulator.model.errors import unknown
+from simulator.model.network import Field
+
+FIELDS = {  # by as much of the option as counts
+    "-inputD": Field.INPUT_DERIVATIVE,
+    "-outputD": Field.OUTPUT_DERIVATIVE,
+    "-i": Field.INPUT,
+    "-o": Field.OUTPUT,
+    "-t": Field.TARGET,
+    "-e": Field.EXTERNAL,
+}
+OPTIONS = ("-input", "-output", "-target", "-externalInput", "-inputDeriv", "-outputDeriv")
+RESTING = {Field.INPUT: "init_input", Field.OUTPUT: "init_output", Field.TARGET: "init_output"}
+
+
+def _field(option: str) -> Field:
+    for form, field in FIELDS.items():
+        if option.startswith(form):
+            return field
+    raise unknown("field", option, OPTIONS)
+
+
+def _print(net: Net, file: str, append: bool, proc: str, calls: Iterable[Iterable[object]]) -> None:
+    tcl, proc_words = net.root.tcl, net.root.tcl.split(proc)
+    with closing(net.root.files.sink(file, append)) as sink:
+        for arguments in calls:
+            sink.write(tcl.run((*proc_words, *arguments)).encode(errors="replace"))
+
+
+@command
+def print_unit_values(
+    net: Net, file: str, proc: str, groups: Groups, *, append: bool = False
+) -> None:
+    """Write what a proc returns for each healthy unit. It gets the group's and the unit's paths."""
+    calls = (
+        (net.path_of(group.name), net.path_of(group.name, unit))
+        for group in groups
+        for unit in np.flatnonzero(group.healthy).tolist()
+    )
+    _print(net, file, append, proc, calls)
+
+
+@command
+def print_link_values(
+    net: Net,
+    file: str,
+    proc: str,
+    senders: Groups,
+    receivers: Groups,
+    *,
+    type: LinkType | None = None,
+    append: bool = False,
+) -> None:
+    """Write what a proc returns for each link.
+
+    It gets the paths of the sender's group and unit and of the receiver's, then the link's block
+    number and its number among the receiver's incoming links.
+    """
+    sending = {group.name for group in senders}
+
+    def calls() -> Iterator[tuple[object, ...]]:
+        for group, unit in net.units_of(receivers):
+            receiver = net.path_of(group), net.path_of(group, unit)
+            for number, block in enumerate(UnitNode(net, group, unit).blocks):
+                sender = block.key.sender
+                if sender in sending and type in (None, block.key.type):
+                    for link, source in enumerate(block.senders, start=block.links_before):
+                        yield (
+                            net.path_of(sender),
+                            net.path_of(sender, source),
+                            *receiver,
+                            number,
+                            link,
+                        )
+
+    _print(net, file, append, proc, calls())
+
+
+@used_as("group -field [group] [-field]")
+@command
+def copy_unit_values(net: Net, source: OneGroup, field: str, *destination: str) -> None:
+    """Copy one of a group's values to another value, or to another group of the same size.
+
+    A field is -input, -output, -target, -externalInput, -inputDeriv or -outputDeriv.
+    """
+    group, copied, filled = source, _field(field), _field(field)
+    for word in destination:
+        if words.is_option(word):
+            filled = _field(word)
+        else:
+            group = net.group(word)
+    if group.size != source.size:
+        raise copy_unit_values.misuse(f"'{source.name}' and '{group.name}' differ in size")
+    values = net.simulation.units.values
+    np.copyto(values(group.name, filled), values(source.name, copied), where=group.healthy)
+
+
+@used_as("groups [-field [value]]")
+@command
+def reset_unit_values(
+    net: Net, groups: Groups, field: str = "-output", value: float | None = None
+) -> None:
+    """Set one value of every unit of some groups, by default to what it starts from."""
+    filled = _field(field)
+    for group in groups:
+        resting = net.network.setting(RESTING[filled], group) if filled in RESTING else 0
+        values = net.simulation.units.values(group.name, filled)
+        values[group.healthy] = resting if value is None else value
+
+
+@used_as("reset|update|report groups")
+@command
+def polarity(net: Net, action: str, groups: Groups) -> str:
+    """Measure how near outputs are to 0 or 1, as the mean of 1 less their entropy.
+
+    `update` adds in the present outputs, and `report` gives each group's mean since `reset`.
+    """
+    action, means = words.type_name("action", action, ("reset", "update", "report")), []
+    for group in groups:
+        total, count = (
+            (0.0, 0) if action == "reset" else net.kept.get((group.name, "polarity"), (0.0, 0))
+        )
+        if action == "update":
+            outputs = net.simulation.units.values(group.name, Field.OUTPUT)[group.healthy]
+            on = outputs.astype(float).clip(1e-12, 1 - 1e-12)
+            total += float(np.sum(1 + on * np.log2(on) + (1 - on) * np.log2(1 - on)))
+            count += len(on)
+        net.kept[group.name, "polarity"] = total, count
+        means.append(f'{{"{group.name}" {per(total, count or 1):g}}}')
+    return " ".join(means) if action == "report" else ""

@@ -1,0 +1,107 @@
+"""Setting, freezing, saving and loading weights.
+
+-group and -unit pick links by their receivers, and -type by their type.
+"""
+
+from simulator.formats.weight_files import decode_weights, encode_weights
+from simulator.lens import selection
+from simulator.lens.arguments import Groups, LinkType, Real, Units
+from simulator.lens.command import command
+from simulator.lens.net import Net
+from simulator.lens.objects.members import LINK_PARAMETERS
+from simulator.model.errors import SimulatorError, located, unknown
+from simulator.model.sites import What
+
+
+def _chosen(net: Net, groups: Groups | None, units: Units | None, type: str | None) -> What:
+    """Without a type it is the receivers themselves, so that freezing them includes their gains."""
+    receivers = selection.receivers(net.network, groups, units)
+    if type is None:
+        return selection.units(net.network, receivers)
+    return selection.links(net.network, into=receivers, type=type)
+
+
+def _frozen(no_frozen: bool, only_frozen: bool) -> bool | None:
+    if no_frozen and only_frozen:
+        raise SimulatorError("-noFrozen and -onlyFrozen together leave no link.")
+    return only_frozen if no_frozen or only_frozen else None
+
+
+@command
+def rand_weights(
+    net: Net,
+    *,
+    group: Groups | None = None,
+    unit: Units | None = None,
+    type: LinkType | None = None,
+    mean: Real = None,
+    range: Real = None,
+) -> None:
+    """Draw new weights for the links into some groups or units, by default all, frozen or not."""
+    net.simulation.randomize(_chosen(net, group, unit, type), mean=mean, range=range)
+
+
+@command
+def freeze_weights(
+    net: Net,
+    *,
+    group: Groups | None = None,
+    unit: Units | None = None,
+    type: LinkType | None = None,
+) -> None:
+    """Stop the links into some groups or units, by default all, from changing."""
+    net.simulation.freeze(_chosen(net, group, unit, type))
+
+
+@command
+def thaw_weights(
+    net: Net,
+    *,
+    group: Groups | None = None,
+    unit: Units | None = None,
+    type: LinkType | None = None,
+) -> None:
+    """Let the links into some groups or units, by default all, learn again."""
+    net.simulation.thaw(_chosen(net, group, unit, type))
+
+
+@command
+def set_link_values(
+    net: Net,
+    field: str,
+    value: Real,
+    *,
+    group: Groups | None = None,
+    unit: Units | None = None,
+    type: LinkType | None = None,
+) -> None:
+    """Set a parameter, such as learningRate or max, for some links. A dash unsets it."""
+    if field not in LINK_PARAMETERS:
+        raise unknown("link parameter", field, LINK_PARAMETERS)
+    net.simulation.set(_chosen(net, group, unit, type), **{LINK_PARAMETERS[field].name: value})
+
+
+@command
+def save_weights(
+    net: Net,
+    file: str,
+    *,
+    values: int = 1,
+    text: bool = False,
+    no_frozen: bool = False,
+    only_frozen: bool = False,
+) -> str:
+    """Write a weight file. With 2 values it has each link's last change, with 3 its rate too."""
+    weights = net.simulation.weight_list(values, _frozen(no_frozen, only_frozen))
+    net.root.files.write(file, encode_weights(weights, text=text))
+    return file
+
+
+@command
+def load_weights(net: Net, file: str, *, no_frozen: bool = False, only_frozen: bool = False) -> str:
+    """Read a weight file, which must hold as many links as it is to fill."""
+    frozen = _frozen(no_frozen, only_frozen)
+    weights = decode_weights(net.root.files.read(file), file)
+    with located(file):
+        net.simulation.set_weight_list(weights, frozen)
+    return file

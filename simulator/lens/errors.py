@@ -1,0 +1,59 @@
+"""How a script can fail or end, and how that is told."""
+
+import re
+
+from simulator.model.errors import SimulatorError
+
+NEXT_FRAME = re.compile(r"\n    (?:while executing|invoked from within)\n")
+FILE_AND_LINE = re.compile(r'\n    \(file "(.*)" line (\d+)\)')
+PLACE = re.compile(r'\n    \(((?:file|procedure|script of) ".*" line \d+)\)')
+MOST_FRAMES, WIDEST_COMMAND = 8, 100
+
+
+class ScriptError(SimulatorError):
+    """A Tcl error. `trace` and `code` are Tcl's errorInfo and errorCode."""
+
+    def __init__(self, message: str, trace: str = "", code: str = "NONE") -> None:
+        super().__init__(message)
+        self.message, self.trace, self.code = message, trace, code
+
+    @property
+    def is_located(self) -> bool:
+        return FILE_AND_LINE.search(self.trace) is not None
+
+    def __str__(self) -> str:
+        """The file, line and message, then the command that failed and those that called it."""
+        found = FILE_AND_LINE.search(self.trace)
+        lines = [f"{found[1]}, line {found[2]}: {self.message}" if found else self.message]
+        frames = [frame for frame in NEXT_FRAME.split(self.trace)[1:] if "::pdp::" not in frame]
+        for frame in frames[:MOST_FRAMES]:
+            command = frame[1:].partition("\n")[0].removesuffix('"')[:WIDEST_COMMAND]
+            places = "".join(f"  ({place})" for place in PLACE.findall(frame))
+            lines.append(f"  in: {command}{places}")
+        return "\n".join(lines)
+
+
+class Ending(ScriptError):
+    """It ends the whole script: no `catch` can hold it."""
+
+
+class Exit(Ending):
+    def __init__(self, status: int) -> None:
+        super().__init__(f"The script exited with status {status}.")
+        self.status = status
+
+
+class Stopped(Ending):
+    def __init__(self) -> None:
+        super().__init__("The script was stopped.")
+
+
+class NeedsTrust(Ending):
+    """A restricted script wanted to do more than read its own folder."""
+
+    def __init__(self, wanted: str) -> None:
+        super().__init__(
+            f"The script wants to {wanted}, which only a trusted script may do. If you trust its "
+            "author, open it with --trust (in Python, trust=True) or use `pdpsim run`."
+        )
+        self.wanted = wanted

@@ -1,0 +1,111 @@
+"""The Tcl that runs while a network does: its hooks, its examples' procs and its output file."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+
+import numpy as np
+
+from simulator.engine.hooks import Hook
+from simulator.formats.output_files import GroupOutputs, OutputRecord, encode_record
+from simulator.lens import words
+from simulator.lens.files import Sink
+from simulator.lens.sets import CUSTOM, PIPE, Set
+from simulator.lens.tcl import Tcl
+from simulator.model.errors import SimulatorError
+from simulator.model.network import Field, Group, Kind, Trait
+from simulator.simulation.simulation import Simulation
+
+OURS_ALONE = (Hook.CHOOSE_EXAMPLE, Hook.EVENT_LOADED)
+PROCS = {words.camel_case(f"{hook}_proc"): hook for hook in Hook if hook not in OURS_ALONE}
+Action = Callable[[], object]
+
+
+class Hooks:
+    def __init__(self, simulation: Simulation, tcl: Tcl, find_set: Callable[[str], Set]) -> None:
+        self._simulation, self._tcl, self._find_set = simulation, tcl, find_set
+        self.procs: dict[str, str] = {}  # by field; none is empty
+        self.output_name, self.output_is_binary = "", False
+        self._output: Sink | None = None
+
+    def install(self, sets: Iterable[Set]) -> None:
+        """Give the simulation just the hooks that these sets need, as any hook slows it down."""
+        actions: dict[Hook, list[Action]] = {}
+        for examples in sets:
+            if examples.mode == CUSTOM:
+                actions[Hook.CHOOSE_EXAMPLE] = [self._choose_example]
+            if examples.in_use.example_procs:
+                actions[Hook.PRE_EXAMPLE] = [self._run_example_proc]
+            if examples.in_use.event_procs:
+                actions[Hook.EVENT_LOADED] = [self._run_event_proc]
+        if self._output:
+            actions[Hook.POST_EXAMPLE] = [self._write_outputs]
+        for field in self.procs.keys() & PROCS.keys():
+            actions.setdefault(PROCS[field], []).append(partial(self._run_hook, field))
+        self._simulation.hooks.clear()
+        for hook, steps in actions.items():
+            self._simulation.hooks[hook] = steps[0] if len(steps) == 1 else partial(_all, steps)
+
+    def open_output(self, sink: Sink, name: str, binary: bool) -> None:
+        self._output, self.output_name, self.output_is_binary = sink, name, binary
+
+    def close_output(self) -> None:
+        output, self._output, self.output_name = self._output, None, ""
+        if output:
+            output.close()
+
+    def _run(self, script: str | None, owner: str) -> str:
+        return self._tcl.run(script, place=f'script of "{owner}"') if script else ""
+
+    def _run_hook(self, field: str) -> None:
+        self._run(self.procs.get(field), field)
+
+    @property
+    def _running_set(self) -> Set:
+        examples = self._simulation.units.examples
+        assert examples is not None
+        return self._find_set(examples.name)
+
+    def _choose_example(self) -> int | None:
+        examples = self._running_set
+        if examples.mode != CUSTOM:
+            return None
+        if not examples.choose_example:
+            raise SimulatorError(f"Set '{examples.name}' is CUSTOM, but has no chooseExample.")
+        return words.integer(self._run(examples.choose_example, "chooseExample"))
+
+    def _run_example_proc(self) -> None:
+        examples, number = self._running_set.in_use, self._simulation.units.example
+        if proc := examples.example_procs.get(number):
+            self._run(proc, f"example {examples.label(number)}")
+
+    def _run_event_proc(self) -> None:
+        examples, units = self._running_set.in_use, self._simulation.units
+        if proc := examples.event_procs.get(units.event):
+            self._run(proc, f"an event of example {examples.label(units.example)}")
+
+    def _write_outputs(self) -> None:
+        simulation = self._simulation
+        groups = (g for g in simulation.network.groups if Trait.WRITE_OUTPUTS in g.traits)
+        record = OutputRecord(
+            simulation.progress.updates,
+            0 if self._running_set.mode == PIPE else simulation.units.example,
+            simulation.units.events,
+            [self._outputs_of(group) for group in groups],
+        )
+        if self._output:
+            self._output.write(encode_record(record, binary=self.output_is_binary))
+            self._output.flush()
+
+    def _outputs_of(self, group: Group) -> GroupOutputs:
+        history = partial(self._simulation.units.history, group.name)
+        if not group.is_output:
+            return GroupOutputs(history(Field.OUTPUT))
+        targets = np.array(history(Field.TARGET))
+        if self._simulation.network.kind is Kind.CONTINUOUS:
+            targets[0] = 0
+        return GroupOutputs(history(Field.OUTPUT), targets)
+
+
+def _all(steps: Iterable[Action]) -> None:
+    for step in steps:
+        step()

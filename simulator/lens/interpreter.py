@@ -1,0 +1,172 @@
+"""Running Lens scripts and console lines."""
+
+import secrets
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Self
+
+from simulator.engine.results import Run
+from simulator.lens.commands import COMMANDS, INTERNAL, RESTRICTED
+from simulator.lens.commands.shell import run_file
+from simulator.lens.display import Display
+from simulator.lens.errors import Exit
+from simulator.lens.files import Files
+from simulator.lens.objects.paths import Readers
+from simulator.lens.root import Root
+from simulator.lens.tcl import GLOBAL, Tcl
+from simulator.model.errors import SimulatorError
+from simulator.simulation.simulation import Simulation
+
+
+class Interpreter:
+    """Lens's language, with networks and sets of its own.
+
+    Make it, use it and close it in one thread; `stop` alone may come from any. A failure raises
+    `ScriptError`, or its kinds `NeedsTrust` and `Stopped`, and leaves it fit for more.
+    """
+
+    def __init__(
+        self,
+        folder: Path,
+        *,
+        trusted: bool = False,
+        seed: int | None = None,
+        output: Callable[[str], object] | None = None,
+        watch: Callable[[Run], object] | None = None,
+        has_window: bool = False,
+    ) -> None:
+        """`folder` is where console lines start, and all that an untrusted script may read.
+
+        `output` gets what is printed, instead of the process's standard output. `watch` is called
+        during training, as by `Simulation.train`. Without a `seed`, each run differs.
+        """
+        if output is None and not trusted:  # A safe interpreter has no channels.
+            output = _print
+        self.exit_status: int | None = None  # if the last script or line ended with `exit`
+        self._directory = str(folder.resolve())
+        self._commands = COMMANDS | ({} if trusted else RESTRICTED)
+        self._tcl = Tcl(self._perform, safe=not trusted)
+        files = Files(self._tcl, None if trusted else folder, output and _Terminal(output))
+        seed = secrets.randbits(31) if seed is None else seed
+        self._root = Root(self._tcl, files, Display(has_window), seed, watch)
+        self._tcl.offer("peek", Readers(self._root).peek)
+        self._tcl.call("::pdp::define", tuple(self._commands))
+        if output:
+            self._tcl.call("::pdp::redirect_output")
+        for name, value in {".BATCH": not has_window, ".GUI": has_window, ".CONSOLE": 0}.items():
+            self._tcl.call("set", f"::{name}", int(value))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Close its files and pipes. Its simulations live on, without their hooks and pipes."""
+        try:
+            self._root.close()
+        finally:
+            for net in self._root.nets:
+                net.simulation.hooks.clear()
+                net.simulation.suppliers.clear()
+            self._tcl.close()
+
+    def source(self, script: str | Path) -> str:
+        """Run a file, inside its own folder."""
+        return self._guarded(lambda: run_file(self._root, str(script), GLOBAL))
+
+    def evaluate(self, text: str) -> str:
+        """Run a console line, and give its result."""
+
+        def in_directory() -> str:
+            with self._tcl.inside(self._directory):
+                try:
+                    return self._tcl.run(text)
+                finally:
+                    self._directory = self._tcl.call_parent("pwd")
+
+        return self._guarded(in_directory)
+
+    def run_program(self, script: str | Path, arguments: Sequence[str]) -> int:
+        """Run a script with arguments, and give its exit status.
+
+        Unless it reads them from `argv`, they are further scripts or commands, as in Lens.
+        """
+        self._tcl.call("::pdp::offer_arguments", str(script), tuple(arguments))
+        self.source(script)
+        for argument in (
+            arguments if self._tcl.call("set", "::pdp::arguments_unread") == "1" else ()
+        ):
+            if self.exit_status is None:
+                is_file = self._tcl.call("file", "isfile", argument) == "1"
+                (self.source if is_file else self.evaluate)(argument)
+        return self.exit_status or 0
+
+    def stop(self) -> None:
+        """End the script or line that is running, and any training in it."""
+        self._tcl.stopping.set()
+
+    @property
+    def simulation(self) -> Simulation | None:
+        """The current network."""
+        return self._root.current.simulation if self._root.current else None
+
+    @property
+    def simulations(self) -> dict[str, Simulation]:
+        return {net.name: net.simulation for net in self._root.nets}
+
+    @property
+    def display(self) -> Display:
+        """The views and graphs asked for. A network's layout is its `unit_layout`."""
+        return self._root.display
+
+    def completions(self, start: str) -> list[str]:
+        """The commands, procs and aliases that begin so."""
+        names = {*self._tcl.split(self._tcl.run(("info", "commands"))), *self._root.aliases}
+        return sorted(name for name in names if name.startswith(start))
+
+    def is_complete(self, text: str) -> bool:
+        """Whether a console line has closed all its brackets and quotes."""
+        return self._tcl.call_parent("info", "complete", text) == "1"
+
+    def _guarded(self, action: Callable[[], str]) -> str:
+        self.exit_status = None
+        self._tcl.stopping.clear()
+        try:
+            return action()
+        except Exit as ended:
+            self.exit_status = ended.status
+            return ""
+
+    def _perform(self, name: str, *words: str) -> object:
+        command = self._commands.get(name) or INTERNAL.get(name)
+        if command is None:
+            raise SimulatorError(f'invalid command name "{name}"')
+        if words == ("-h",) and name in COMMANDS:
+            return COMMANDS["help"](self._root, [name])
+        try:
+            return command(self._root, words)
+        except SimulatorError:
+            if command.is_display and not self._root.display.has_window:
+                return None
+            raise
+
+
+def _print(text: str) -> None:
+    print(text, end="", flush=True)
+
+
+class _Terminal:
+    """A callback for text, as somewhere to write bytes."""
+
+    def __init__(self, output: Callable[[str], object]) -> None:
+        self._output = output
+
+    def write(self, data: bytes) -> None:
+        self._output(data.decode(errors="replace"))
+
+    def flush(self) -> None:
+        pass
+
+    close = flush

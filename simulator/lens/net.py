@@ -1,0 +1,218 @@
+"""A network as scripts know it: a simulation, and what Lens keeps beside one."""
+
+import warnings
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import numpy as np
+
+from simulator.engine.fit import skipped_groups
+from simulator.lens.hooks import Hooks
+from simulator.lens.sets import PIPE, Set
+from simulator.model.arrays import Mask
+from simulator.model.errors import SimulatorError, SimulatorWarning, unknown
+from simulator.model.examples import ExampleSet
+from simulator.model.layout import Unit
+from simulator.model.network import Group, Key, Kind, Network
+from simulator.model.parameters import Level, changed
+from simulator.simulation.simulation import Simulation
+from simulator.simulation.wiring import NewLinks
+
+if TYPE_CHECKING:
+    from simulator.lens.root import Root
+
+Fact = TypeVar("Fact")
+
+
+class Net:
+    def __init__(self, root: "Root", name: str, kind: Kind, intervals: int, ticks: int) -> None:
+        self.root = root
+        self._simulation = Simulation(
+            kind,
+            seed=root.new_seed(),
+            time_intervals=intervals,
+            ticks_per_interval=ticks,
+            cut_off_can_pass=True,
+            lesion_outgoing=False,
+            score_every=0,
+        )
+        self._simulation.title = name
+        self.hooks = Hooks(self._simulation, root.tcl, root.set_named)
+        self.kept: dict[Hashable, Any] = {}  # fields that only scripts care about
+        self.examples_learn = kind is Kind.BOLTZMANN  # the last choice made in doExample
+        self.chosen_history_length: int | None = None
+        self._running: Set | None = None
+        self._new_links: list[NewLinks] = []
+        self._linked: dict[Key, Mask] = {}  # with the new links
+        self._facts: dict[Hashable, Any] = {}
+        self._facts_of: Network | None = None
+
+    @property
+    def name(self) -> str:
+        return self._simulation.title
+
+    @property
+    def simulation(self) -> Simulation:
+        if self._new_links:
+            batches, self._new_links, self._linked = self._new_links, [], {}
+            self._simulation.add_links(batches)
+        return self._simulation
+
+    @property
+    def network(self) -> Network:
+        return self.simulation.network
+
+    def fact(self, name: Hashable, work_out: Callable[[], Fact]) -> Fact:
+        """Something about the network, remembered until that changes."""
+        if self._facts_of is not self._simulation.network:
+            self._facts, self._facts_of = {}, self._simulation.network
+        if name not in self._facts:
+            self._facts[name] = work_out()
+        fact: Fact = self._facts[name]
+        return fact
+
+    def add_links_soon(self, links: NewLinks) -> None:
+        """Scripts add links by the thousand, so they wait until something needs them."""
+        self._simulation.require_idle()
+        changed({}, links.values, Level.PROJECTION)  # refuses a bad value now
+        key, network = links.key, self._simulation.network
+        if key not in self._linked:
+            shape = network.group(key.sender).size, network.group(key.receiver).size
+            old = network.projection(key)
+            self._linked[key] = network.present(old) if old else np.zeros(shape, bool)
+        pairs = np.ix_(links.senders, links.receivers)
+        if self._linked[key][pairs].any():
+            raise SimulatorError(f"Some of those links of {key} already exist.")
+        self._linked[key][pairs] = True
+        self._new_links.append(links)
+
+    # Groups and units, which do not depend on the links that wait
+
+    @property
+    def groups(self) -> Sequence[Group]:
+        return self._simulation.network.groups
+
+    def group(self, name: str) -> Group:
+        return self._simulation.network.group(name)
+
+    def group_number(self, name: str) -> int:
+        return self.groups.index(self.group(name))
+
+    def units_of(self, groups: Iterable[Group]) -> list[Unit]:
+        return [Unit(group.name, number) for group in groups for number in range(group.size)]
+
+    def unit_name(self, unit: Unit) -> str:
+        group = self.group(unit.group)
+        return group.unit_names[unit.number] if group.unit_names else group.address(unit.number)
+
+    def find_unit(self, name: str) -> Unit | None:
+        """By the name that it was given, or else as `group:3`."""
+        if unit := self.fact("named units", self._named_units).get(name):
+            return unit
+        group, _, number = name.rpartition(":")
+        is_address = number.isdecimal() and self._simulation.network.has_group(group)
+        return (
+            Unit(group, int(number))
+            if is_address and int(number) < self.group(group).size
+            else None
+        )
+
+    def unit(self, name: str) -> Unit:
+        if unit := self.find_unit(name):
+            return unit
+        raise unknown("unit", name, map(self.unit_name, self.units_of(self.groups)))
+
+    def _named_units(self) -> dict[str, Unit]:
+        units = self.units_of(group for group in self.groups if group.unit_names)
+        return {self.unit_name(unit): unit for unit in reversed(units)}
+
+    def path_of(self, group: str, unit: int | None = None) -> str:
+        return f"group({self.group_number(group)})" + f".unit({unit})" * (unit is not None)
+
+    # Time
+
+    @property
+    def max_ticks(self) -> int:
+        network = self._simulation.network
+        ticks = network.setting("time_intervals") * network.setting("ticks_per_interval")
+        return int(ticks) + (network.kind is Kind.CONTINUOUS)
+
+    @property
+    def dt(self) -> float:
+        setting = self._simulation.network.setting
+        return float(1 / setting("ticks_per_interval") if setting("dt") is None else setting("dt"))
+
+    @property
+    def history_length(self) -> int:
+        return self.chosen_history_length or self.max_ticks
+
+    def tick_in(self, slot: int, ticks: int) -> int:
+        """Which of an example's ticks is in a slot of the history, a ring; negative if none is."""
+        if (length := self.chosen_history_length) is None:
+            return slot if slot < ticks else -1
+        return slot + (ticks - 1 - slot) // length * length
+
+    # Sets
+
+    @property
+    def training_set(self) -> Set | None:
+        return self.root.find_set(self._simulation.training_set)
+
+    @property
+    def testing_set(self) -> Set | None:
+        return self.root.find_set(self._simulation.testing_set)
+
+    def receive(self, examples: Set) -> None:
+        """Take up a set that is new or has changed."""
+        simulation = self._simulation
+        simulation.put_examples(examples.examples)
+        if examples.mode == PIPE:
+            simulation.suppliers[examples.name] = partial(self._supply, examples)
+        else:
+            simulation.suppliers.pop(examples.name, None)
+        self.install_hooks()
+
+    def install_hooks(self) -> None:
+        sets = [self._running] if self._running else [self.training_set, self.testing_set]
+        self.hooks.install(filter(None, sets))
+
+    @contextmanager
+    def running(self, examples: Set) -> Iterator[Simulation]:
+        """The simulation, ready to run a set."""
+        simulation, outer = self.simulation, self._running
+        self._warn_of_missing_groups(examples)
+        examples.hand_to(simulation)
+        self._running = examples
+        self.install_hooks()
+        try:
+            yield simulation
+        finally:
+            examples.note_current()
+            self._running = outer
+            self.install_hooks()
+
+    def reset(self) -> None:
+        """Draw new weights. Sets stay where they are."""
+        positions = [examples.position for examples in self.root.sets]
+        self.simulation.reset(self.root.new_seed())
+        for examples, position in zip(self.root.sets, positions, strict=True):
+            examples.seek(position)
+        for statistic in ("weightCost", "gradientLinearity"):
+            self.kept.pop(statistic, None)
+
+    def _supply(self, examples: Set, count: int) -> ExampleSet:
+        piped = examples.supply(count)
+        self._warn_of_missing_groups(examples)
+        self.install_hooks()
+        return piped
+
+    def _warn_of_missing_groups(self, examples: Set) -> None:
+        network, named = self._simulation.network, examples.in_use.groups
+        missing = [name for name in named if not network.has_group(name)]
+        if not examples.missing_groups.issuperset(missing):
+            for name, note in zip(missing, skipped_groups(network, examples.in_use), strict=True):
+                if name not in examples.missing_groups:
+                    examples.missing_groups.add(name)
+                    warnings.warn(note, SimulatorWarning, stacklevel=1)

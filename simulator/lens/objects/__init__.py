@@ -1,0 +1,1 @@
+"""The objects that paths such as `hidden.unit(2).output` lead through, and their fields."""

@@ -1,0 +1,187 @@
+"""The fields of an example set, of its examples and events, and of their ranges."""
+
+from collections.abc import Callable
+from dataclasses import fields, replace
+from typing import Any
+
+import numpy as np
+
+from simulator.lens import words
+from simulator.lens.objects.members import Items, Members, Missing, Single, parameter_fields
+from simulator.lens.objects.nodes import EventNode, ExampleNode, RangeNode
+from simulator.lens.sets import PIPE, Set
+from simulator.model.errors import SimulatorError
+from simulator.model.examples import EVERY_UNIT, NO_FIELD, NO_GROUP, TIMES, Defaults
+from simulator.model.parameters import PARAMETERS, Level, changed
+
+DEFAULTS = [field.name for field in fields(Defaults)]
+
+
+def _revise(examples: Set, **changes: Any) -> None:
+    examples.root.revise(examples, replace(examples.examples, **changes))
+
+
+def _edit(examples: Set, array: str, index: int, value: object, column: str | None = None) -> None:
+    """Change one entry of one of a set's arrays, names or procs."""
+    if examples.mode == PIPE:
+        raise SimulatorError("The examples that come out of a pipe cannot be changed.")
+    old = getattr(examples.examples, array)
+    if isinstance(old, np.ndarray):
+        new: Any = old.copy()
+        (new if column is None else new[column])[index] = value
+    elif isinstance(old, tuple):
+        new = (*old[:index], value, *old[index + 1 :])
+    else:
+        new = {number: proc for number, proc in {**old, index: value}.items() if proc}
+    _revise(examples, **{array: new})
+
+
+def _attribute(name: str, read: Callable[[str], object]) -> Single[Set]:
+    return Single(lambda s: getattr(s, name), lambda s, word: setattr(s, name, read(word)))
+
+
+def _default(name: str) -> Single[Set]:
+    def put(examples: Set, word: str) -> None:
+        defaults = replace(examples.examples.defaults, **{name: words.real_or_none(word)})
+        _revise(examples, defaults=defaults)
+
+    return Single(lambda examples: getattr(examples.examples.defaults, name), put)
+
+
+def _set_times(examples: Set, values: dict[str, Any]) -> None:
+    _revise(examples, settings=changed(examples.examples.settings, values, Level.SET))
+
+
+def _place_in_order(examples: Set) -> int:
+    return (examples.position - 1) % max(len(examples.examples), 1) if examples.position else -1
+
+
+SET: Members[Set] = {
+    "name": Single(lambda s: s.name, lambda s, name: s.root.rename_set(s, name)),
+    "num": Single(lambda s: s.root.sets.index(s)),
+    "numExamples": Single(lambda s: len(s.examples)),
+    "numEvents": Single(lambda s: len(s.examples.events)),
+    "example": Items(lambda s: 0 if s.mode == PIPE else len(s.examples), ExampleNode),
+    "currentExample": Single(lambda s: Missing if s.current is None else ExampleNode(s, s.current)),
+    "currentExampleNum": Single(_place_in_order),
+    "proc": Single(lambda s: s.examples.proc, lambda s, proc: _revise(s, proc=proc)),
+    "chooseExample": _attribute("choose_example", str),
+    "pipeLoop": _attribute("pipe_loop", words.flag),
+    **parameter_fields(Level.SET, lambda s, p: s.examples.setting(p.name), _set_times),
+    **{words.camel_case(name): _default(name) for name in DEFAULTS},
+}
+
+
+def _set_frequency(example: ExampleNode, word: str) -> None:
+    if not 0 <= (frequency := words.real(word)) <= float(np.finfo(np.float32).max):
+        raise SimulatorError(f"{word} cannot be a frequency.")
+    _edit(example.set, "frequencies", example.number, frequency)
+
+
+def _events(example: ExampleNode) -> range:
+    return example.set.in_use.events_of(example.number)
+
+
+EXAMPLE: Members[ExampleNode] = {
+    "name": Single(
+        lambda e: e.set.in_use.names[e.number],
+        lambda e, name: _edit(e.set, "names", e.number, name),
+    ),
+    "num": Single(lambda e: 0 if e.set.mode == PIPE else e.number),
+    "set": Single(lambda e: e.set),
+    "numEvents": Single(lambda e: len(_events(e))),
+    "event": Items(lambda e: len(_events(e)), lambda e, i: EventNode(e.set, _events(e)[i])),
+    "frequency": Single(lambda e: e.set.in_use.frequencies.item(e.number), _set_frequency),
+    "proc": Single(
+        lambda e: e.set.in_use.example_procs.get(e.number, ""),
+        lambda e, proc: _edit(e.set, "example_procs", e.number, proc),
+    ),
+}
+
+
+def _event_value(name: str) -> Single[EventNode]:
+    def put(event: EventNode, word: str) -> None:
+        if name in TIMES and words.real_or_none(word) is not None:
+            PARAMETERS[name].checked(word)
+        _edit(event.set, "events", event.number, words.real(word), name)
+
+    return Single(lambda event: event.set.in_use.events[name].item(event.number), put)
+
+
+def _range(examples: Set, first_span: int, end_of_field: int) -> object:
+    return RangeNode(examples, first_span, end_of_field) if first_span < end_of_field else Missing
+
+
+def _first_range(event: EventNode, side: str) -> object:
+    contents = event.set.in_use
+    if (field := contents.events[side].item(event.number)) == NO_FIELD:
+        return Missing
+    return _range(event.set, *contents.span_starts[field : field + 2].tolist())
+
+
+EVENT: Members[EventNode] = {
+    "input": Single(lambda event: _first_range(event, "inputs")),
+    "target": Single(lambda event: _first_range(event, "targets")),
+    **{words.camel_case(name): _event_value(name) for name in (*TIMES, *DEFAULTS)},
+    "proc": Single(
+        lambda event: event.set.in_use.event_procs.get(event.number, ""),
+        lambda event, proc: _edit(event.set, "event_procs", event.number, proc),
+    ),
+}
+
+
+def _entries(node: RangeNode) -> list[tuple[int, int]]:
+    """A sparse range as Lens lists it, where -k ends a span. With each entry goes its span."""
+    entries = []
+    for span, (first, count) in enumerate(node.spans[["first", "count"]].tolist(), node.first_span):
+        entries.append((-1 if count == EVERY_UNIT else first, span))
+        entries += [(-(first + count - 1), span)] * (count > 1)
+    return [] if _first(node, "dense") else entries
+
+
+def _first(node: RangeNode, column: str) -> int:
+    return int(node.spans[column][0])
+
+
+def _dense_size(node: RangeNode) -> int:
+    return _first(node, "count") * _first(node, "dense")
+
+
+def _get_value(node: RangeNode, index: int = 0) -> float:
+    return node.set.in_use.values.item(_first(node, "start") + index)
+
+
+def _set_value(node: RangeNode, index: int, word: str) -> None:
+    _edit(node.set, "values", _first(node, "start") + index, words.real(word))
+
+
+def _move_span(node: RangeNode, span: int, word: str) -> None:
+    if not 0 <= (first := words.integer(word)) < 2**30:
+        raise SimulatorError(f"There can be no unit {word}.")
+    _edit(node.set, "spans", span, first, "first")
+
+
+def _set_entry(node: RangeNode, index: int, word: str) -> None:
+    span = _entries(node)[index][1]
+    if node.set.in_use.spans["count"][span] != 1:
+        raise SimulatorError("Only a unit that is listed singly can be changed.")
+    _move_span(node, span, word)
+
+
+def _group_name(node: RangeNode) -> str:
+    group = _first(node, "group")
+    return "" if group == NO_GROUP else node.set.in_use.groups[group]
+
+
+RANGE: Members[RangeNode] = {
+    "groupName": Single(_group_name),
+    "numUnits": Single(lambda node: _dense_size(node) or len(_entries(node))),
+    "firstUnit": Single(
+        lambda node: _first(node, "first") * _first(node, "dense"),
+        lambda node, word: _move_span(node, node.first_span, word),
+    ),
+    "val": Items(_dense_size, _get_value, _set_value),
+    "value": Single(_get_value, lambda node, word: _set_value(node, 0, word)),
+    "unit": Items(lambda node: len(_entries(node)), lambda n, i: _entries(n)[i][0], _set_entry),
+    "next": Single(lambda n: _range(n.set, n.first_span + len(n.spans), n.end_of_field)),
+}

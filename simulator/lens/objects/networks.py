@@ -1,0 +1,231 @@
+"""The fields of the root, of a network and of a group."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from simulator.engine.live import ELSEWHERE
+from simulator.lens import words
+from simulator.lens.hooks import PROCS
+from simulator.lens.net import Net
+from simulator.lens.objects.members import (
+    Items,
+    Members,
+    Missing,
+    Single,
+    kept_fields,
+    parameter_fields,
+)
+from simulator.lens.objects.nodes import Anything, ExampleNode, GroupNode, UnitNode
+from simulator.lens.root import Root
+from simulator.model.errors import SimulatorError
+from simulator.model.network import Field, Group, Trait
+from simulator.model.parameters import Level, Parameter
+
+TYPE_BITS = {
+    Trait.BIAS: 0,
+    Trait.INPUT: 1,
+    Trait.OUTPUT: 2,
+    Trait.ELMAN: 3,
+    Trait.USE_INPUT_HIST: 20,
+    Trait.USE_OUTPUT_HIST: 21,
+    Trait.USE_TARGET_HIST: 22,
+    Trait.USE_OUT_DERIV_HIST: 23,
+    Trait.BIASED: 24,
+    Trait.RESET_ON_EXAMPLE: 25,
+    Trait.WRITE_OUTPUTS: 29,
+    Trait.FROZEN: 31,
+}
+LESIONED_BIT = 30
+
+ROOT: Members[Root] = {
+    "numNetworks": Single(lambda root: len(root.nets)),
+    "net": Items(lambda root: len(root.nets), lambda root, i: root.nets[i]),
+    "numExampleSets": Single(lambda root: len(root.sets)),
+    "set": Items(lambda root: len(root.sets), lambda root, i: root.sets[i]),
+    "numGraphs": Single(lambda root: len(root.display.graphs)),
+    "graph": Items(lambda root: max(root.display.graphs, default=-1) + 1, lambda *_: Anything()),
+    "root": Single(lambda root: root),
+}
+
+
+def _rename_net(net: Net, name: str) -> None:
+    if net.root.find_net(name) not in (None, net):
+        raise SimulatorError(f"There is already a network '{name}'.")
+    net.simulation.title = name
+
+
+def _network_setting(net: Net, parameter: Parameter) -> object:
+    if parameter.name == "dt":
+        return net.dt
+    if parameter.name == "gain" and (annealed := net.simulation.units.annealed_gain) is not None:
+        return annealed
+    return net.network.setting(parameter.name)
+
+
+def _proc(field: str) -> Single[Net]:
+    def put(net: Net, script: str) -> None:
+        net.hooks.procs.pop(field, None)
+        if script.strip():
+            net.hooks.procs[field] = script
+        net.install_hooks()
+
+    return Single(lambda net: net.hooks.procs.get(field, ""), put)
+
+
+def _total(net: Net, kind: str, group: str | None = None, word: str | None = None) -> float:
+    """An error or a cost. Writing a group's leaves the network's alone, and the other way round."""
+    units = net.simulation.units
+    total, parts = (units.error, units.errors) if kind == "error" else (units.cost, units.costs)
+    if word is not None:
+        change = words.real(word) - total(group)
+        parts[ELSEWHERE] += change if group is None else -change
+        if group is not None:
+            parts[group] += change
+    return float(total(group))
+
+
+def _net_total(kind: str) -> Single[Net]:
+    return Single(lambda net: _total(net, kind), lambda net, word: _total(net, kind, None, word))
+
+
+def _group_total(kind: str) -> Single[GroupNode]:
+    return Single(
+        lambda g: _total(g.net, kind, g.name), lambda g, w: _total(g.net, kind, g.name, w)
+    )
+
+
+def _set_updates(net: Net, word: str) -> None:
+    net.simulation.progress = replace(net.simulation.progress, updates=max(words.integer(word), 0))
+
+
+def _set_correct(net: Net, word: str) -> None:
+    net.simulation.correct_in_batch = words.integer(word)
+
+
+def _units(has_role: Callable[[Group], bool]) -> Items[Net]:
+    def members(net: Net) -> list[UnitNode]:
+        return net.fact(
+            has_role,
+            lambda: [UnitNode(net, *u) for u in net.units_of(filter(has_role, net.groups))],
+        )
+
+    return Items(lambda net: len(members(net)), lambda net, i: members(net)[i])
+
+
+def _current_example(net: Net) -> object:
+    ran = net.simulation.units.examples
+    examples = net.root.find_set(None if ran is None else ran.name)
+    if examples is None or net.simulation.units.example >= len(examples.in_use):
+        return Missing
+    return ExampleNode(examples, net.simulation.units.example)
+
+
+def _event_at(net: Net, slot: int) -> int:
+    events = net.simulation.units.events
+    tick = net.tick_in(slot, len(events))
+    return 0 if tick < 0 else int(events[tick])
+
+
+INPUTS, OUTPUTS = _units(lambda group: group.is_input), _units(lambda group: group.is_output)
+
+NETWORK: Members[Net] = {
+    "name": Single(lambda net: net.name, _rename_net),
+    "num": Single(lambda net: net.root.nets.index(net)),
+    "root": Single(lambda net: net.root),
+    "numGroups": Single(lambda net: len(net.groups)),
+    "group": Items(lambda net: len(net.groups), lambda net, i: GroupNode(net, net.groups[i].name)),
+    "numUnits": Single(lambda net: sum(group.size for group in net.groups)),
+    "numInputs": Single(INPUTS.length),
+    "input": INPUTS,
+    "numOutputs": Single(OUTPUTS.length),
+    "output": OUTPUTS,
+    "numLinks": Single(lambda net: net.network.link_count),
+    "trainingSet": Single(lambda net: net.training_set or Missing),
+    "testingSet": Single(lambda net: net.testing_set or Missing),
+    "currentExample": Single(_current_example),
+    "maxTicks": Single(lambda net: net.max_ticks),
+    "historyLength": Single(lambda net: net.history_length),
+    "exampleHistoryStart": Single(lambda net: 0),
+    "ticksOnExample": Single(lambda net: net.simulation.units.ticks),
+    "currentTick": Single(lambda net: net.simulation.units.tick),
+    "eventHistory": Items(lambda net: net.history_length, _event_at),
+    "totalUpdates": Single(lambda net: net.simulation.progress.updates, _set_updates),
+    "error": _net_total("error"),
+    "outputCost": _net_total("cost"),
+    "numExamplesCorrect": Single(lambda net: net.simulation.correct_in_batch, _set_correct),
+    **parameter_fields(Level.NETWORK, _network_setting, lambda net, v: net.simulation.set(**v)),
+    **kept_fields(
+        lambda net, name: (net, name),
+        weightCost=0.0,
+        gradientLinearity=0.0,
+        autoPlot=True,
+        plotCols=10,
+        plotRows=0,
+        unitCellSize=14,
+        unitCellSpacing=2,
+        linkCellSize=8,
+        linkCellSpacing=0,
+        sigUSR1Proc="",
+        sigUSR2Proc="",
+    ),
+    **{field: _proc(field) for field in PROCS},
+    "outputFileName": Single(lambda net: net.hooks.output_name),
+    "binaryOutputFile": Single(lambda net: net.hooks.output_is_binary),
+}
+
+
+def _rename_group(node: GroupNode, name: str) -> str:
+    """Its units keep their names, and its links their types."""
+    net, group = node.net, node.group
+    if name != group.name:
+        unit_names = tuple(map(net.unit_name, net.units_of([group])))
+        net.simulation.rename_group(group.name, name, keep_types=True)
+        net.simulation.put_group(replace(net.group(name), unit_names=unit_names))
+    return name
+
+
+def _type_mask(node: GroupNode) -> str:
+    bits = [bit for trait, bit in TYPE_BITS.items() if trait in node.group.traits]
+    bits += [LESIONED_BIT] * (node.group.lesioned is not None)
+    mask = sum(1 << bit for bit in bits)
+    return hex(mask) if mask else "0"
+
+
+def _group_setting(node: GroupNode, parameter: Parameter) -> object:
+    inherits = Level.NETWORK in parameter.levels
+    return node.group.settings.get(parameter.name, None if inherits else parameter.default)
+
+
+def _link_count(node: GroupNode, end: str) -> int:
+    network = node.net.network
+    joined = (p for p in network.projections if getattr(p, end) == node.name)
+    return sum(int(network.present(projection).sum()) for projection in joined)
+
+
+def _values(field: Field) -> Items[GroupNode]:
+    def put(node: GroupNode, unit: int, word: str) -> None:
+        node.net.simulation.units.values(node.name, field)[unit] = words.real(word)
+
+    return Items(
+        lambda node: node.group.size,
+        lambda node, unit: node.net.simulation.units.values(node.name, field).item(unit),
+        put,
+    )
+
+
+GROUP: Members[GroupNode] = {
+    "name": Single(lambda node: node.name, _rename_group),
+    "num": Single(lambda node: node.net.group_number(node.name)),
+    "type": Single(_type_mask),
+    "net": Single(lambda node: node.net),
+    "numUnits": Single(lambda node: node.group.size),
+    "unit": Items(lambda node: node.group.size, lambda node, i: UnitNode(*node, i)),
+    "output": _values(Field.OUTPUT),
+    "outputDeriv": _values(Field.OUTPUT_DERIVATIVE),
+    "numIncoming": Single(lambda node: _link_count(node, "receiver")),
+    "numOutgoing": Single(lambda node: _link_count(node, "sender")),
+    "error": _group_total("error"),
+    "outputCost": _group_total("cost"),
+    **parameter_fields(Level.GROUP, _group_setting, lambda g, v: g.net.simulation.set(g.name, **v)),
+    **kept_fields(lambda g, name: (g.net, (g.name, name)), showIncoming=True, showOutgoing=True),
+}

@@ -1,0 +1,102 @@
+"""The objects that have no class elsewhere. Each only says which one it is."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from simulator.lens.net import Net
+from simulator.lens.sets import Set
+from simulator.model.arrays import Records
+from simulator.model.link_order import bundles
+from simulator.model.network import Group, Key
+
+
+class GroupNode(NamedTuple):
+    net: Net
+    name: str
+
+    @property
+    def group(self) -> Group:
+        return self.net.group(self.name)
+
+
+class LinkNode(NamedTuple):
+    net: Net
+    key: Key
+    sender: int
+    receiver: int
+
+
+class LinkMemory(LinkNode):
+    """What a link keeps from earlier updates."""
+
+
+class BlockNode(NamedTuple):
+    """A run of one unit's links, of one type, from consecutive units of one group."""
+
+    net: Net
+    key: Key
+    senders: range
+    receiver: int
+    links_before: int
+
+
+class UnitNode(NamedTuple):
+    net: Net
+    group: str
+    number: int
+
+    @property
+    def blocks(self) -> list[BlockNode]:
+        network = self.net.network
+
+        def find() -> list[BlockNode]:
+            found, before = [], 0
+            for projection, senders in bundles(network, network.group(self.group), self.number):
+                for run in np.split(senders, np.flatnonzero(np.diff(senders) > 1) + 1):
+                    units = range(run[0], run[-1] + 1)
+                    found.append(BlockNode(self.net, projection.key, units, self.number, before))
+                    before += len(units)
+            return found
+
+        return self.net.fact(("blocks", self.group, self.number), find)
+
+    @property
+    def link_count(self) -> int:
+        return sum(block.links_before + len(block.senders) for block in self.blocks[-1:])
+
+    def link(self, number: int) -> LinkNode:
+        block = next(block for block in reversed(self.blocks) if block.links_before <= number)
+        sender = block.senders[number - block.links_before]
+        return LinkNode(self.net, block.key, sender, self.number)
+
+
+@dataclass(frozen=True)
+class ExampleNode:
+    set: Set
+    number: int
+
+
+@dataclass(frozen=True)
+class EventNode:
+    set: Set
+    number: int  # counted through the set
+
+
+@dataclass(frozen=True)
+class RangeNode:
+    set: Set
+    first_span: int
+    end_of_field: int
+
+    @property
+    def spans(self) -> Records:
+        """A view of those that it was written as."""
+        spans = self.set.in_use.spans[self.first_span : self.end_of_field]
+        return spans[: 1 + int(np.append(spans["opens"][1:], True).argmax())]
+
+
+@dataclass(frozen=True)
+class Anything:
+    """A graph or a trace: it has whatever field is asked for, and forgets what is written."""

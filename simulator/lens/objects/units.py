@@ -1,0 +1,156 @@
+"""The fields of a unit, of a block of its links, and of one link."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from simulator.lens import selection, words
+from simulator.lens.objects.members import Items, Members, Single, parameter_fields
+from simulator.lens.objects.nodes import BlockNode, GroupNode, LinkMemory, LinkNode, UnitNode
+from simulator.model.arrays import Floats
+from simulator.model.errors import SimulatorError
+from simulator.model.layout import Unit
+from simulator.model.network import Field, Trait, gain_key
+from simulator.model.parameters import Level, Parameter
+
+
+def _entry(values_of: Callable[[UnitNode], Floats]) -> Single[UnitNode]:
+    def put(unit: UnitNode, word: str) -> None:
+        values_of(unit)[unit.number] = words.real(word)
+
+    return Single(lambda unit: values_of(unit).item(unit.number), put)
+
+
+def _value(field: Field) -> Single[UnitNode]:
+    return _entry(lambda unit: unit.net.simulation.units.values(unit.group, field))
+
+
+def _history(field: Field) -> Items[UnitNode]:
+    """Slots that the example did not reach read 0."""
+
+    def get(unit: UnitNode, slot: int) -> float:
+        net, group, number = unit
+        values = net.simulation.units.history(group, field)
+        tick = net.tick_in(slot, len(values))
+        return values.item(tick, number) if tick >= 0 else 0.0
+
+    def put(unit: UnitNode, slot: int, word: str) -> None:
+        values = unit.net.simulation.units.history(unit.group, field)
+        if (tick := unit.net.tick_in(slot, len(values))) >= 0:
+            values[tick, unit.number] = words.real(word)
+
+    return Items(lambda unit: unit.net.history_length, get, put)
+
+
+def _gains(unit: UnitNode, kind: str) -> Floats:
+    """Without ADAPTIVE_GAIN a unit's own gain has no effect, and is only remembered."""
+    net, group = unit.net, unit.net.group(unit.group)
+    if Trait.ADAPTIVE_GAIN in group.traits:
+        return np.asarray(net.simulation.links.of(gain_key(group.name), kind)[0])
+    start = np.full(group.size, net.network.setting("gain", group) * (kind == "weight"), "f4")
+    return np.asarray(net.kept.setdefault((group.name, group.size, kind), start))
+
+
+def _rename(unit: UnitNode, name: str) -> None:
+    net, group = unit.net, unit.net.group(unit.group)
+    names = list(group.unit_names or map(group.address, range(group.size)))
+    names[unit.number] = name
+    net.simulation.put_group(replace(group, unit_names=tuple(names)))
+
+
+def _dt_scales(unit: UnitNode) -> Floats:
+    group = unit.net.group(unit.group)
+    return np.ones(group.size, np.float32) if group.unit_dt_scales is None else group.unit_dt_scales
+
+
+def _set_dt_scale(unit: UnitNode, word: str) -> None:
+    scales = _dt_scales(unit).copy()
+    scales[unit.number] = _finite(word)
+    unit.net.simulation.put_group(replace(unit.net.group(unit.group), unit_dt_scales=scales))
+
+
+def _finite(word: str) -> float:
+    if not abs(value := words.real(word)) <= float(np.finfo(np.float32).max):
+        raise SimulatorError(f"It must be a finite number, not '{word}'.")
+    return value
+
+
+def _outgoing_count(unit: UnitNode) -> int:
+    network = unit.net.network
+    outgoing = network.outgoing(network.group(unit.group))
+    return sum(int(network.present(projection)[unit.number].sum()) for projection in outgoing)
+
+
+UNIT: Members[UnitNode] = {
+    "name": Single(lambda unit: unit.net.unit_name(Unit(unit.group, unit.number)), _rename),
+    "num": Single(lambda unit: unit.number),
+    "group": Single(lambda unit: GroupNode(unit.net, unit.group)),
+    "input": _value(Field.INPUT),
+    "externalInput": _value(Field.EXTERNAL),
+    "output": _value(Field.OUTPUT),
+    "target": _value(Field.TARGET),
+    "adjustedTarget": _entry(lambda unit: unit.net.simulation.units.adjusted_targets(unit.group)),
+    "inputDeriv": _value(Field.INPUT_DERIVATIVE),
+    "outputDeriv": _value(Field.OUTPUT_DERIVATIVE),
+    "gain": _entry(lambda unit: _gains(unit, "weight")),
+    "gainDeriv": _entry(lambda unit: _gains(unit, "gradient")),
+    "dtScale": Single(lambda unit: _dt_scales(unit).item(unit.number), _set_dt_scale),
+    "inputHistory": _history(Field.INPUT),
+    "outputHistory": _history(Field.OUTPUT),
+    "targetHistory": _history(Field.TARGET),
+    "outputDerivHistory": _history(Field.OUTPUT_DERIVATIVE),
+    "numIncoming": Single(lambda unit: unit.link_count),
+    "numOutgoing": Single(_outgoing_count),
+    "numBlocks": Single(lambda unit: len(unit.blocks)),
+    "block": Items(lambda unit: len(unit.blocks), lambda unit, i: unit.blocks[i]),
+    "incoming": Items(lambda unit: unit.link_count, UnitNode.link),
+    "incoming2": Items(lambda unit: unit.link_count, lambda unit, i: LinkMemory(*unit.link(i))),
+}
+
+
+def _link_value(kind: str) -> Single[LinkNode]:
+    def get(link: LinkNode) -> float:
+        return link.net.simulation.links.of(link.key, kind).item(link.sender, link.receiver)
+
+    def put(link: LinkNode, word: str) -> None:
+        links = link.net.simulation.links
+        links.of(link.key, kind)[link.sender, link.receiver] = _finite(word)
+        links.touch()
+
+    return Single(get, None if kind == "gradient" else put)
+
+
+LINK: Members[LinkNode] = {"weight": _link_value("weight"), "deriv": _link_value("gradient")}
+LINK_MEMORY: Members[LinkNode] = {
+    "lastWeightDelta": _link_value("change"),
+    "lastValue": _link_value("rate"),
+}
+
+
+def _block_setting(block: BlockNode, parameter: Parameter) -> object:
+    network = block.net.network
+    projection = network.projection(block.key)
+    assert projection is not None
+    own = projection.link_settings.get(parameter.name, np.float32("nan"))
+    value = np.broadcast_to(own, network.shape(projection)).item(block.senders[0], block.receiver)
+    return projection.settings.get(parameter.name) if math.isnan(value) else value
+
+
+def _set_block(block: BlockNode, values: dict[str, Any]) -> None:
+    links = selection.links(
+        block.net.network,
+        into=[Unit(block.key.receiver, block.receiver)],
+        out_of=[Unit(block.key.sender, sender) for sender in block.senders],
+        type=block.key.type,
+    )
+    block.net.simulation.set(links, **values)
+
+
+BLOCK: Members[BlockNode] = {
+    "numUnits": Single(lambda block: len(block.senders)),
+    "unit": Single(lambda block: UnitNode(block.net, block.key.sender, block.senders[0])),
+    **parameter_fields(Level.PROJECTION, _block_setting, _set_block),
+}

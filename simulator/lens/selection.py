@@ -1,0 +1,54 @@
+"""From the groups, units and link types that a command names to the sites that it acts on."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from simulator.model.arrays import Mask
+from simulator.model.layout import Unit
+from simulator.model.network import Group, Network
+from simulator.model.sites import Links, Units
+
+Members = Iterable[Group | Unit]
+
+
+def units(network: Network, members: Members) -> list[Units]:
+    return [Units(network.group(name), mask) for name, mask in _masks(network, members).items()]
+
+
+def receivers(
+    network: Network, groups: Sequence[Group] | None, single_units: Sequence[Unit] | None
+) -> Members:
+    """What -group and -unit pick. With neither, that is the whole network."""
+    if groups is None and single_units is None:
+        return network.groups
+    return [*(groups or ()), *(single_units or ())]
+
+
+def links(
+    network: Network,
+    *,
+    into: Members | None = None,
+    out_of: Members | None = None,
+    type: str | None = None,
+) -> list[Links]:
+    """What is left out does not narrow the choice."""
+    sending, receiving = (
+        _masks(network, network.groups if members is None else members)
+        for members in (out_of, into)
+    )
+    return [
+        Links(p, network.present(p) & sending[p.sender][:, None] & receiving[p.receiver])
+        for p in network.projections
+        if p.sender in sending and p.receiver in receiving and type in (None, p.key.type)
+    ]
+
+
+def _masks(network: Network, members: Members) -> dict[str, Mask]:
+    masks: dict[str, Mask] = {}
+    for member in members:
+        name, chosen = (member.name, slice(None)) if isinstance(member, Group) else member
+        if name not in masks:
+            masks[name] = np.zeros(network.group(name).size, bool)
+        masks[name][chosen] = True
+    return masks

@@ -1,0 +1,69 @@
+"""Opening anything that describes a network, Lens scripts included."""
+
+import atexit
+import os
+import threading
+from collections.abc import Callable
+from contextlib import ExitStack
+from pathlib import Path
+from zipfile import is_zipfile
+
+from simulator.formats.bundled import bundled_folders
+from simulator.formats.files import failing_to, locate
+from simulator.model.errors import SimulatorError
+from simulator.model.snapshot import DEFAULT_SEED
+from simulator.simulation import loading, seeds
+from simulator.simulation.simulation import Simulation
+from simulator.simulation.state import FilePath
+
+NOT_SCRIPTS = {".toml", ".pdp", ".ex", ".bex", ".wt", ".csv", ".tsv", ".xls"}
+
+
+def load(
+    source: FilePath,
+    seed: int | None = None,
+    *,
+    trust: bool = False,
+    output: Callable[[str], object] | None = None,
+) -> Simulation:
+    """Open a bundled example by name, a `model.toml` or its folder, a project or a Lens script.
+
+    A `seed` starts afresh. Without one, a project goes on from where it was saved.
+
+    A script is run, and gives its current network; its hooks work in this thread. Unless you
+    `trust` it, it can only read its own folder. What it prints goes to `output`, if given.
+    """
+    if not is_script(source):
+        return loading.load(source, seed)
+    from simulator.lens.interpreter import Interpreter
+
+    first_seed = DEFAULT_SEED if seed is None else seeds.checked(seed)
+    with ExitStack() as cleanup:
+        interpreter = cleanup.enter_context(
+            Interpreter(Path(source).parent, trusted=trust, seed=first_seed, output=output)
+        )
+        interpreter.source(Path(source))
+        if interpreter.exit_status:
+            raise SimulatorError(f"{source} exited with status {interpreter.exit_status}.")
+        if (simulation := interpreter.simulation) is None:
+            raise SimulatorError(f"{source} leaves no current network.")
+        if simulation.attached_code():
+            later = cleanup.pop_all()
+            if threading.current_thread() is threading.main_thread():  # where exit handlers run
+                atexit.register(later.close)
+    if seed is not None:
+        simulation.reset(seed)
+    return simulation
+
+
+def is_script(source: FilePath) -> bool:
+    """Scripts can be called anything, so it is one unless it is plainly something else."""
+    path = locate(Path(source))
+    with failing_to("read", path):
+        is_other = path.suffix.lower() in NOT_SCRIPTS or os.fspath(source) in bundled_folders()
+        return path.is_file() and not is_other and not is_zipfile(path)
+
+
+def starts_afresh(source: FilePath) -> bool:
+    """Whether its weights are just drawn, rather than left by training or set by a script."""
+    return not is_script(source) and loading.is_model(loading.find_source(source))
