@@ -86,7 +86,7 @@ def decision_map(
         [healed.outputs(name, examples.name, 0, field=Field.EXTERNAL) for name in inputs]
     )
     targets = healed.outputs(shown, examples.name, field=Field.TARGET)
-    axes = _axes(ranges, points, resolution, margin=0.25)
+    axes = axes_around(ranges, points, resolution, margin=0.25)
 
     at_rest = tuple(replace(g, traits=g.traits | {Trait.RESET_ON_EXAMPLE}) for g in groups)
     simulation = copy_of(replace(snapshot, network=replace(snapshot.network, groups=at_rest)))
@@ -115,15 +115,15 @@ def error_surface(
     What `cancel` leaves undone is NaN.
     """
     simulation, cancel, links = faithful_copy(source), cancel or Event(), listed(links)
-    chosen, name = _single_links(simulation, links), simulation.examples(on).name
+    chosen, name = single_links(simulation, links), simulation.examples(on).name
     walker = copy_of(simulation)
     if not others_learn:
         walker.freeze()
         walker.thaw(chosen)
     updates = walker.get("num_updates") if updates is None else updates
-    made, path, path_errors, stopped_by = _walk(walker, chosen, name, updates, cancel)
+    made, path, path_errors, stopped_by = walk(walker, chosen, name, updates, cancel)
 
-    axes = _axes(ranges, path, resolution, margin=1.0)
+    axes = axes_around(ranges, path, resolution, margin=1.0)
     errors, mistakes = np.full((2, *map(len, axes)), np.nan)
     for place in np.ndindex(errors.shape):
         if cancel.is_set():
@@ -135,7 +135,7 @@ def error_surface(
     return ErrorSurface(name, links, axes, errors, mistakes, path, made, path_errors, stopped_by)
 
 
-def _single_links(simulation: Simulation, addresses: Sequence[str]) -> list[sites.Links]:
+def single_links(simulation: Simulation, addresses: Sequence[str]) -> list[sites.Links]:
     if not 1 <= len(addresses) <= 2:
         raise SimulatorError("An error surface is over one weight or two.")
     chosen = []
@@ -151,7 +151,7 @@ def _single_links(simulation: Simulation, addresses: Sequence[str]) -> list[site
     return chosen
 
 
-def _walk(
+def walk(
     walker: Simulation, chosen: list[sites.Links], on: str, updates: object, cancel: Event
 ) -> tuple[Integers, Doubles, Doubles, Stop | None]:
     """Train, noting the weights and the error at each checkpoint."""
@@ -174,7 +174,7 @@ def _walk(
     return np.array(made), np.array(path), np.array(errors), stopped_by
 
 
-def _axes(
+def axes_around(
     ranges: Sequence[Range] | None, points: np.ndarray, resolution: int, margin: float
 ) -> tuple[Doubles, ...]:
     """By default they enclose the points, with a margin in proportion to their spread."""

@@ -1,0 +1,177 @@
+"""Gradient descent on one weight, with the others held: one path, and where every start ends."""
+
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from threading import Event
+
+import numpy as np
+
+from simulator.engine.results import Stop
+from simulator.model.arrays import Integers
+from simulator.model.parameters import PARAMETERS
+from simulator.model.words import count
+from simulator.studies.bands import Doubles
+from simulator.studies.sources import Source, faithful_copy
+from simulator.studies.surfaces import Range, axes_around, single_links
+
+FLAT = 1e-4  # a slope under this counts as none; float32 can stall above 1e-6
+SAME_PLACE = 2  # decimal places
+UNSETTLED, DIVERGED, NOT_TRIED = -1, -2, -3
+STEPS_IN_VIEW = 4  # of a path that diverges
+STEPS_AT_ONCE = 100
+
+
+class Fate(StrEnum):
+    SETTLED = "settled"
+    UNSETTLED = "unsettled"
+    DIVERGED = "diverged"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Descent:
+    on: str
+    link: str
+    axis: Doubles  # values of the weight
+    errors: Doubles  # at each of them
+    path: Doubles  # the weight at the start, and after each step
+    path_errors: Doubles
+    fate: Fate
+
+    @property
+    def steps(self) -> int:
+        return len(self.path) - 1
+
+    @property
+    def turns(self) -> int:
+        """How often a step went back the way that the last one came."""
+        directions = np.sign(np.diff(self.path))
+        return int((directions[1:] * directions[:-1] < 0).sum())
+
+    @property
+    def explanation(self) -> str:
+        start, steps = f"From {self.path[0]:.4g}", count(self.steps, "step")
+        return {
+            Fate.SETTLED: f"{start} it settled at {round(self.path[-1], 3) + 0:g} after {steps}.",
+            Fate.UNSETTLED: f"{start} it had not settled after {steps}.",
+            Fate.DIVERGED: f"{start} it diverged: the numbers overflowed after {steps}.",
+        }[self.fate]
+
+    def __repr__(self) -> str:
+        return f"Descent({self.link}: {self.explanation})"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Basins:
+    on: str
+    link: str
+    starts: Doubles
+    errors: Doubles  # at each start
+    places: Doubles  # where some start settled, in rising order
+    ends: Integers  # for each start: one of `places`, or UNSETTLED, DIVERGED or NOT_TRIED
+
+    def __repr__(self) -> str:
+        return f"Basins({self.link} settles in {count(len(self.places), 'place')})"
+
+
+def descent(
+    source: Source,
+    link: str,
+    on: str | None = None,
+    *,
+    start: float | None = None,
+    updates: int | None = None,
+    span: Range | None = None,
+    resolution: int = 201,
+    offset: float = 0,
+    cancel: Event | None = None,
+) -> Descent:
+    """Every step of one weight, until the slope is flat. `offset` is added to each error."""
+    walker = _Walker(source, link, on, updates, cancel)
+    path = [walker.begin_at(walker.weight if start is None else start)]
+    path += walker.strides(1)
+    shown = np.array(path[: STEPS_IN_VIEW if walker.fate is Fate.DIVERGED else None])
+    (axis,) = axes_around(span and [span], shown[:, None], resolution, margin=0.5)
+    errors, path_errors = (walker.errors_at(weights) + offset for weights in (axis, np.array(path)))
+    return Descent(walker.on, link, axis, errors, np.array(path), path_errors, walker.fate)
+
+
+def basins(
+    source: Source,
+    link: str,
+    on: str | None = None,
+    *,
+    span: Range = (-3, 3),
+    resolution: int = 121,
+    updates: int | None = None,
+    cancel: Event | None = None,
+) -> Basins:
+    """Descend from evenly spaced starts, and note where each ends."""
+    walker = _Walker(source, link, on, updates, cancel)
+    (starts,) = axes_around([span], np.zeros((1, 1)), resolution, margin=0)
+    ends, rests = np.full(len(starts), NOT_TRIED), np.full(len(starts), np.nan)
+    for number, start in enumerate(starts):
+        walker.begin_at(start)
+        deque(walker.strides(STEPS_AT_ONCE), maxlen=0)
+        if walker.cancel.is_set():
+            break
+        ends[number] = DIVERGED if walker.fate is Fate.DIVERGED else UNSETTLED
+        if walker.fate is Fate.SETTLED:
+            rests[number] = round(walker.weight, SAME_PLACE) + 0
+    settled = ~np.isnan(rests)
+    places, ends[settled] = np.unique(rests[settled], return_inverse=True)
+    return Basins(walker.on, link, starts, walker.errors_at(starts), places, ends)
+
+
+class _Walker:
+    """A copy in which one weight learns from the whole set, and no criterion stops it."""
+
+    def __init__(
+        self, source: Source, link: str, on: str | None, updates: int | None, cancel: Event | None
+    ) -> None:
+        simulation = self._simulation = faithful_copy(source)
+        (self._link,) = single_links(simulation, [link])
+        self.on, self.cancel = simulation.examples(on).name, cancel or Event()
+        self.fate = Fate.UNSETTLED
+        most = simulation.get("num_updates") if updates is None else updates
+        self._most = int(PARAMETERS["num_updates"].checked(most))
+        simulation.freeze()
+        simulation.thaw([self._link])
+        simulation.set(batch_size=0, min_crit_batches=0, score_every=0)
+
+    @property
+    def weight(self) -> float:
+        return self._value("weight")
+
+    def begin_at(self, start: float) -> float:
+        self._simulation.reset()
+        self._simulation.set_weights([self._link], start)
+        return self.weight
+
+    def strides(self, steps: int) -> Iterator[float]:
+        """The weight after every so many steps. When they are over, `fate` says why."""
+        self.fate = Fate.UNSETTLED
+        for made in range(0, self._most, steps):
+            if self.cancel.is_set():
+                return
+            run = self._simulation.train(min(steps, self._most - made), self.on)
+            if run.stopped_by is Stop.DIVERGED:
+                self.fate = Fate.DIVERGED
+                return
+            # The slope is from before the last step, and momentum can carry it over a flat spot.
+            if abs(self._value("gradient")) < FLAT and abs(self._value("change")) < FLAT:
+                self.fate = Fate.SETTLED
+                return
+            yield self.weight
+
+    def errors_at(self, weights: Doubles) -> Doubles:
+        errors = np.empty(len(weights))
+        for number, weight in enumerate(weights):
+            self._simulation.set_weights([self._link], weight)
+            errors[number] = self._simulation.test(self.on).error
+        return errors
+
+    def _value(self, field: str) -> float:
+        values = self._simulation.links.of(self._link.projection.key, field)
+        return float(values[self._link.chosen].item())

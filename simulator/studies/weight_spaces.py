@@ -1,0 +1,163 @@
+"""The two pictures of a unit with two inputs.
+
+In pattern space an example is a point and the weights are a line. In weight space it is the other
+way round: the weights are a point, and each example allows one side of a line.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from threading import Event
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from simulator.model import sites
+from simulator.model.arrays import Integers, Mask
+from simulator.model.errors import SimulatorError
+from simulator.model.network import Field
+from simulator.model.words import count
+from simulator.simulation.simulation import Simulation
+from simulator.studies.bands import Doubles
+from simulator.studies.rules import Rule
+from simulator.studies.sources import Source, faithful_copy
+from simulator.studies.surfaces import Range, axes_around, single_links, walk
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class WeightSpace:
+    on: str
+    unit: str
+    links: tuple[str, ...]  # the addresses of the two weights and of the bias, if there is one
+    weights: Doubles  # the two weights, then the bias
+    labels: tuple[str, ...]  # of the examples
+    points: Doubles  # examples x 2
+    sides: Integers  # 1 where the unit should be on, -1 off, and 0 without a target
+    limits: Doubles  # the lowest and the highest value to show of each of the two weights
+    path: Doubles  # points x 3: where training takes the weights from here
+    path_updates: Integers
+
+    @property
+    def half_planes(self) -> Doubles:
+        """Each example's z = side × (x₁, x₂, 1). It allows the weights with w·z > 0."""
+        return np.column_stack([self.points, np.ones(len(self.points))]) * self.sides[:, None]
+
+    @property
+    def margins(self) -> Doubles:
+        """Each example's w·z."""
+        return self.half_planes @ self.weights
+
+    @property
+    def mistakes(self) -> Mask:
+        return (self.margins <= 0) & (self.sides != 0)
+
+    @property
+    def region(self) -> Doubles:
+        """The corners, anticlockwise, of the solutions within `limits` at the present bias."""
+        (left, right), (bottom, top) = self.limits
+        corners = np.array([[left, bottom], [right, bottom], [right, top], [left, top]])
+        for z in self.half_planes[self.sides != 0]:
+            corners = _clipped(corners, corners @ z[:2] + z[2] * self.weights[2])
+        return corners
+
+    @property
+    def share(self) -> float:
+        """How much of the picture the region covers."""
+        x, y = self.region.T
+        area = (x @ np.roll(y, -1) - y @ np.roll(x, -1)) / 2
+        return float(area / np.diff(self.limits).prod())
+
+    def moved(self, weights: ArrayLike | None = None, points: ArrayLike | None = None) -> Self:
+        """The picture with other weights or points. It runs nothing, so it can follow a drag."""
+        return replace(
+            self,
+            weights=np.array(self.weights if weights is None else weights, float),
+            points=np.array(self.points if points is None else points, float),
+        )
+
+    def __repr__(self) -> str:
+        mistakes = count(int(self.mistakes.sum()), "mistake")
+        return f"WeightSpace({self.unit} on {self.on!r}, {mistakes})"
+
+
+def weight_space(
+    source: Source,
+    unit: str | None = None,
+    on: str | None = None,
+    *,
+    ranges: Sequence[Range] | None = None,
+    updates: int = 0,
+    cancel: Event | None = None,
+) -> WeightSpace:
+    """Both pictures of a unit, by default the first output, and the path of so many updates."""
+    simulation = faithful_copy(source)
+    network, examples = simulation.network, simulation.examples(on)
+    found, unit = _one_unit(simulation, unit)
+    group, senders, bias = found.group.name, *_senders(simulation, found, unit)
+    points = [simulation.outputs(name, examples.name)[:, number] for name, number in senders]
+    targets = simulation.outputs(group, examples.name, field=Field.TARGET)[:, found.chosen]
+    sides = np.nan_to_num(2 * Rule("threshold").essence(network, found, targets)[:, 0] - 1)
+
+    links = tuple(f"{name}:{number}->{unit}" for name, number in [*senders, *bias])
+    chosen = [link for address in links for link in single_links(simulation, [address])]
+    made, path, _, _ = walk(simulation, chosen, examples.name, updates, cancel or Event())
+    path = np.pad(path, [(0, 0), (0, 3 - len(links))])
+    reach = max(abs(path).max(), 1)  # the origin is in the middle, as only direction matters
+    limits = np.array(axes_around(ranges, np.outer([-reach, reach], [1, 1]), 2, margin=0.5))
+    return WeightSpace(
+        examples.name,
+        unit,
+        links,
+        path[0],
+        tuple(map(examples.label, range(len(examples)))),
+        np.column_stack(points).astype(float),
+        sides.astype(np.int64),
+        limits,
+        path,
+        made,
+    )
+
+
+Sender = tuple[str, int]
+
+
+def _one_unit(simulation: Simulation, address: str | None) -> tuple[sites.Units, str]:
+    network = simulation.network
+    address = address or next((f"{g.name}:0" for g in network.groups if g.is_output), None)
+    if address is None:
+        raise SimulatorError("A weight space needs an output unit, and this network has none.")
+    found = sites.find_units(network, address)
+    if (size := int(found.chosen.sum())) != 1:
+        raise SimulatorError(f"'{address}' is {count(size, 'unit')}. Name one, as in output:0.")
+    return found, f"{found.group.name}:{found.chosen.argmax()}"
+
+
+def _senders(
+    simulation: Simulation, found: sites.Units, unit: str
+) -> tuple[list[Sender], list[Sender]]:
+    """The two units that it listens to, and the bias if it has one."""
+    network, senders, bias = simulation.network, list[Sender](), list[Sender]()
+    for links in sites.links_at(network, unit):
+        sender = network.group(links.projection.key.sender)
+        working = (links.chosen & ~network.silenced(links.projection))[:, found.chosen]
+        (bias if sender.is_bias else senders).extend(
+            (sender.name, number) for number in np.flatnonzero(working).tolist()
+        )
+    if len(senders) != 2 or len(bias) > 1:
+        raise SimulatorError(
+            f"A weight space needs a unit with two inputs, and {unit} has {len(senders)}."
+        )
+    return senders, bias
+
+
+def _clipped(corners: Doubles, heights: Doubles) -> Doubles:
+    """The part of a convex polygon where a linear function, given at its corners, is positive."""
+    kept = []
+    for here in range(len(corners)):
+        after = (here + 1) % len(corners)
+        if heights[here] > 0:
+            kept.append(corners[here])
+        if (heights[here] > 0) != (heights[after] > 0):
+            along = heights[here] / (heights[here] - heights[after])
+            kept.append(corners[here] + along * (corners[after] - corners[here]))
+    return np.reshape(kept, (-1, 2))
