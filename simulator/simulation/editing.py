@@ -9,11 +9,30 @@ import numpy as np
 from simulator.model import sites
 from simulator.model.arrays import Integers
 from simulator.model.errors import SimulatorError, located
+from simulator.model.snapshot import KeptWeights
 from simulator.simulation import resizing, retyping, structure, wiring
 from simulator.simulation.building import Building
 
 
 class Editing(Building):
+    def rename_group(self, old: str, new: str, *, keep_types: bool = False) -> None:
+        """Rename a group, also where sets and kept weights name it."""
+        super().rename_group(old, new, keep_types=keep_types)
+        self.sets = {
+            name: replace(examples, groups=tuple(new if g == old else g for g in examples.groups))
+            if old in examples.groups and new not in examples.groups
+            else examples
+            for name, examples in self.sets.items()
+        }
+        self.kept_weights = {
+            name: KeptWeights(
+                tuple(
+                    (structure.renamed_key(key, old, new, keep_types), w) for key, w in kept.blocks
+                )
+            )
+            for name, kept in self.kept_weights.items()
+        }
+
     def resize_group(self, name: str, size: int) -> None:
         """Add units at the end, or take them from there. A context follows its source."""
         had = self.network.group(name).size

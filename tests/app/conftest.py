@@ -1,5 +1,7 @@
 import numpy as np
 import pytest
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QApplication
 
 import simulator
 from simulator.app.shell.preferences import Preferences
@@ -23,6 +25,7 @@ def user(qtbot, tmp_path, compiled):
     window.show_project(None)
     window.close()
     window.deleteLater()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     assert not fault
 
 

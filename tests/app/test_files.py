@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QLineEdit, QMessageBox
+from PySide6.QtWidgets import QApplication, QLabel, QMessageBox
 
 import simulator
 from simulator.formats.bundled import EXAMPLES
@@ -14,20 +14,8 @@ from tests.app.user import LEFT, NO_KEYS, same_weights
 Answer = QMessageBox.StandardButton
 
 
-def dialog(user, kind):
-    user.wait_for(lambda: isinstance(QApplication.activeModalWidget(), kind))
-    return QApplication.activeModalWidget()
-
-
 def answer(user, button):
-    user.click(dialog(user, QMessageBox).button(button))
-
-
-def save_as(user, path):
-    name = dialog(user, QFileDialog).findChild(QLineEdit, "fileNameEdit")
-    name.setText(str(path))
-    QTest.keyClick(name, Qt.Key.Key_Return)
-    user.settle()
+    user.click(user.dialog(QMessageBox).button(button))
 
 
 def test_a_saved_project_reopens_from_recent_and_goes_on_exactly(on_off, tmp_path):
@@ -35,7 +23,7 @@ def test_a_saved_project_reopens_from_recent_and_goes_on_exactly(on_off, tmp_pat
     user.tool("train")
     assert user.window.isWindowModified()
     user.press("Ctrl+S")
-    save_as(user, tmp_path / "mine")
+    user.name_file(tmp_path / "mine")
     user.come_back()
     assert user.window.windowTitle().startswith("mine")
     assert not user.window.isWindowModified()
@@ -61,7 +49,7 @@ def test_closing_unsaved_work_asks_first(on_off, tmp_path):
     assert user.snapshot.progress.updates == 500
     user.window.close()
     answer(user, Answer.Save)
-    save_as(user, tmp_path / "kept.pdp")
+    user.name_file(tmp_path / "kept.pdp")
     assert not user.window.isVisible()
     assert simulator.load(tmp_path / "kept.pdp").progress.updates == 500
 
@@ -123,7 +111,7 @@ def test_the_notes_of_an_example_file_are_shown(user, tmp_path):
 def test_a_fault_in_an_event_handler_is_an_exception_and_not_a_crash(on_off, monkeypatch):
     canvas = on_off.views.network.canvas
     with monkeypatch.context() as patch, pytest.raises(IndexError):
-        patch.setattr(canvas, "part_at", lambda point: [][0])
+        patch.setattr(canvas, "press", lambda point: [][0])
         QTest.mousePress(canvas, LEFT)
     QTest.mouseRelease(canvas, LEFT)
 

@@ -16,19 +16,18 @@ from tests.app.user import links, same_weights
 
 def test_train_step_through_lesion_and_undo(user):
     user.open("on-off")
-    assert user.views.error_plot.invitation.isVisible()
+    assert not user.views.error_plot.plot.lines
     user.tool("train")
-    _, errors = user.views.error_plot.curve.getData()
+    errors = user.views.error_plot.plot.lines[0].curve.values
     assert len(errors) == 500
     assert errors[-1] < 0.7 * errors[0]
-    assert not user.views.error_plot.invitation.isVisible()
 
     user.tool("undo")
     user.tab("Units")
     units = user.views.units
     for example in range(6):
         assert user.document.frame.trace.example == example
-        assert units.timeline.axis.bands[1].event.ending is Ending.SKIPPED
+        assert units.timeline.picture.axis.bands[1].event.ending is Ending.SKIPPED
         assert "Event 0 ran out of time" in units.sentence.text()
         assert "Event 1 was skipped" in units.sentence.text()
         user.press("Down")
@@ -39,7 +38,7 @@ def test_train_step_through_lesion_and_undo(user):
             break
     else:
         pytest.fail(f"Training never stopped itself: {user.status}")
-    assert [band.event.passed for band in units.timeline.axis.bands] == [True, True]
+    assert [band.event.passed for band in units.timeline.picture.axis.bands] == [True, True]
     assert "Event 1 met criterion" in units.sentence.text()
     assert units.examples.total.text().startswith("6 of 6 correct")
 

@@ -8,7 +8,8 @@ def shown(user):
 
 def test_featured_parameters_show_and_the_rest_are_one_search_away(on_off):
     user, panel = on_off, on_off.views.parameters
-    assert shown(user) == {p.name for p in DECLARED if p.featured or p.levels is Level.SET}
+    usual = {p.name for p in DECLARED if p.featured or p.levels is Level.SET}
+    assert shown(user) == usual | {"schedule", "ticks_per_interval"}
     user.type(panel.search, "randRange")
     assert shown(user) == {"rand_range"}
     user.type(panel.search, "shortest")
@@ -72,6 +73,14 @@ def test_a_selected_projection_has_its_own_parameters(on_off):
     network = user.document.network
     assert network.setting("learning_rate", part.projection(network)) == 0.5
     assert network.setting("learning_rate") == 0.1
+
+
+def test_a_schedule_is_a_sentence_with_blanks(on_off):
+    user, sentence = on_off, on_off.views.parameters.schedule
+    assert not sentence.isVisible()
+    user.choose(user.parameter("schedule").editor, "multiply")
+    user.type(sentence.blanks["schedule_factor"], "0.5")
+    assert user.document.network.setting("schedule_factor") == 0.5
 
 
 def test_the_wheel_leaves_an_unfocused_field_alone(on_off):

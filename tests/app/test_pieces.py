@@ -5,7 +5,8 @@ import numpy as np
 import simulator
 from simulator.app.document.undo import UndoStack
 from simulator.app.plots.envelope import MOST_PAIRS, envelope
-from simulator.app.weights.squares import largest_in_patches, scale_for
+from simulator.app.weights.squares import largest_in_patches
+from simulator.app.widgets.tiles import scale_for
 
 
 def test_undo_drops_its_oldest_steps_and_counts_shared_arrays_once():
@@ -37,7 +38,7 @@ def test_a_long_curve_is_thinned_but_keeps_its_spikes_and_ends():
 
 def test_shrunken_weights_keep_the_largest_of_each_patch():
     weights = np.array([[1, -5, 2], [3, 0, -1], [0, 4, -7]], np.float32)
-    assert largest_in_patches(weights, 2).tolist() == [[-5, 2], [4, -7]]
+    assert largest_in_patches(weights, 2, 2).tolist() == [[-5, 2], [4, -7]]
 
 
 def test_one_huge_weight_does_not_set_the_scale():

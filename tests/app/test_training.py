@@ -89,7 +89,7 @@ def test_reset_keeps_the_curve_as_a_ghost_and_a_typed_seed_starts_afresh(on_off)
     user, plot = on_off, on_off.views.error_plot
     user.tool("train")
     user.tool("reset")
-    assert [len(curve.getData()[0]) for curve in (plot.curve, *plot.ghosts[:2])] == [0, 500, 0]
+    assert [(line.is_ghost, len(line.curve.values)) for line in plot.plot.lines] == [(True, 500)]
     assert same_weights(user.snapshot, user.document.opened)
     user.type(user.views.toolbar.seed, "7")
     assert same_weights(user.snapshot, simulator.load("on-off", seed=7).snapshot())
@@ -141,4 +141,4 @@ def test_a_network_with_no_examples_says_why_it_cannot_train(user, tmp_path):
     assert "nothing to learn yet" in train.toolTip()
     user.tab("Weights")
     user.tab("Units")
-    assert "nothing to learn yet" in user.views.units.sentence.text()
+    assert "nothing to learn yet" in user.views.units.notice.message.text()

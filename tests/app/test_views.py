@@ -95,7 +95,9 @@ def test_ticks_are_stepped_scrubbed_and_played(on_off):
     ):
         user.press(keys)
         assert user.document.tick == tick
-    user.drag(units.timeline, *(QPointF(units.timeline.axis.x(t + 0.5), 30) for t in (1, 4)))
+    user.drag(
+        units.timeline, *(QPointF(units.timeline.picture.axis.x(t + 0.5), 30) for t in (1, 4))
+    )
     user.press("Down")
     assert (user.document.selection.example, user.document.tick) == (1, 4)
     user.press("End", "Left", "Left")
@@ -107,13 +109,13 @@ def test_ticks_are_stepped_scrubbed_and_played(on_off):
 def test_a_cell_shows_the_output_inside_a_ring_for_the_target(on_off):
     user, grids = on_off, on_off.views.units.grids
     user.tab("Units")
-    cell = grids.grids[0].area_of(0)
+    cell = grids.picture.grids[0].area_of(0)
     ring = QPointF(cell.left() + cell.width() * 0.09, cell.center().y())
     assert colour_at(grids, ring) == QColor(theme.LIGHT.positive)
     user.choose(user.views.units.values, "Input")
     assert colour_at(grids, ring) != QColor(theme.LIGHT.positive)
     user.click(grids, cell.center())
-    assert user.views.units.traces.units == [("output", 0)]
+    assert user.views.units.traces.picture.units == [("output", 0)]
     output = user.document.frame.trace.output["output"][-1, 0]
     assert number(output) in user.views.inspector.facts.text()
 
@@ -139,10 +141,10 @@ def test_the_set_is_scored_only_while_its_list_is_in_sight(on_off):
 
 
 def test_hinton_squares_show_sign_and_value_and_single_links_can_be_cut(on_off):
-    user, hinton, part = on_off, on_off.views.weights.hinton, links("hidden", "output")
+    user, hinton, part = on_off, on_off.views.weights.canvas, links("hidden", "output")
     user.point_at(part)
     user.press("W")
-    (block,) = hinton.blocks
+    (block,) = hinton.picture.blocks
     weights = user.snapshot.weights(part.key)
     for value, colour in ((0.6, theme.LIGHT.positive), (-0.6, theme.LIGHT.negative)):
         link = tuple(map(int, np.unravel_index(abs(weights - value).argmin(), weights.shape)))
@@ -157,13 +159,13 @@ def test_hinton_squares_show_sign_and_value_and_single_links_can_be_cut(on_off):
 
 def test_a_large_network_fits_and_zooms_down_to_single_links(open_network):
     user = open_network({"input": 900, "hidden": 600, "output": 50})
-    hinton = user.views.weights.hinton
+    hinton = user.views.weights.canvas
     user.tab("Units")
     user.tab("Weights")
-    assert hinton.blocks[0].cell < 1
-    assert all(hinton.in_sight.contains(block.area) for block in hinton.blocks)
+    assert hinton.picture.blocks[0].cell.width() < 1
+    assert all(hinton.in_sight.contains(block.area) for block in hinton.picture.blocks)
     user.press(*["+"] * 16)
-    assert hinton.blocks[0].cell > 8
+    assert hinton.picture.blocks[0].cell.width() > 8
     user.press("0")
     assert QRectF(hinton.rect()) == hinton.in_sight
 
@@ -172,11 +174,10 @@ def test_the_plot_has_a_log_scale_and_markers(on_off):
     user, plot = on_off, on_off.views.error_plot
     user.tool("train")
     user.type(user.parameter("momentum").editor, "0.5")
-    assert plot.markers.captions == [(500, "Set momentum to 0.5", False)]
-    user.click(plot.plot)
-    user.click(plot.log_button)
-    errors = user.snapshot.history.error_per_example
-    assert np.allclose(10 ** plot.curve.getData()[1], errors)
+    assert plot.plot.flags == [(500, ("Set momentum to 0.5",), False)]
+    user.click(plot.buttons["log_scale"])
+    heights = plot.plot.y.pixels(np.array([1, 2, 4]))
+    assert np.diff(heights, 2) == pytest.approx(0)
 
 
 @pytest.mark.parametrize("choice", ["light", "dark"])
@@ -190,7 +191,7 @@ def test_every_tab_follows_the_theme_and_fits_a_small_screen(on_off, choice):
         assert colour_at(user.views.page.zoomer.canvas, QPointF(1, 1)) == canvas
         assert user.window.size().toTuple() == (1280, 720)
         assert not user.views.page.zoomer.verticalScrollBar().isVisible()
-    assert colour_at(user.views.error_plot.plot, QPointF(1, 1)) == canvas
+    assert colour_at(user.views.error_plot.panes[0].canvas, QPointF(1, 1)) == canvas
 
 
 def test_every_control_has_a_name_and_no_two_actions_share_keys(on_off):
@@ -204,11 +205,13 @@ def test_every_control_has_a_name_and_no_two_actions_share_keys(on_off):
 
 def test_every_action_can_be_taken_with_or_without_a_selection(open_network):
     user = open_network({"input": 3, "hidden": 20, "output": 2}, kind="continuous", grace_time=0.5)
-    leaving = {"open", "save_as", "close", "quit", "keys"}
+    leaving = ("new_", "open", "save", "load", "close", "quit", "keys", "import", "keep", "choose")
     for parts in ((), (UnitPart("hidden"),), (links("bias", "hidden", 0, 2),)):
         for name, action in user.window.menus.actions.items():
             user.document.select(parts=parts)
-            if name not in leaving:
+            if not name.startswith(leaving):
                 action.trigger()
                 user.settle()
                 assert not user.banner, name
+                while user.document.frame.undo_label:
+                    user.act("undo")

@@ -1,10 +1,12 @@
 """A person at the window, who has only the mouse and the keyboard."""
 
+import time
+
 import numpy as np
-from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QScrollArea
 
 from simulator.app.document.parts import LinkPart
 from simulator.model.network import Key
@@ -12,7 +14,7 @@ from simulator.model.network import Key
 LEFT = Qt.MouseButton.LeftButton
 NO_KEYS = Qt.KeyboardModifier.NoModifier
 CONTROL = Qt.KeyboardModifier.ControlModifier
-PATIENCE = 60_000  # milliseconds; only a hang takes this long
+PATIENCE = 60  # seconds; only a hang takes this long
 
 
 def links(sender, receiver, *units):
@@ -60,10 +62,15 @@ class User:
         self.wait_for(self.window.isActiveWindow)
 
     def wait_for(self, condition):
-        self.qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE)
+        deadline = time.monotonic() + PATIENCE
+        while not condition():
+            assert time.monotonic() < deadline
+            time.sleep(0.001)
+            QApplication.processEvents()
 
     def settle(self):
         self.wait_for(lambda: not (self.window.has_project and self.document.busy))
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         QApplication.processEvents()
 
     def open(self, source):
@@ -82,11 +89,42 @@ class User:
         if settle:
             self.settle()
 
-    def drag(self, widget, start, end):
-        handle = self.window.windowHandle()
-        QTest.mousePress(handle, LEFT, NO_KEYS, self._place(widget, start))
-        QTest.mouseMove(handle, self._place(widget, end))
-        QTest.mouseRelease(handle, LEFT, NO_KEYS, self._place(widget, end))
+    def double_click(self, widget, at, *, settle=True):
+        QTest.mouseDClick(widget.window().windowHandle(), LEFT, NO_KEYS, self._place(widget, at))
+        if settle:
+            self.settle()
+
+    def drag(self, widget, start, end, *, settle=True):
+        handle = widget.window().windowHandle()
+        first, middle, last = (self._place(widget, at) for at in (start, (start + end) / 2, end))
+        QTest.mousePress(handle, LEFT, NO_KEYS, first)
+        QTest.mouseMove(handle, middle)
+        QTest.mouseMove(handle, last)
+        QTest.mouseRelease(handle, LEFT, NO_KEYS, last)
+        if settle:
+            self.settle()
+
+    def connect(self, sender, receiver):
+        canvas = self.views.network.canvas
+        target = canvas.diagram.boxes[receiver].area.center()
+        self.drag(canvas, canvas.handle_of(sender).center(), target)
+
+    def act(self, name):
+        """Choose an item of a menu."""
+        self.window.menus.actions[name].trigger()
+        self.settle()
+
+    def dialog(self, kind):
+        self.wait_for(lambda: isinstance(QApplication.activeModalWidget(), kind))
+        return QApplication.activeModalWidget()
+
+    def name_file(self, path):
+        name = self.dialog(QFileDialog).findChild(QLineEdit, "fileNameEdit")
+        name.setText(str(path))
+        QTest.keyClick(name, Qt.Key.Key_Return)
+        self.settle()
+        if self.window.isVisible():
+            self.come_back()
 
     def hover(self, widget, at):
         QTest.mouseMove(self.window.windowHandle(), self._place(widget, at))
@@ -111,8 +149,10 @@ class User:
         self.press(*filter(None, [then]), settle=settle)
 
     def choose(self, chooser, text):
-        chooser.setFocus()
-        QTest.keyClicks(chooser, text)
+        self.click(chooser, settle=False)
+        items = chooser.view()
+        items.setCurrentIndex(items.model().index(chooser.findText(text), 0))
+        QTest.keyClick(items, Qt.Key.Key_Return)
         self.settle()
         assert chooser.currentText() == text
 
@@ -145,7 +185,9 @@ class User:
 
     def parameter(self, name):
         rows = self.views.parameters.rows
-        return next(row for (_, key), row in rows.items() if key == name and row.isVisible())
+        found = next(row for (_, key), row in rows.items() if key == name and row.isVisible())
+        self.views.parameters.findChild(QScrollArea).ensureWidgetVisible(found)
+        return found
 
     def _place(self, widget, at):
         assert widget.isVisible()

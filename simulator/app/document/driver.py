@@ -40,7 +40,7 @@ class Driver:
         self._outcome: Outcome = ""
         self._paused: threading.Event | None = None  # of the training that is under way
         self._run: Run | None = None
-        self._frame_pace, self._score_pace = Pace(), Pace()
+        self._frame_pace = Pace()
         self._has_forgotten = self._owes_frame = False
 
     def perform(self, calls: Sequence[Call], label: str) -> None:
@@ -63,6 +63,7 @@ class Driver:
 
     def train(self, updates: int | None, paused: threading.Event) -> None:
         self._paused, self._outcome = paused, ""
+        self.observer.score_pace.wait_again()
         try:
             if not paused.is_set():
                 self._outcome = self.trainer.train(updates, paused)
@@ -120,9 +121,8 @@ class Driver:
         self._worker.run_live_jobs()
         if self._owes_frame and self._frame_pace.due:
             self._owes_frame = False
-            if self._score_pace.due and self.observer.owes_score:
-                with self._score_pace.timed():
-                    self.observer.fresh_score()
+            if self.observer.score_pace.due and self.observer.owes_score:
+                self.observer.fresh_score()
             with self._frame_pace.timed():
                 self.publish()
 

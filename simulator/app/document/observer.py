@@ -45,18 +45,22 @@ class Pace:
     """Spaces out a repeated task: the longer it takes, the more rarely it is due."""
 
     def __init__(self) -> None:
-        self._next = 0.0
+        self._next = self._gap = 0.0
 
     @property
     def due(self) -> bool:
         return time.perf_counter() >= self._next
 
+    def wait_again(self) -> None:
+        self._next = time.perf_counter() + self._gap
+
     @contextmanager
     def timed(self) -> Iterator[None]:
-        start = time.perf_counter()
+        """By the processor's time, so that one wait on a busy machine does not freeze the views."""
+        start, used = time.perf_counter(), time.thread_time()
         yield
-        spent = time.perf_counter() - start
-        self._next = start + max(1 / FRAMES_A_SECOND, spent / SHARE_OF_TIME)
+        self._gap = max(1 / FRAMES_A_SECOND, (time.thread_time() - used) / SHARE_OF_TIME)
+        self._next = start + self._gap
 
 
 class Observer:
@@ -64,6 +68,7 @@ class Observer:
 
     def __init__(self, simulation: Simulation) -> None:
         self._simulation = simulation
+        self.score_pace = Pace()
         self._twin = Simulation()
         self.interest = Interest()
         self.trace: Trace | None = None
@@ -104,7 +109,8 @@ class Observer:
 
     def fresh_score(self) -> Score:
         if self.score is None or not self._score_is_fresh:
-            self.score, self._score_is_fresh = self._simulation.test(self.interest.on), True
+            with self.score_pace.timed():
+                self.score, self._score_is_fresh = self._simulation.test(self.interest.on), True
         return self.score
 
     def gradients(self) -> dict[Key, Floats]:

@@ -79,17 +79,18 @@ class Table(QTableView):
         return self.rows.grid
 
     def present(self, grid: Grid) -> None:
-        self._is_following = True
-        if grid is not self.grid and self.rows.show(grid):
+        self._is_following, is_new = True, grid is not self.grid
+        if is_new and self.rows.show(grid):
             self._size_columns()
             self._followed = None
         promised = self.rows.rowCount() * self.document.busy  # rows typed, but not yet added
         self.rows.set_rows(max(len(grid) + 1, promised))
         self._follow_selection()
         self._is_following = False
-        self.updateGeometries()
-        self.viewport().update()
-        self.verticalHeader().viewport().update()
+        if is_new:  # a frame of training changes nothing here, and the cells are slow to paint
+            self.updateGeometries()
+            self.viewport().update()
+            self.verticalHeader().viewport().update()
 
     def fill_menu(self, menu: QMenu) -> None:
         menu.addActions(self._commands)

@@ -234,13 +234,17 @@ class LinkForm(Form):
         if (part := self.part) is None:
             return
         network, weights = self.document.network, self.document.frame.snapshot.weights(part.key)
-        self.form.setRowVisible(0, part.is_one_link)
+        is_whole = part == LinkPart(part.key)
+        for line, shown in enumerate((part.is_one_link, is_whole, is_whole)):
+            self.form.setRowVisible(line, shown)
         self.weight.show_value(weights[part.region].item() if part.is_one_link else None)
         links = LinkPart(part.key).lesioned(network).total
-        is_full = links == weights.size
-        self.pattern.offer(
-            [*map(as_text, PATTERNS), *[SPARSE] * (not is_full)], "full" if is_full else SPARSE
-        )
+        absent, pattern = part.projection(network).absent, SPARSE
+        if absent is None:
+            pattern = "full"
+        elif links == min(absent.shape) and not absent.diagonal().any():
+            pattern = as_text("one_to_one")
+        self.pattern.offer([*map(as_text, PATTERNS), *[SPARSE] * (pattern == SPARSE)], pattern)
         self.share.show_value(round(100 * links / weights.size, 1))
         self.pass_gradient.show_value(network.setting("pass_gradient", part.projection(network)))
 

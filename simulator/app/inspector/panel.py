@@ -40,7 +40,7 @@ class Inset(Canvas[Any]):
 
     def refresh(self) -> None:
         self.setFixedHeight(round(self.picture.least_size(self.width()).height()))
-        self.update()
+        super().refresh()
 
     def resizeEvent(self, event: object) -> None:
         self.refresh()

@@ -72,6 +72,10 @@ class UnitWeights(Picture):
     def caption(self) -> str:
         return f"The weights of {self.scene.selection.title}"
 
+    @property
+    def drawn_from(self) -> object:
+        return self.scene.frame.snapshot, self.scene.selection.unit
+
     @cached_property
     def scale(self) -> Scale:
         reach = scale_for(weights for _, _, weights in self._rows)

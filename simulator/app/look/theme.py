@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import asdict, dataclass, replace
+from functools import cache
 from pathlib import Path
 from string import Template
 
@@ -87,6 +88,7 @@ def apply(choice: str) -> None:
         application.setStyleSheet(sheet)
 
 
+@cache
 def font(scale: float = 1.0, *, bold: bool = False) -> QFont:
     """The system's font, at a multiple of its usual size."""
     result = QApplication.font()
@@ -97,7 +99,7 @@ def font(scale: float = 1.0, *, bold: bool = False) -> QFont:
 
 def figures_font() -> QFont:
     """With digits of one width, for columns and for numbers that keep changing."""
-    result = font()
+    result = QFont(font())
     result.setFeature(QFont.Tag("tnum"), 1)
     return result
 

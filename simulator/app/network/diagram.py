@@ -153,7 +153,7 @@ class Diagram:
             drawing.pill(painter, arrow.middle, "copy", colours.muted, colours.canvas)
 
     def _paint_warning(self, painter: QPainter, box: Box) -> None:
-        centre, colours = QPointF(box.area.center().x(), box.area.top() - 1), theme.current()
+        centre, colours = QPointF(box.area.center().x(), box.area.top() - 3), theme.current()
         drawing.pill(painter, centre, "⚠ no input reaches it", colours.failed, colours.alarm)
 
     def _marks_of(self, part: LinkPart) -> tuple[bool, list[str]]:
@@ -168,8 +168,10 @@ class Diagram:
         colours, arrow, (cut, marks) = theme.current(), self.arrows[key], self._marks[key]
         ink = colours.failed if cut else colours.text if selected else colours.ghost
         arrow.paint(painter, ink, 2 if cut else width, dashed=cut)
+        # A short arrow would be hidden, so its marks go beside it.
+        first = 0.8 if arrow.path.length() < 44 else -(len(marks) - 1) / 2
         for place, mark in enumerate(marks):
-            centre = arrow.middle + QPointF(22 * (place - (len(marks) - 1) / 2), 0)
+            centre = arrow.middle + QPointF(22 * (first + place), 0)
             drawing.medallion(
                 painter, centre, mark, colours.failed if mark == "cross" else colours.accent
             )

@@ -12,6 +12,7 @@ from simulator.app.look import theme
 from simulator.app.plots.envelope import Points
 from simulator.app.widgets.drawing import RIGHT, label_step, square, write
 
+X_SPACING = 72  # the least between numbers, in pixels
 HEADROOM = 0.16  # of the height, for the markers' labels
 
 
@@ -69,7 +70,7 @@ def paint_axes(painter: QPainter, x: Axis, y: Axis, x_title: str, y_title: str) 
         write(painter, QRectF(0, height - 8, x.start - 6, 16), _text(value), colours.muted, RIGHT)
     painter.setPen(theme.pen(colours.line))
     painter.drawLine(QLineF(x.start, y.start, x.end, y.start))
-    for value in x.ticks(72):
+    for value in x.ticks(X_SPACING):
         place = square(QPointF(float(x.pixels(value)), y.start + 10), 90)
         write(painter, place, _text(value), colours.muted)
     write(painter, QRectF(x.start, y.start + 16, x.end - x.start, 16), x_title, colours.muted)

@@ -11,7 +11,7 @@ from PySide6.QtGui import QPainter
 
 from simulator.app.document.figures import number
 from simulator.app.look import icons, theme
-from simulator.app.plots.axes import Axis, paint_axes
+from simulator.app.plots.axes import X_SPACING, Axis, paint_axes
 from simulator.app.plots.curves import ERROR, TRAINING, Curve, curves_of, epochs_at, run_names
 from simulator.app.plots.envelope import Points
 from simulator.app.plots.markers import Flag, flags_for, paint_flags
@@ -50,6 +50,10 @@ class Plot(Picture):
     def caption(self) -> str:
         return f"{self.quantity[0].upper()}{self.quantity[1:]}" + " per example" * self._is_error
 
+    @property
+    def drawn_from(self) -> object:
+        return self.scene.frame.snapshot
+
     @cached_property
     def lines(self) -> list[Line]:
         """The present run's, and then the training curve of each earlier one, newest first."""
@@ -70,7 +74,7 @@ class Plot(Picture):
         """Where the curves go. Their names go to the right of it, if there are several."""
         widest = max((text_width(line.name) + 30 for line in self._named), default=24)
         right = min(widest, LONGEST_NAME, self.size.width() / 4)
-        return self.area.adjusted(LEFT_GUTTER, 4, -right, -FOOT)
+        return self.area.adjusted(LEFT_GUTTER, 7, -right, -FOOT)
 
     @cached_property
     def x(self) -> Axis:
@@ -78,7 +82,10 @@ class Plot(Picture):
         planned = self.scene.network.setting("num_updates") or 10
         right = max(ends, default=self._along(History(), planned))
         return Axis(
-            0, max(right, 1e-3 if self.epochs else 10), self.inside.left(), self.inside.right()
+            0,
+            max(right, 1e-3 if self.epochs else 1 + self.inside.width() // X_SPACING),
+            self.inside.left(),
+            self.inside.right(),
         )
 
     @cached_property

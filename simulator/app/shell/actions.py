@@ -239,7 +239,7 @@ MENUS: dict[str, Items] = {
                in_tab("Units", lambda v: v.units.toggle_comparing()), (),
                "Show what the network would do if it were healed.",
                needs.lesions,
-               checked=state_of("Units", lambda v: v.units.comparing)),
+               checked=state_of("Units", lambda v: v.document.frame.intact)),
         SEPARATOR,
         ViewAction("previous_example", Face("Previous Example"),
                    on_document(commands.move_example, -1), ("Up",), need=needs.examples),

@@ -135,10 +135,9 @@ class Files:
         document.path = opened.path
         if opened.source:
             window.preferences.add_recent(opened.source)
-        window.show_project(document, opened.leftover)
         notes = [note for examples in document.opened.sets.values() for note in examples.notes]
-        if notes := [*document.opened.notes, *notes]:
-            window.banner.note(" ".join(dict.fromkeys(notes)))
+        note = " ".join(dict.fromkeys([*document.opened.notes, *notes]))
+        window.take_up(document, opened.leftover, lambda: note and window.banner.note(note))
 
     def _write(self, path: Path, then: Then) -> None:
         def finish() -> None:

@@ -29,13 +29,15 @@ class Menus:
 
     def refresh(self) -> None:
         window, is_open = self._window, self._window.has_project
+        colours = theme.current()
         for name, action in ACTIONS.items():
             made, face, obstacle = self.actions[name], action.face, "First open a project."
             if is_open or action.need is None:
                 face = action.other_face(window) or face
                 obstacle = action.need(window.document) if action.need else ""
-                made.setChecked(bool(action.checked and action.checked(window)))
-            if self._states.get(name) != (state := (face, obstacle, theme.current())):
+                if action.checked:
+                    made.setChecked(action.checked(window))
+            if self._states.get(name) != (state := (face, obstacle, colours)):
                 self._states[name] = state
                 made.setText(literal(face.text))
                 made.setIconText(face.short or face.text)

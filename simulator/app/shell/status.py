@@ -42,6 +42,7 @@ class StatusBar(QStatusBar):
         for stop, moves in NEXT_MOVES.items():
             for name, text in moves.items():
                 self.offers[stop, name] = offer = plain_button(text, "link")
+                offer.hide()
                 offer.clicked.connect(actions[name].trigger)
         line = row(
             self.progress,
@@ -52,8 +53,7 @@ class StatusBar(QStatusBar):
             margins=(12, 0, 8, 0),
         )
         line.addStrut(self.fontMetrics().height() + 8)
-        self.addPermanentWidget(whole := holder(line), 1)
-        whole.setMinimumWidth(1)  # or the window would make room for every offer at once
+        self.addPermanentWidget(holder(line), 1)
         warmup.changed.connect(self.refresh)
         self.refresh()
 

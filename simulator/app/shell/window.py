@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import threading
+from collections.abc import Callable
 from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -83,8 +84,21 @@ class Window(QMainWindow):
     def document(self) -> Document:
         return self.workspace.document
 
-    def show_project(self, document: Document | None, leftover: Leftover | None = None) -> None:
-        """Give up any open project, and show `document` or else the gallery."""
+    def take_up(
+        self, document: Document, leftover: Leftover | None, then: Callable[[], object]
+    ) -> None:
+        """Make its views, and show them a moment later, as each half is enough for one turn."""
+        from simulator.app.shell.workspace import Workspace
+
+        def show() -> None:
+            self.show_project(workspace, leftover)
+            then()
+
+        workspace = Workspace(document, self.menus.actions, self._screens)
+        QTimer.singleShot(1, self, show)
+
+    def show_project(self, workspace: Workspace | None, leftover: Leftover | None = None) -> None:
+        """Give up any open project, and show `workspace` or else the gallery."""
         if old := self._workspace:
             self._workspace = None
             old.keep_layout(self.preferences)
@@ -95,11 +109,9 @@ class Window(QMainWindow):
             self._screens.removeWidget(old)
             old.deleteLater()
         self.banner.hide()
-        self.status.follow(document)
-        if document:
-            from simulator.app.shell.workspace import Workspace
-
-            self._workspace = workspace = Workspace(document, self.menus.actions)
+        self.status.follow(workspace.document if workspace else None)
+        if workspace:
+            self._workspace, document = workspace, workspace.document
             self.autosave = Autosave(document, self.preferences.recovery, leftover)
             document.changed.connect(self._refresh)
             document.noted.connect(self.banner.note)

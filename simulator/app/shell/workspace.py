@@ -60,8 +60,8 @@ class Tab(QWidget):
 
 
 class Workspace(QMainWindow):
-    def __init__(self, document: Document, actions: Actions) -> None:
-        super().__init__()
+    def __init__(self, document: Document, actions: Actions, parent: QWidget) -> None:
+        super().__init__(parent)
         self.setWindowFlags(Qt.WindowType.Widget)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self.document = document
@@ -212,10 +212,11 @@ class Workspace(QMainWindow):
     def _place_docks(self) -> None:
         for name, dock in self.docks.items():
             at_side = name in ("Inspector", "Parameters")
-            dock.setFloating(False)
             self.addDockWidget(
                 Area.RightDockWidgetArea if at_side else Area.BottomDockWidgetArea, dock
             )
+            if dock.isFloating():
+                dock.setFloating(False)
             dock.setVisible(name != "History")
 
     def _attach(self, name: str) -> None:

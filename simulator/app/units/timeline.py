@@ -16,6 +16,10 @@ HEIGHT = STRIP_TOP + STRIP_HEIGHT + 6
 
 
 class Timeline(TickPicture):
+    @property
+    def drawn_from(self) -> object:
+        return self.scene.frame.trace, self.scene.tick
+
     def table(self) -> Table:
         header = ("event", "first tick", "ticks", "ended by", "passed")
         events = self.axis.trace.events if self.axis else ()

@@ -217,6 +217,5 @@ def _span(low: float, high: float, cell: float, length: float) -> Span:
     return units if len(units) > 1 else min(units.start, round(length / cell) - 1)
 
 
-@lru_cache(maxsize=256)
 def _title_width(title: str) -> float:
     return text_width(title, theme.font(TITLE_TEXT, bold=True)) + 1

@@ -44,6 +44,11 @@ class LinkPicture(Picture):
     layout: Layout | None = None  # None: a matrix, if that can be read
     greyscale: bool = False
 
+    @property
+    def drawn_from(self) -> object:
+        frame = self.scene.frame
+        return frame.snapshot, bool(frame.gradients), self.scene.selection.parts
+
     @cached_property
     def projections(self) -> tuple[Projection, ...]:
         """By receiver, each one's biases last."""
@@ -179,7 +184,10 @@ def _paint_ruler(painter: QPainter, sight: QRectF, ruler: Ruler) -> None:
         return
     cell = (area.height() if ruler.senders else area.width()) / group.size
     span = tiles.in_sight(area, cell, sight)[not ruler.senders]
-    step = label_step(cell, 11 if ruler.senders else text_width(str(group.size - 1), font) + 5)
+    step = label_step(
+        cell,
+        (11 if cell >= 4 else 24) if ruler.senders else text_width(str(group.size - 1), font) + 5,
+    )
     units = range(-(-span.start // step) * step, min(span.stop, group.size), step)
     room, names = SIDE - 4 if ruler.senders else cell, group.unit_names
     named = step == 1 and names and all(text_width(names[u], font) <= room for u in units)

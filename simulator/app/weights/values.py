@@ -1,6 +1,6 @@
 """What the Weights tab can show of each link, and the statistics of that."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,6 +11,8 @@ from simulator.model.arrays import Floats
 from simulator.model.network import Key
 from simulator.model.snapshot import KeptWeights
 from simulator.model.words import count
+
+PIECE = 2**16
 
 
 @dataclass(frozen=True)
@@ -34,19 +36,25 @@ WEIGHTS, DERIVATIVES, LAST_STEP = map(LinkValue, ("Weights", "Derivatives", "Las
 
 def statistics(arrays: Iterable[Floats]) -> str:
     """As in Lens, the mean distance is from the mean, and the maximum is of the magnitudes."""
-    values = np.concatenate([np.zeros(0, np.float32), *(array.ravel() for array in arrays)])
-    if not np.isfinite(values).all():
-        values = values[np.isfinite(values)]
-    if not values.size:
+    # Small pieces stay in the cache, which makes this several times faster for a million links.
+    pieces = [
+        flat[at : at + PIECE] for flat in map(np.ravel, arrays) for at in range(0, flat.size, PIECE)
+    ]
+    pieces = [piece if np.isfinite(piece).all() else piece[np.isfinite(piece)] for piece in pieces]
+    if not (links := sum(piece.size for piece in pieces)):
         return "no values"
+
+    def mean_of(measure: Callable[[Floats], Floats]) -> float:
+        return sum(float(np.einsum("i->", measure(piece))) for piece in pieces) / links
+
     with np.errstate(over="ignore", invalid="ignore"):
-        sizes, distances = np.abs(values), np.abs(values - (mean := values.mean()))
+        mean = mean_of(lambda piece: piece)
         figures = {
             "mean": mean,
-            "variance": np.einsum("i,i->", distances, distances) / values.size,
-            "mean absolute": sizes.mean(),
-            "mean distance": distances.mean(),
-            "maximum": sizes.max(),
+            "variance": mean_of(lambda piece: np.square(piece - mean)),
+            "mean absolute": mean_of(np.abs),
+            "mean distance": mean_of(lambda piece: np.abs(piece - mean)),
+            "maximum": max(float(np.abs(piece).max(initial=0)) for piece in pieces),
         }
-    words = (f"{name} {number(float(figure))}" for name, figure in figures.items())
-    return " · ".join([count(values.size, "link"), *words])
+    words = (f"{name} {number(figure)}" for name, figure in figures.items())
+    return " · ".join([count(links, "link"), *words])

@@ -50,7 +50,7 @@ class Canvas(View, Generic[Drawn]):
         self.pointer: QPointF | None = None
         self.gesture: Gesture | None = None
         self._composed: tuple[object, Drawn] | None = None
-        self._painted: tuple[object, QPixmap] = (None, QPixmap())
+        self._painted: tuple[object, QRect, QPixmap] = (None, QRect(), QPixmap())
 
     @property
     def picture(self) -> Drawn:
@@ -85,7 +85,11 @@ class Canvas(View, Generic[Drawn]):
     def choose(self, **options: Any) -> None:
         """Change some of the picture's options."""
         self.options = self.options | options
-        self.update()
+        Canvas.refresh(self)
+
+    def refresh(self) -> None:
+        if self.pointer is not None or self._painted[0] != self._look:
+            self.update()
 
     def press(self, event: QMouseEvent) -> Gesture | None:
         """Act on a press, and say what a drag from there would be."""
@@ -139,10 +143,22 @@ class Canvas(View, Generic[Drawn]):
         shapes = Qt.CursorShape
         return shapes.PointingHandCursor if self.picture.part_at(point) else shapes.ArrowCursor
 
+    @property
+    def _look(self) -> object:
+        picture = self.picture
+        return (
+            self.kind,
+            picture.drawn_from,
+            picture.size,
+            picture.pixel,
+            self.options,
+            theme.current(),
+        )
+
     def _pixmap(self, sight: QRect) -> QPixmap:
         """The picture is kept, so that hovering costs the same however much it holds."""
         picture = self.picture
-        if self._painted[0] != (basis := (picture, sight, theme.current())):
+        if self._painted[:2] != (self._look, sight):
             pixmap = QPixmap(sight.size() / picture.pixel)
             pixmap.setDevicePixelRatio(1 / picture.pixel)
             pixmap.fill(QColor(self.background))
@@ -150,8 +166,8 @@ class Canvas(View, Generic[Drawn]):
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 painter.translate(-sight.topLeft())
                 picture.paint(painter, QRectF(sight))
-            self._painted = basis, pixmap
-        return self._painted[1]
+            self._painted = self._look, sight, pixmap
+        return self._painted[2]
 
 
 class PartCanvas(Canvas[Drawn]):

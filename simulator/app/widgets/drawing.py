@@ -1,5 +1,7 @@
 """Marks and lettering that mean the same in every view."""
 
+from functools import lru_cache
+
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 
@@ -8,6 +10,7 @@ from simulator.app.look import icons, theme
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 CENTRE = Qt.AlignmentFlag.AlignCenter
+UNCLIPPED = Qt.TextFlag.TextDontClip.value
 SMALL = 0.85  # the size of captions, against ordinary text
 PILL_TEXT = 0.78
 
@@ -24,10 +27,12 @@ def write(
     font = font or theme.font(SMALL)
     painter.setFont(font)
     painter.setPen(QColor(colour))
-    shown = QFontMetricsF(font).elidedText(text, Qt.TextElideMode.ElideRight, area.width() + 1)
-    painter.drawText(area, align | Qt.TextFlag.TextDontClip, shown)
+    if text_width(text, font) > area.width() + 1:
+        text = QFontMetricsF(font).elidedText(text, Qt.TextElideMode.ElideRight, area.width() + 1)
+    painter.drawText(area, align.value | UNCLIPPED, text)
 
 
+@lru_cache(maxsize=4096)
 def text_width(text: str, font: QFont | None = None) -> float:
     return QFontMetricsF(font or theme.font(SMALL)).horizontalAdvance(text)
 

@@ -42,6 +42,11 @@ class Picture:
         return self.scene.moment
 
     @property
+    def drawn_from(self) -> object:
+        """The part of the scene that `paint` reads. A view repaints only when that changes."""
+        return self.scene
+
+    @property
     def scale(self) -> Scale | None:
         return None
 

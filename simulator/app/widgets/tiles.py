@@ -32,7 +32,7 @@ Design = Callable[[QPainter, QRectF, float, Theme], None]
 def quantised(values: NDArray[Any]) -> Indices:
     """The tile for each value, clipped to the range -1 to 1. NaN is blank."""
     steps = np.rint(np.clip(values, -1, 1) * STEPS) + STEPS
-    return np.asarray(np.nan_to_num(steps, nan=BLANK), np.uint8)
+    return np.asarray(np.fmin(steps, BLANK), np.uint8)
 
 
 def scale_for(matrices: Iterable[NDArray[Any]]) -> float:
