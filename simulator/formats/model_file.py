@@ -64,6 +64,7 @@ class SetEntry(Struct):
     file: str = ""
     columns: dict[str, str] = {}  # where the columns of a table go
     decimal: str | None = None
+    only: dict[str, str | list[str]] = {}  # the tags of the examples to keep
     generator: str = ""
     settings: dict[str, Any] = {}  # the generator's
     parameters: dict[str, Any] = {}

@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct, field
 
 from simulator.lessons.actions import Action, action_in
+from simulator.simulation.calls import Call
 
 
 class View(Struct, frozen=True, kw_only=True):
@@ -18,6 +19,7 @@ class View(Struct, frozen=True, kw_only=True):
     since: str | None = None  # weights: show the change since the copy kept under this name
     study: str | None = None  # the name of a kept study
     column: str | None = None  # of a sweep or a lesion study
+    by_example: bool = False  # a lesion study: its table of examples against lesions
     curves: tuple[Literal["training", "validation", "test"], ...] = ()
     epochs: bool = False  # error: count epochs rather than updates
     log: bool = False  # error: a logarithmic scale
@@ -54,6 +56,12 @@ class Step(Struct, frozen=True):
     @property
     def actions(self) -> list[Action]:
         return [action_in(line) for line in self.do]
+
+    @property
+    def ends_in_training(self) -> bool:
+        """Studies and copies of the weights change nothing, so they do not count."""
+        commands = [action.command for action in self.actions if isinstance(action, Call)]
+        return [command for command in commands if command != "keep_weights"][-1:] == ["train"]
 
     @property
     def asked(self) -> tuple[str, ...]:

@@ -11,6 +11,7 @@ from simulator.lessons.formulas import Readings, formula
 from simulator.lessons.lesson import Figure, Lesson
 from simulator.lessons.lesson_file import LESSON_FILE, parse_lesson, place_of
 from simulator.lessons.measures import Reading
+from simulator.lessons.measures.training import just_trained
 from simulator.lessons.outcomes import Outcome
 from simulator.model.consistency import check_snapshot
 from simulator.model.errors import SimulatorError, located
@@ -117,6 +118,8 @@ def observe(simulation: Simulation, number: int) -> Outcome | None:
     Until `done_when` holds, only the measures that it needs are taken.
     """
     step, earlier = lesson_of(simulation).steps[number], _readings_before(simulation, number)
+    if step.ends_in_training and not just_trained(simulation):
+        return None  # the settings may be new, but the weights are still the last step's
     if not step.done_when:
         outcome = _measured(simulation, number)
         return outcome if step.checks and outcome.passed else None

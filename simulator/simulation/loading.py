@@ -72,6 +72,8 @@ def _add_set(simulation: Simulation, name: str, entry: SetEntry, model: Path) ->
         simulation.import_examples(name, file, entry.columns, decimal=entry.decimal)
     else:
         simulation.add_examples(name, file)
+    if entry.only:
+        simulation.subset(name, name, **entry.only)
     examples = simulation.sets[name]
     settings = changed(examples.settings, entry.parameters, Level.SET)
     simulation.put_examples(replace(examples, settings=settings))

@@ -7,6 +7,7 @@ from simulator.studies.bands import Band, band
 from simulator.studies.keeping import Finding, kept, recall, state_of
 from simulator.studies.lesions import LesionResults, LesionStudy, lesion_study, unit_study
 from simulator.studies.patterns import Representations, Trajectories, representations, trajectories
+from simulator.studies.products import WeightProduct, weight_product
 from simulator.studies.rules import Rule
 from simulator.studies.running import run
 from simulator.studies.scores import Accuracy, Confusion, accuracy, confusion
@@ -29,6 +30,7 @@ __all__ = [
     "Sweep",
     "SweepResults",
     "Trajectories",
+    "WeightProduct",
     "accuracy",
     "band",
     "confusion",
@@ -43,4 +45,5 @@ __all__ = [
     "sweep",
     "trajectories",
     "unit_study",
+    "weight_product",
 ]

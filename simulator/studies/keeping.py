@@ -10,6 +10,7 @@ from simulator.model.errors import SimulatorError, located, unknown
 from simulator.model.snapshot import KeptStudy
 from simulator.studies.lesions import LesionResults
 from simulator.studies.patterns import Representations, Trajectories
+from simulator.studies.products import WeightProduct
 from simulator.studies.results import Results
 from simulator.studies.scores import Accuracy, Confusion
 from simulator.studies.sources import Source, essentials, fingerprint
@@ -25,6 +26,7 @@ Finding = (
     | Confusion
     | DecisionMap
     | ErrorSurface
+    | WeightProduct
 )
 KINDS = {kind.__name__: kind for kind in get_args(Finding)}
 

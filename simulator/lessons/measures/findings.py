@@ -33,14 +33,27 @@ def study_count(
     return sum(cell >= at_least for cell in _cells(simulation, study, column, where or {}))
 
 
+@measure
+def study_rows(simulation: Simulation, study: str, where: Conditions | None = None) -> int:
+    """How many such rows there are. If no study has that name, the latest with any stands in."""
+    return len(_rows(simulation, study, where or {})[1])
+
+
 def _cells(simulation: Simulation, study: str, column: str, where: Conditions) -> list[float]:
-    results = studies.recall(simulation, study)
-    if not isinstance(results, Results):
-        raise SimulatorError(f"'{study}' is neither a sweep nor a lesion study.")
+    results, places = _rows(simulation, study, where)
     if column not in results.figures:
         raise unknown("column", column, results.figures)
-    places = map(results.study.place, range(results.done))
-    chosen = [p for p in places if where.items() <= results.study.conditions(*p).items()]
-    if not chosen:
-        raise SimulatorError(f"Study '{study}' has no row with {dict(where)}.")
-    return [float(results.figures[column][place]) for place in chosen]
+    return [float(results.figures[column][place]) for place in places]
+
+
+def _rows(
+    simulation: Simulation, study: str, where: Conditions
+) -> tuple[Results, list[tuple[int, ...]]]:
+    """A student who sets up a study by hand may have called it anything."""
+    for name in [study] if study in simulation.studies else reversed([*simulation.studies]):
+        results = studies.recall(simulation, name)
+        if isinstance(results, Results):
+            places = map(results.study.place, range(results.done))
+            if rows := [p for p in places if where.items() <= results.study.conditions(*p).items()]:
+                return results, rows
+    raise SimulatorError(f"There is no sweep or lesion study '{study}' with rows of {dict(where)}.")

@@ -7,6 +7,7 @@ from simulator.model.errors import SimulatorError, unknown
 from simulator.simulation.simulation import Simulation
 
 SPLITS = ("validation", "test")
+RESTORE = "restore_best"
 
 
 @measure
@@ -27,6 +28,18 @@ def good_batches(simulation: Simulation) -> int:
     """How many of the latest batches, in a row, had every example correct."""
     shares = simulation.history.share_correct
     return len(shares) - 1 - int(np.flatnonzero(shares < 1).max(initial=-1))
+
+
+@measure
+def just_trained(simulation: Simulation) -> bool:
+    """Whether there has been training since the last reset, lesion or other change."""
+    return len(simulation.history) > 0 and set(_commands_since_training(simulation)) <= {RESTORE}
+
+
+@measure
+def stopped_early(simulation: Simulation) -> bool:
+    """Whether training has just gone back to the weights with the best validation error."""
+    return RESTORE in _commands_since_training(simulation)
 
 
 @measure
@@ -58,6 +71,11 @@ def jumps(simulation: Simulation, until: int | None = None, factor: float = 1.5)
 def first_jump(simulation: Simulation, factor: float = 1.5) -> int:
     """The update at which the error first jumped, or 0 if it never has."""
     return int(next(iter(_jumps(simulation, None, factor)), 0))
+
+
+def _commands_since_training(simulation: Simulation) -> list[str]:
+    history = simulation.history
+    return [marker.command for marker in history.markers if marker.update == len(history)]
 
 
 def _jumps(simulation: Simulation, until: int | None, factor: float) -> np.ndarray:

@@ -1,0 +1,47 @@
+"""What one group's outputs do at the end of each example."""
+
+import numpy as np
+
+from simulator.lessons.measures import measure
+from simulator.model import sites
+from simulator.model.arrays import Floats
+from simulator.model.errors import SimulatorError
+from simulator.simulation.probing import Dab
+from simulator.simulation.simulation import Simulation
+from simulator.studies.sources import tested
+
+
+@measure
+def largest_miss(simulation: Simulation, group: str, on: str | None = None) -> float:
+    """The greatest distance between one of a group's outputs and its target."""
+    return float(_misses(simulation, group, on).max())
+
+
+@measure
+def mean_miss(simulation: Simulation, group: str, on: str | None = None) -> float:
+    """The mean distance between a group's outputs and their targets."""
+    return float(_misses(simulation, group, on).mean())
+
+
+@measure
+def reliance(simulation: Simulation, group: str, inputs: str, on: str | None = None) -> float:
+    """How far a group's outputs move, on average, if some inputs are held at their mean."""
+    found = sites.find_units(simulation.network, inputs)
+    examples, name = simulation.examples(tested(simulation, on)[0]), found.group.name
+    means = simulation.outputs(name, on, field="external").mean(axis=0)
+    blinded = []
+    for example in range(len(examples)):
+        dabs = [
+            Dab(event, name, unit, float(means[unit]))
+            for event in range(len(examples.events_of(example)))
+            for unit in np.flatnonzero(found.chosen).tolist()
+        ]
+        blinded.append(simulation.trace_painted(on, example, dabs).output[group][-1])
+    return float(abs(simulation.outputs(group, on) - blinded).mean())
+
+
+def _misses(simulation: Simulation, group: str, on: str | None) -> Floats:
+    misses = abs(simulation.outputs(group, on) - simulation.outputs(group, on, field="target"))
+    if np.isnan(misses).all():
+        raise SimulatorError(f"Group '{group}' has no targets.")
+    return np.asarray(misses[~np.isnan(misses)])

@@ -1,0 +1,77 @@
+"""How examples unfold over ticks. Events count from 0, and target units have a target above 0.5."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from simulator.engine.trace import EventTrace, Trace
+from simulator.lessons.measures import measure
+from simulator.model.arrays import Floats
+from simulator.model.errors import SimulatorError
+from simulator.simulation.simulation import Simulation
+from simulator.studies.sources import copy_of
+
+
+@measure
+def reaching(simulation: Simulation, event: int, on: str | None = None) -> int:
+    """How many examples get as far as an event."""
+    return sum(_event(trace, event).ticks > 0 for trace in simulation.traces(on))
+
+
+@measure
+def event_ticks(simulation: Simulation, event: int, on: str | None = None) -> float:
+    """How many ticks an event lasts, on average."""
+    return float(np.mean([_event(trace, event).ticks for trace in simulation.traces(on)]))
+
+
+@measure
+def target_output(
+    simulation: Simulation, tick: int, on: str | None = None, *, later: int = 0
+) -> float:
+    """The mean output of a tick's target units, then or `later`. Misses end no example."""
+    lenient = copy_of(simulation)
+    lenient.set(group_crit_required=False)
+    outputs = [
+        course[tick + later]
+        for trace in lenient.traces(on)
+        if 0 <= tick <= tick + later < trace.ticks
+        for course in _target_courses(trace, tick)
+    ]
+    if not outputs:
+        raise SimulatorError(f"No example has a target unit at tick {tick}, and lasts that long.")
+    return float(np.mean(outputs))
+
+
+@measure
+def corners_cut(
+    simulation: Simulation,
+    on: str | None = None,
+    *,
+    start: int = 4,
+    needed: float = 0.9,
+    fall: float = 0.05,
+) -> int:
+    """In how many examples a target unit turns back during event 0, before reaching `needed`.
+
+    It must end the event at least `fall` under its peak. Ticks before `start` are passed over,
+    as every unit begins by leaving its starting value.
+    """
+
+    def turns_back(trace: Trace) -> bool:
+        last = trace.events[0].last_tick
+        rises = (course[min(start, last) : last + 1] for course in _target_courses(trace, last))
+        return any(rise[-1] + fall <= rise.max() < needed for rise in rises)
+
+    return sum(map(turns_back, simulation.traces(on)))
+
+
+def _event(trace: Trace, event: int) -> EventTrace:
+    if not 0 <= event < len(trace.events):
+        raise SimulatorError(f"Example '{trace.name}' has no event {event}.")
+    return trace.events[event]
+
+
+def _target_courses(trace: Trace, tick: int) -> Iterator[Floats]:
+    """The outputs, over all ticks, of each unit that should be on at this one."""
+    for group, targets in trace.target.items():
+        yield from trace.output[group].T[targets[tick] > 0.5]

@@ -1,0 +1,35 @@
+"""What several layers of weights do together, were the units between them linear."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import reduce
+from itertools import pairwise
+
+import numpy as np
+
+from simulator.model.arrays import Floats
+from simulator.model.errors import SimulatorError
+from simulator.studies.sources import Source, copy_of
+from simulator.studies.study import listed
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class WeightProduct:
+    groups: tuple[str, ...]
+    senders: tuple[str, ...]  # a label for each unit of the first group
+    receivers: tuple[str, ...]  # and of the last
+    weights: Floats  # senders x receivers
+
+    def __repr__(self) -> str:
+        return f"WeightProduct({'->'.join(self.groups)})"
+
+
+def weight_product(source: Source, groups: Sequence[str]) -> WeightProduct:
+    """Multiply the weight matrices along a chain of groups. Lesioned links count as 0."""
+    simulation, chain = copy_of(source), listed(groups)
+    if len(chain) < 2:
+        raise SimulatorError("Name at least two groups, from the sender to the last receiver.")
+    layers = [simulation.weights(f"{sender}->{receiver}") for sender, receiver in pairwise(chain)]
+    ends = (simulation.network.group(name) for name in (chain[0], chain[-1]))
+    senders, receivers = (tuple(map(str, end.unit_names or range(end.size))) for end in ends)
+    return WeightProduct(chain, senders, receivers, reduce(np.matmul, layers))
