@@ -34,14 +34,18 @@ class Training(Running, Weighting):
         *,
         watch: Watcher | None = None,
         report: Reporter | None = None,
+        as_given: bool = False,
     ) -> Run:
         """Make up to `updates` updates, by default `num_updates`. `on` becomes the training set.
 
         `watch` is called about 40 times a second, between updates, and may give other commands.
         `report` gets the details of every `report_interval`-th update, and of the last.
+        Unless `as_given`, a network that has no error to reduce is refused.
         """
         fixed = None if updates is None else int(PARAMETERS["num_updates"].checked(updates))
         name = self.examples(on).name
+        if not as_given:
+            self._require_error()
         self._require_trainable(name, self._interval(report))
         self.train_on(name)
         self._engine.switch["stop"] = False
@@ -96,12 +100,14 @@ class Training(Running, Weighting):
         self._call(Hook.POST_UPDATE)
         return report
 
-    def _require_trainable(self, name: str, interval: int) -> None:
+    def _require_error(self) -> None:
         groups = self.network.groups
         if not any(
             group.cost_stages or group.is_output or "kohonen" in group.stages for group in groups
         ):
             raise SimulatorError("There is no error to reduce: give a group the type 'output'.")
+
+    def _require_trainable(self, name: str, interval: int) -> None:
         if name not in self.suppliers:
             self._engine.training_plan(self.sets[name], self._splits(), interval)
         elif not self.network.setting("batch_size"):
