@@ -8,7 +8,7 @@ import typer
 from typer import Argument, BadParameter, Option
 
 from simulator.cli import options, terminal
-from simulator.simulation.loading import load
+from simulator.sources import load
 
 if TYPE_CHECKING:
     from simulator.studies.study import Study
@@ -54,6 +54,7 @@ def sweep(
     right_by: RightBy = "criterion",
     workers: Workers = None,
     cluster: Cluster = None,
+    trust: options.Trust = False,
 ) -> None:
     """Train afresh with each combination of settings and seeds, and write a row for each run."""
     from simulator import studies
@@ -68,7 +69,13 @@ def sweep(
             raise BadParameter(f"'{text}' {fault}.", param_hint="'--vary'")
         varied[key] = values.split(",")
     study = studies.sweep(
-        load(source), varied, seeds=seeds, updates=updates, on=on, sets=sets, rule=right_by
+        load(source, trust=trust, output=terminal.pass_on),
+        varied,
+        seeds=seeds,
+        updates=updates,
+        on=on,
+        sets=sets,
+        rule=right_by,
     )
     _run(study, out, workers, cluster)
 
@@ -104,11 +111,12 @@ def lesion(
     right_by: RightBy = "criterion",
     workers: Workers = None,
     cluster: Cluster = None,
+    trust: options.Trust = False,
 ) -> None:
     """Damage copies of a network more and more severely, and write a row for each lesion."""
     from simulator import studies
 
-    simulation = load(source)
+    simulation = load(source, trust=trust, output=terminal.pass_on)
     study = studies.lesion_study(
         simulation,
         [*targets, *(more or ())],

@@ -3,14 +3,13 @@
 from collections.abc import Callable, Iterable
 from functools import partial
 
-import numpy as np
-
 from simulator.engine.hooks import Hook
 from simulator.formats.output_files import GroupOutputs, OutputRecord, encode_record
 from simulator.lens import words
 from simulator.lens.files import Sink
 from simulator.lens.sets import CUSTOM, PIPE, Set
 from simulator.lens.tcl import Tcl
+from simulator.model.arrays import Floats
 from simulator.model.errors import SimulatorError
 from simulator.model.network import Field, Group, Kind, Trait
 from simulator.simulation.simulation import Simulation
@@ -97,13 +96,16 @@ class Hooks:
             self._output.flush()
 
     def _outputs_of(self, group: Group) -> GroupOutputs:
-        history = partial(self._simulation.units.history, group.name)
-        if not group.is_output:
-            return GroupOutputs(history(Field.OUTPUT))
-        targets = np.array(history(Field.TARGET))
-        if self._simulation.network.kind is Kind.CONTINUOUS:
-            targets[0] = 0
-        return GroupOutputs(history(Field.OUTPUT), targets)
+        targets = target_history(self._simulation, group.name) if group.is_output else None
+        return GroupOutputs(self._simulation.units.history(group.name, Field.OUTPUT), targets)
+
+
+def target_history(simulation: Simulation, group: str) -> Floats:
+    """Ticks x units. As in Lens, a continuous network's tick 0 has targets of 0."""
+    values = simulation.units.history(group, Field.TARGET)
+    if simulation.network.kind is Kind.CONTINUOUS:
+        values[:1] = 0
+    return values
 
 
 def _all(steps: Iterable[Action]) -> None:

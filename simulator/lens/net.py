@@ -39,6 +39,7 @@ class Net:
             score_every=0,
         )
         self._simulation.title = name
+        self.units, self._links = self._simulation.units, self._simulation.links
         self.hooks = Hooks(self._simulation, root.tcl, root.set_named)
         self.kept: dict[Hashable, Any] = {}  # fields that only scripts care about
         self.examples_learn = kind is Kind.BOLTZMANN  # the last choice made in doExample
@@ -56,13 +57,18 @@ class Net:
     @property
     def simulation(self) -> Simulation:
         if self._new_links:
-            batches, self._new_links, self._linked = self._new_links, [], {}
-            self._simulation.add_links(batches)
+            self._add_new_links()
         return self._simulation
 
     @property
     def network(self) -> Network:
-        return self.simulation.network
+        if self._new_links:
+            self._add_new_links()
+        return self._links.network  # the shortest way, as every getObj comes here
+
+    def _add_new_links(self) -> None:
+        batches, self._new_links, self._linked = self._new_links, [], {}
+        self._simulation.add_links(batches)
 
     def fact(self, name: Hashable, work_out: Callable[[], Fact]) -> Fact:
         """Something about the network, remembered until that changes."""

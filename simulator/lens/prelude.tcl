@@ -17,11 +17,10 @@ proc ::pdp::define {names} {
         interp alias {} $name {} ::pdp::invoke $name
     }
     interp alias {} setObj {} ::pdp::invoke setObject
-    interp alias {} getObj {} ::pdp::get
 }
 
 # A short cut for the command that scripts call for every unit on every tick.
-proc ::pdp::get {{path {}} args} {
+proc ::getObj {{path {}} args} {
     if {![llength $args] && [set value [::pdp::peek $path]] ne ""} {return $value}
     tailcall ::pdp::invoke getObject $path {*}$args
 }

@@ -61,7 +61,7 @@ class Root:
                 simulation.progress, seed=its_seed, draws=0, examples_shown=0
             )
         for examples in self.sets:
-            examples.seek(examples.position % max(len(examples.examples), 1))
+            examples.start_at(examples.position % max(len(examples.examples), 1))
 
     def new_seed(self) -> int:
         return int(self.chance.integers(LARGEST_SEED))
@@ -122,7 +122,7 @@ class Root:
         if (examples := self.find_set(contents.name)) is None:
             self.sets.append(examples := Set(self, contents))
         self.revise(examples, contents)
-        examples.seek(0)
+        examples.start_at(0)
         return examples
 
     def revise(self, examples: Set, contents: ExampleSet) -> None:

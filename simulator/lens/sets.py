@@ -27,7 +27,7 @@ class Set:
         self.piped = examples  # what came out of the pipe last
         self.missing_groups: set[str] = set()  # those that have been warned of
         self._user: Simulation | None = None  # keeps the position, as it ran the set last
-        self._position = 0
+        self._position = self._rewound_to = 0
         self._last_example: int | None = None
 
     @property
@@ -56,6 +56,10 @@ class Set:
     def position(self) -> int:
         return self._user.position(self.name) if self._user else self._position
 
+    def start_at(self, position: int) -> None:
+        self._rewound_to = 0
+        self.seek(position)
+
     def seek(self, position: int) -> None:
         self._position = position
         if self._user:
@@ -66,6 +70,14 @@ class Set:
             self._user.rewind(self.name)
         else:
             self._position = 0
+        self._rewound_to = self.position
+
+    @property
+    def place_in_pass(self) -> int:
+        """Of the example that was taken last; -1 if none has been since rewinding."""
+        if self.position in (0, self._rewound_to):
+            return -1
+        return (self.position - 1) % max(len(self.examples), 1)
 
     def hand_to(self, user: Simulation | None) -> None:
         """Let a simulation go on from the set's position."""

@@ -5,6 +5,7 @@ from simulator.lens.arguments import Groups, LinkType, Real, groups_named, units
 from simulator.lens.command import command, used_as
 from simulator.lens.net import Net
 from simulator.model.errors import SimulatorError
+from simulator.model.network import Field
 from simulator.model.sites import What
 
 
@@ -21,6 +22,8 @@ def _units(net: Net, names: str, proportion: float | None) -> What:
 def lesion_units(net: Net, names: str, proportion: float | None = None) -> None:
     """Silence some units, or each unit of some groups with a given probability."""
     net.simulation.lesion(_units(net, names, proportion))
+    for group in net.groups:
+        net.units.values(group.name, Field.OUTPUT)[~group.healthy] = 0
 
 
 @used_as("[units | groups proportion]")

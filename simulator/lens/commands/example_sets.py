@@ -49,9 +49,11 @@ def load_examples(
         raise unknown("loading mode", mode, LOADING_MODES.values())
     name = set or SUFFIXES.sub("", PurePath(file).name, count=1)
     mode = mode and LOADING_MODES[mode[0]]
-    if mode or not root.find_set(name):
+    exmode, existing = exmode or (PIPE if mode == PIPE else ORDERED), root.find_set(name)
+    if mode or not existing:
         _load(root, file, name, num if num > 0 else None, mode)
-    root.set_mode(root.set_named(name), exmode or (PIPE if mode == PIPE else ORDERED))
+    if mode or not existing or existing.mode != exmode:
+        root.set_mode(root.set_named(name), exmode)
     if net := root.current:  # Set directly, as this is the one choice that a hook may make.
         if net.simulation.training_set is None:
             net.simulation.training_set = name

@@ -27,7 +27,7 @@ def test(net: Net, examples: int = 0, *, noreset: bool = False, return_: bool = 
     It fills the array Test and prints a report, or with -return returns it. With -noreset, the
     errors add to those there are.
     """
-    tested, units = _first_of(net.testing_set, net.training_set), net.simulation.units
+    tested, units = _first_of(net.testing_set, net.training_set), net.units
     if not noreset:
         units.clear_errors()
     totals = _present(net, tested, examples or _whole_pass(tested))
@@ -63,7 +63,7 @@ def _present(net: Net, examples: Set, count: int) -> Totals:
 
 
 def _fill_array(net: Net, totals: Totals, by_group: dict[str, float]) -> None:
-    units = net.simulation.units
+    units = net.units
     entries = {
         "numExamples": totals.examples,
         "numTicks": totals.ticks,

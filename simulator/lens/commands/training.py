@@ -3,6 +3,7 @@
 import time
 import warnings
 from dataclasses import replace
+from itertools import product
 
 from simulator.engine.results import Report, Run, Stop
 from simulator.lens import reports
@@ -10,6 +11,7 @@ from simulator.lens.arguments import LENS_ALGORITHMS, Algorithm
 from simulator.lens.command import Command, command
 from simulator.lens.net import Net
 from simulator.model.errors import SimulatorError, SimulatorWarning
+from simulator.model.network import Field
 
 
 @command
@@ -58,7 +60,7 @@ def _train(
     simulation.progress = replace(simulation.progress, good_batches=0)
     follower = _Follower(net)
     with net.running(examples):
-        run = simulation.train(watch=follower.watch, report=follower.report)
+        run = simulation.train(watch=follower.watch, report=follower.report, as_given=True)
     if run.stopped_by is Stop.DIVERGED:
         warnings.warn(run.explanation, SimulatorWarning, stacklevel=1)
     return reports.training_ended(run, simulation.get("criterion"), follower.seconds)
@@ -108,5 +110,7 @@ def update_weights(
 
 @command
 def reset_derivs(net: Net) -> None:
-    """Zero the derivatives of the links and gains."""
+    """Zero the derivatives of the links, gains and units."""
     net.simulation.links.clear("gradient")
+    for group, field in product(net.groups, (Field.INPUT_DERIVATIVE, Field.OUTPUT_DERIVATIVE)):
+        net.units.values(group.name, field)[:] = 0

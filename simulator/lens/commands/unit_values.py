@@ -104,7 +104,7 @@ def copy_unit_values(net: Net, source: OneGroup, field: str, *destination: str) 
             group = net.group(word)
     if group.size != source.size:
         raise copy_unit_values.misuse(f"'{source.name}' and '{group.name}' differ in size")
-    values = net.simulation.units.values
+    values = net.units.values
     np.copyto(values(group.name, filled), values(source.name, copied), where=group.healthy)
 
 
@@ -117,7 +117,7 @@ def reset_unit_values(
     filled = _field(field)
     for group in groups:
         resting = net.network.setting(RESTING[filled], group) if filled in RESTING else 0
-        values = net.simulation.units.values(group.name, filled)
+        values = net.units.values(group.name, filled)
         values[group.healthy] = resting if value is None else value
 
 
@@ -134,7 +134,7 @@ def polarity(net: Net, action: str, groups: Groups) -> str:
             (0.0, 0) if action == "reset" else net.kept.get((group.name, "polarity"), (0.0, 0))
         )
         if action == "update":
-            outputs = net.simulation.units.values(group.name, Field.OUTPUT)[group.healthy]
+            outputs = net.units.values(group.name, Field.OUTPUT)[group.healthy]
             on = outputs.astype(float).clip(1e-12, 1 - 1e-12)
             total += float(np.sum(1 + on * np.log2(on) + (1 - on) * np.log2(1 - on)))
             count += len(on)

@@ -52,10 +52,6 @@ def _set_times(examples: Set, values: dict[str, Any]) -> None:
     _revise(examples, settings=changed(examples.examples.settings, values, Level.SET))
 
 
-def _place_in_order(examples: Set) -> int:
-    return (examples.position - 1) % max(len(examples.examples), 1) if examples.position else -1
-
-
 SET: Members[Set] = {
     "name": Single(lambda s: s.name, lambda s, name: s.root.rename_set(s, name)),
     "num": Single(lambda s: s.root.sets.index(s)),
@@ -63,7 +59,7 @@ SET: Members[Set] = {
     "numEvents": Single(lambda s: len(s.examples.events)),
     "example": Items(lambda s: 0 if s.mode == PIPE else len(s.examples), ExampleNode),
     "currentExample": Single(lambda s: Missing if s.current is None else ExampleNode(s, s.current)),
-    "currentExampleNum": Single(_place_in_order),
+    "currentExampleNum": Single(lambda s: s.place_in_pass),
     "proc": Single(lambda s: s.examples.proc, lambda s, proc: _revise(s, proc=proc)),
     "chooseExample": _attribute("choose_example", str),
     "pipeLoop": _attribute("pipe_loop", words.flag),

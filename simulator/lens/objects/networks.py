@@ -57,7 +57,7 @@ def _rename_net(net: Net, name: str) -> None:
 def _network_setting(net: Net, parameter: Parameter) -> object:
     if parameter.name == "dt":
         return net.dt
-    if parameter.name == "gain" and (annealed := net.simulation.units.annealed_gain) is not None:
+    if parameter.name == "gain" and (annealed := net.units.annealed_gain) is not None:
         return annealed
     return net.network.setting(parameter.name)
 
@@ -74,7 +74,7 @@ def _proc(field: str) -> Single[Net]:
 
 def _total(net: Net, kind: str, group: str | None = None, word: str | None = None) -> float:
     """An error or a cost. Writing a group's leaves the network's alone, and the other way round."""
-    units = net.simulation.units
+    units = net.units
     total, parts = (units.error, units.errors) if kind == "error" else (units.cost, units.costs)
     if word is not None:
         change = words.real(word) - total(group)
@@ -113,15 +113,15 @@ def _units(has_role: Callable[[Group], bool]) -> Items[Net]:
 
 
 def _current_example(net: Net) -> object:
-    ran = net.simulation.units.examples
+    ran = net.units.examples
     examples = net.root.find_set(None if ran is None else ran.name)
-    if examples is None or net.simulation.units.example >= len(examples.in_use):
+    if examples is None or net.units.example >= len(examples.in_use):
         return Missing
-    return ExampleNode(examples, net.simulation.units.example)
+    return ExampleNode(examples, net.units.example)
 
 
 def _event_at(net: Net, slot: int) -> int:
-    events = net.simulation.units.events
+    events = net.units.events
     tick = net.tick_in(slot, len(events))
     return 0 if tick < 0 else int(events[tick])
 
@@ -146,8 +146,8 @@ NETWORK: Members[Net] = {
     "maxTicks": Single(lambda net: net.max_ticks),
     "historyLength": Single(lambda net: net.history_length),
     "exampleHistoryStart": Single(lambda net: 0),
-    "ticksOnExample": Single(lambda net: net.simulation.units.ticks),
-    "currentTick": Single(lambda net: net.simulation.units.tick),
+    "ticksOnExample": Single(lambda net: net.units.ticks),
+    "currentTick": Single(lambda net: net.units.tick),
     "eventHistory": Items(lambda net: net.history_length, _event_at),
     "totalUpdates": Single(lambda net: net.simulation.progress.updates, _set_updates),
     "error": _net_total("error"),
@@ -204,11 +204,11 @@ def _link_count(node: GroupNode, end: str) -> int:
 
 def _values(field: Field) -> Items[GroupNode]:
     def put(node: GroupNode, unit: int, word: str) -> None:
-        node.net.simulation.units.values(node.name, field)[unit] = words.real(word)
+        node.net.units.values(node.name, field)[unit] = words.real(word)
 
     return Items(
         lambda node: node.group.size,
-        lambda node, unit: node.net.simulation.units.values(node.name, field).item(unit),
+        lambda node, unit: node.net.units.values(node.name, field).item(unit),
         put,
     )
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from simulator.lens import words
@@ -107,6 +107,7 @@ class Place(NamedTuple):
                 yield from (f"  {line}" for line in place._lines(depth - 1))
 
 
+@lru_cache(maxsize=4096)
 def _parsed(step: str) -> tuple[str, int | None]:
     found = STEP.fullmatch(step)
     assert found is not None

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from simulator.lens import selection, words
+from simulator.lens.hooks import target_history
 from simulator.lens.objects.members import Items, Members, Single, parameter_fields
 from simulator.lens.objects.nodes import BlockNode, GroupNode, LinkMemory, LinkNode, UnitNode
 from simulator.model.arrays import Floats
@@ -25,20 +26,23 @@ def _entry(values_of: Callable[[UnitNode], Floats]) -> Single[UnitNode]:
 
 
 def _value(field: Field) -> Single[UnitNode]:
-    return _entry(lambda unit: unit.net.simulation.units.values(unit.group, field))
+    return _entry(lambda unit: unit.net.units.values(unit.group, field))
 
 
 def _history(field: Field) -> Items[UnitNode]:
     """Slots that the example did not reach read 0."""
+    of_targets = field is Field.TARGET
 
     def get(unit: UnitNode, slot: int) -> float:
         net, group, number = unit
-        values = net.simulation.units.history(group, field)
+        values = (
+            target_history(net.simulation, group) if of_targets else net.units.history(group, field)
+        )
         tick = net.tick_in(slot, len(values))
         return values.item(tick, number) if tick >= 0 else 0.0
 
     def put(unit: UnitNode, slot: int, word: str) -> None:
-        values = unit.net.simulation.units.history(unit.group, field)
+        values = unit.net.units.history(unit.group, field)
         if (tick := unit.net.tick_in(slot, len(values))) >= 0:
             values[tick, unit.number] = words.real(word)
 
@@ -92,7 +96,7 @@ UNIT: Members[UnitNode] = {
     "externalInput": _value(Field.EXTERNAL),
     "output": _value(Field.OUTPUT),
     "target": _value(Field.TARGET),
-    "adjustedTarget": _entry(lambda unit: unit.net.simulation.units.adjusted_targets(unit.group)),
+    "adjustedTarget": _entry(lambda unit: unit.net.units.adjusted_targets(unit.group)),
     "inputDeriv": _value(Field.INPUT_DERIVATIVE),
     "outputDeriv": _value(Field.OUTPUT_DERIVATIVE),
     "gain": _entry(lambda unit: _gains(unit, "weight")),

@@ -1,0 +1,133 @@
+"""What an untrusted script can and cannot do."""
+
+import socket
+
+import pytest
+
+import simulator
+from simulator.lens.errors import NeedsTrust, ScriptError
+
+SETUP = "addNet n 2 2 1; loadExamples xor.ex\n"
+WRITING = [
+    "open made w",
+    "open made {RDWR CREAT}",
+    "open xor.ex r+",
+    "open {| touch made}",
+    "exec touch made",
+    "touch made",
+    "file mkdir made",
+    "file copy xor.ex made",
+    "file del xor.ex",
+    "file mtime xor.ex 0",
+    "file tempfile",
+    "echo text > made",
+    "echo text | tee made",
+    "saveWeights made",
+    "saveWeights {| cat > made}",
+    "saveExamples xor made",
+    "saveParameters made",
+    "openNetOutputFile made",
+    "printUnitValues made list input",
+    "printLinkValues made list * *",
+    "loadExamples {| touch made} -s s",
+    "loadExamples {| touch made} -s s -m PIPE",
+    "loadWeights {| touch made}",
+    "::pdp::invoke saveWeights made",
+    "setObj postUpdateProc {saveWeights made}; train 1",
+    "setObj preTickProc {catch {exec touch made}}; test",
+    "setObj xor.chooseExample {open made w}; exampleSetMode xor CUSTOM; doExample",
+]
+READING = [
+    "open ../secret",
+    "open link",
+    "source ../secret",
+    "source link",
+    "loadExamples ../secret",
+    "loadExamples packed",
+    "loadExamples link -m PIPE",
+    "loadWeights link",
+    "loadWeights -",
+    "file size link",
+    "glob ../*",
+    "glob -tails -directory .. *",
+    "cd ..",
+]
+
+
+def contents(folder):
+    return {path.name: (path.stat().st_mtime, path.read_bytes()) for path in folder.iterdir()}
+
+
+@pytest.mark.parametrize("line", WRITING)
+def test_writing_and_running_are_stopped_first(open_console, folder, line):
+    console = open_console()
+    script = console.file("s.in", f"{SETUP}catch {{{line}}}\nputs {{went on}}")
+    before = contents(folder)
+    with pytest.raises(NeedsTrust, match=r"s\.in, line 2: The script wants to .*--trust"):
+        console.lens.source(script)
+    assert contents(folder) == before
+    assert "went on" not in console.printed
+
+
+@pytest.mark.parametrize("line", READING)
+def test_reading_stays_within_the_folder(open_console, folder, line):
+    (folder.parent / "secret").write_text("I: 1 1;")
+    for name in ("link", "packed.gz"):
+        (folder / name).symlink_to(folder.parent / "secret")
+    with pytest.raises(NeedsTrust, match="wants to read"):
+        open_console()(SETUP + line)
+
+
+@pytest.mark.parametrize(
+    "text", ["proc: {%s}; I: 1;", "; proc: {%s} I: 1;", "; [proc: {%s}] I: 1;"]
+)
+def test_procs_in_example_files_are_restricted(open_console, folder, text):
+    console = open_console()
+    console.file("p.ex", text % "open made w")
+    with pytest.raises(NeedsTrust, match="write the file made"):
+        console(f"{SETUP}loadExamples p.ex; test")
+    assert not (folder / "made").exists()
+
+
+def test_no_socket_is_opened(open_console):
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        listener.setblocking(False)
+        with pytest.raises(NeedsTrust, match="open a socket"):
+            open_console()(f"socket 127.0.0.1 {listener.getsockname()[1]}")
+        with pytest.raises(BlockingIOError):
+            listener.accept()
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "interp invokehidden {} open made w",
+        "interp create inner; inner eval {open made w}",
+        "::tcl::file::mkdir made",
+        "clock format 0 -locale ../made",
+    ],
+)
+def test_tcl_offers_no_way_round(open_console, folder, line):
+    with pytest.raises(ScriptError):
+        open_console()(line)
+    assert not (folder / "made").exists()
+
+
+def test_ordinary_scripts_need_no_trust(open_console):
+    console = open_console()
+    console.file("parts/net.tcl", "addNet n 2 1; loadExamples ../xor.ex")
+    console("source parts/net.tcl; fconfigure stdout -buffering line; verbosity 0; train 2")
+    console("set c [open [file join [pwd] xor.ex]]; puts [gets $c]; close $c; flush stdout")
+    console("cd parts; echo [glob *.tcl] [file exist net.tcl] [file root a.b] [expr 1 / 3.0]")
+    console("puts -nonewline [clock format 0 -format %Y -gmt 1]")
+    assert console.printed == "I: 0 0 T: 0;\nnet.tcl 1 a 0.33333333\n1970"
+
+
+def test_loading_asks_for_trust_and_hooks_stay_restricted(folder, monkeypatch):
+    monkeypatch.chdir(folder)
+    (folder / "s.in").write_text(f"{SETUP}setObj postUpdateProc {{saveWeights made}}")
+    with pytest.raises(NeedsTrust):
+        simulator.load("s.in").train(1)
+    assert not (folder / "made").exists()
+    simulator.load("s.in", trust=True).train(1)
+    assert (folder / "made").exists()
