@@ -15,7 +15,7 @@ from simulator.engine.scoring import ScoringPlan
 from simulator.engine.tracing import TracingPlan
 from simulator.engine.training import TrainingPlan, only_learning_differs
 from simulator.engine.weights import Weights
-from simulator.engine.working import Setup, WorkingPlan, weakly
+from simulator.engine.working import Setup, WorkingPlan
 from simulator.model.errors import SimulatorError
 from simulator.model.examples import ExampleSet
 from simulator.model.network import Field, Network
@@ -26,13 +26,12 @@ Working = TypeVar("Working", bound=WorkingPlan)
 
 
 class Engine:
-    def __init__(self, current_set: Callable[[str], ExampleSet | None]) -> None:
-        """`current_set` gives the set that now has a name, since a hook may have edited it."""
+    def __init__(self) -> None:
+        self.sets: Mapping[str, ExampleSet] = {}
         self.weights = Weights()
         self.units = Units(self.weights)
         self.hooks: Hooks = {}
         self.switch = Switch.array()
-        self._current_set = weakly(current_set)
         self._bindings: dict[str, Binding] = {}
         self._plans: dict[tuple[object, ...], Any] = {}
 
@@ -142,23 +141,21 @@ class Engine:
         return plan
 
     def _call_hook(self, plan: WorkingPlan, hook: Hook) -> None:
-        version, examples = self.weights.version, plan.binding.examples
-        result = self.hooks[hook]() if hook in self.hooks else None
+        """This may run on every tick, so it first finds cheaply whether anything has changed."""
+        weights, hooks, examples = self.weights, self.hooks, plan.binding.examples
+        network, version = weights.network, weights.version
+        result = hooks[hook]() if hook in hooks else None
         if hook is Hook.CHOOSE_EXAMPLE and result is not None:
             if not isinstance(result, Integral | str):
                 raise SimulatorError(f"An example is chosen by number or name, not by {result!r}.")
             plan.clocks["example"] = examples.find(result)  # type: ignore[arg-type]
-        edited = self._current_set(examples.name)
-        if edited is not None and edited.event_starts is examples.event_starts:
-            examples = edited
-        hooks = self._inner_hooks()
-        if (
-            self.network is not plan.network
-            or examples is not plan.binding.examples
-            or hooks - plan.setup.hooks
-        ):
-            plan.rebuild(self.binding(examples), hooks)
-        elif self.weights.version != version:
+        edited = self.sets.get(examples.name, examples)
+        if edited.event_starts is not examples.event_starts:
+            edited = examples  # Other examples must wait for the next batch.
+        has_new_hook = not hooks.keys() <= plan.known_hooks
+        if weights.network is not network or edited is not examples or has_new_hook:
+            plan.rebuild(self.binding(edited), self._inner_hooks())
+        elif weights.version != version:
             plan.steps["prepare"].run()
 
 

@@ -39,14 +39,18 @@ class Units:
         self._last: Plan | None = None
         self._unsettled: Plan | None = None
         self._histories: dict[tuple[str, Field], Floats] = {}
+        self._views: dict[tuple[str, Field], Floats] = {}
         self.clear_errors()
 
     # Values
 
     def values(self, group: str, field: Field) -> Floats:
         """A group's present values. Writing to them takes effect at once."""
-        layer = self._layer(group)
-        return layer.latest(field)[0, : layer.group.size]
+        self._catch_up()
+        if (view := self._views.get((group, field))) is None:
+            layer = self._layer(group)
+            view = self._views[group, field] = layer.latest(field)[0, : layer.group.size]
+        return view
 
     def adjusted_targets(self, group: str) -> Floats:
         """The targets as the error saw them, after any radius."""
@@ -200,7 +204,7 @@ class Units:
 
     def _use(self, space: Workspace, network: Network) -> None:
         context = new_context(self._weights, space, live=True)
-        self._space, self._network, self._histories = space, network, {}
+        self._space, self._network, self._histories, self._views = space, network, {}, {}
         self._layers = {group.name: Layer(group, context) for group in network.groups}
 
     def _take_up_carried(self) -> None:

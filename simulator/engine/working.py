@@ -22,14 +22,15 @@ from simulator.model.network import Kind
 from simulator.model.snapshot import Progress
 
 HOOKS = tuple(Hook)
+BETWEEN_BATCHES = set(Hook) - PHASE_OF.keys()
 MID_TICK = {Hook.EVENT_LOADED, Hook.PRE_EVENT, Hook.PRE_TICK, Hook.PRE_TICK_BACK, Hook.POST_TICK}
 NOT_IN_BOLTZMANN = MID_TICK - {Hook.EVENT_LOADED} | {Hook.POST_EVENT, Hook.PRE_EXAMPLE_BACK}
 
 
-def weakly(method: Callable[..., Any]) -> Callable[..., Any]:
-    """A method that does not keep its object alive."""
+def weakly(method: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
+    """A method of two arguments that does not keep its object alive."""
     function, owner = method.__func__, weakref.ref(method.__self__)  # type: ignore[attr-defined]
-    return lambda *arguments: function(owner(), *arguments)
+    return lambda first, second: function(owner(), first, second)
 
 
 @dataclass(frozen=True)
@@ -80,6 +81,7 @@ class WorkingPlan(Plan):
 
     def build(self) -> None:
         super().build()
+        self.known_hooks = self.setup.hooks | BETWEEN_BATCHES
         self.space.plan_keeping_recent(self.steps["finish"])
         for hook in self.setup.hooks:
             if self._is_called(hook):
@@ -109,9 +111,10 @@ class WorkingPlan(Plan):
         self.steps["prepare"].run()
 
     def _call_hook(self, index: int, _: int) -> int:
-        self.units.running, self.units.mid_tick = self, HOOKS[index] in MID_TICK
+        units, hook = self.units, HOOKS[index]
+        units.running, units.mid_tick = self, hook in MID_TICK
         try:
-            self._on_hook(self, HOOKS[index])
+            self._on_hook(self, hook)
         except BaseException as problem:  # It cannot pass through compiled code, so it waits.
             self._problem = problem
             self.skip(*PHASES)

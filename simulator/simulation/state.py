@@ -31,7 +31,6 @@ class State:
     title: str
     description: str
     notes: tuple[str, ...]
-    sets: Mapping[str, ExampleSet]
     training_set: str | None
     validation_set: str | None
     testing_set: str | None  # the test split, if there is one
@@ -44,7 +43,7 @@ class State:
     journal: tuple[Entry, ...]  # only the window keeps it up
 
     def __init__(self, snapshot: Snapshot) -> None:
-        self._engine = Engine(self._set_named)
+        self._engine = Engine()
         self._hooks_under_way = 0
         self.suppliers: dict[str, Callable[[int], ExampleSet]] = {}
         """For a set that is read as it is used: a function that gives so many more examples."""
@@ -53,6 +52,14 @@ class State:
     @property
     def network(self) -> Network:
         return self._engine.network
+
+    @property
+    def sets(self) -> Mapping[str, ExampleSet]:
+        return self._engine.sets
+
+    @sets.setter
+    def sets(self, sets: Mapping[str, ExampleSet]) -> None:
+        self._engine.sets = sets
 
     @property
     def seed(self) -> int:
@@ -133,9 +140,6 @@ class State:
                 "A hook cannot change the network's structure, or its choice of sets."
             )
 
-    def _set_named(self, name: str) -> ExampleSet | None:
-        return self.sets.get(name)
-
     def _adopt(self, network: Network) -> None:
         self._engine.adopt(network, self.seed)
 
@@ -157,4 +161,4 @@ class State:
         self._recorder.mark(call)
 
 
-PLAIN_FIELDS = tuple(State.__annotations__)
+PLAIN_FIELDS = ("sets", *State.__annotations__)
