@@ -119,7 +119,7 @@ def check_targets(network: Network, examples: ExampleSet) -> None:
         if side is TARGETS and "cross_entropy" in network.group(name).cost_stages:
             starts, counts = (
                 feed.pieces["start"],
-                np.where(feed.pieces["dense"], feed.pieces["count"], 1),
+                np.where(feed.pieces["dense"], feed.pieces["count"], feed.pieces["count"] > 0),
             )
             wrong = np.flatnonzero(outside[starts + counts] > outside[starts])
             wrong_fields = np.searchsorted(feed.piece_starts, wrong, "right") - 1
@@ -141,21 +141,20 @@ def shape_for_binding(network: Network) -> object:
 def _feed(examples: ExampleSet, side: Side, group: Group, offset: int | None) -> Feed:
     """`offset` is where the group begins among the inputs or outputs, if it is one of them."""
     spans, events = examples.spans, examples.events
-    unnamed = spans["group"] == NO_GROUP
-    mine = unnamed & (offset is not None)
+    mine = (spans["group"] == NO_GROUP) & (offset is not None)
     if group.name in examples.groups:
         mine |= spans["group"] == examples.groups.index(group.name)
-    everywhere = spans["count"] == EVERY_UNIT
-    begin = np.where(everywhere, 0, spans["first"].astype(np.int64) - unnamed * (offset or 0))
-    end = np.where(everywhere, group.size, begin + spans["count"])
-    first, last = begin.clip(0, group.size), end.clip(0, group.size)
-    kept = mine & side.spans_used(examples) & (last > first)
+    mine &= side.spans_used(examples)
+    begin, count = spans["first"][mine], spans["count"][mine]
+    begin[spans["group"][mine] == NO_GROUP] -= offset or 0
+    begin[count == EVERY_UNIT], count[count == EVERY_UNIT] = 0, group.size
+    first = begin.clip(0, group.size)
 
-    pieces = Piece.array(int(kept.sum()))
-    pieces["start"] = (spans["start"] + (first - begin) * spans["dense"])[kept]
-    pieces["first"], pieces["count"] = first[kept], (last - first)[kept]
-    pieces["dense"] = spans["dense"][kept]
-    piece_starts = np.concatenate([[0], np.cumsum(kept)])[examples.span_starts]
+    pieces = Piece.array(len(first))  # One that lies outside the group has no units.
+    pieces["first"], pieces["count"] = first, (begin + count).clip(0, group.size) - first
+    pieces["dense"], pieces["start"] = spans["dense"][mine], spans["start"][mine]
+    pieces["start"] += (first - begin) * pieces["dense"] * (pieces["count"] > 0)
+    piece_starts = np.searchsorted(np.flatnonzero(mine), examples.span_starts)
     defaults = events[side.default] if offset is not None else np.full(len(events), np.nan, "f4")
     return Feed(events[side.field], defaults, piece_starts, pieces, examples.values)
 

@@ -15,6 +15,7 @@ from simulator.model.example_edits import joined
 from simulator.model.examples import Defaults, ExampleSet
 
 USUAL = Defaults()
+FIRST_PART = 20_000  # examples
 
 
 class Reader(Protocol):
@@ -53,7 +54,14 @@ def decode_examples(
 def read_whole(reader: Reader, name: str, limit: float, defaults: Defaults) -> ExampleSet:
     header = reader.header(name, defaults)
     assert header is not None, "a reader with all its data gives a header or an error"
-    return reader.examples(header, limit)
+    if isinstance(reader, BinaryReader):
+        return reader.examples(header, limit)
+    # Text takes several times the memory of its set to read, so a large one is read in parts.
+    parts, done = [], 0
+    while part := reader.examples(header, min(limit - done, max(FIRST_PART, done // 8))):
+        parts.append(part)
+        done += len(part)
+    return parts[0] if len(parts) == 1 else joined(header, *parts) if parts else header
 
 
 def encode_examples(examples: ExampleSet, *, binary: bool = False, header: bool = True) -> bytes:

@@ -33,6 +33,7 @@ class Net:
             kind,
             seed=root.new_seed(),
             time_intervals=intervals,
+            clamp_strength=None,
             ticks_per_interval=ticks,
             cut_off_can_pass=True,
             lesion_outgoing=False,

@@ -82,9 +82,13 @@ def joined(first: ExampleSet, *others: ExampleSet) -> ExampleSet:
     """
     sets = (first, *others)
     groups = tuple(dict.fromkeys(chain.from_iterable(part.groups for part in sets)))
-    events, spans = [part.events.copy() for part in sets], [part.spans.copy() for part in sets]
+    events, spans = (
+        np.concatenate([getattr(p, name) for p in sets]) for name in ("events", "spans")
+    )
+    events_of = np.split(events, np.cumsum([len(part.events) for part in sets[:-1]], dtype=int))
+    spans_of = np.split(spans, np.cumsum([len(part.spans) for part in sets[:-1]], dtype=int))
     fields_before = values_before = 0
-    for part, its_events, its_spans in zip(sets, events, spans, strict=True):
+    for part, its_events, its_spans in zip(sets, events_of, spans_of, strict=True):
         for side in SIDES:
             its_events[side][its_events[side] != NO_FIELD] += fields_before
         its_spans["start"] += values_before
@@ -102,9 +106,9 @@ def joined(first: ExampleSet, *others: ExampleSet) -> ExampleSet:
         tags={tag: _joined_tag(sets, tag) for part in sets for tag in part.tags},
         frequencies=np.concatenate([part.frequencies for part in sets]),
         event_starts=starts_of(np.concatenate([np.diff(part.event_starts) for part in sets])),
-        events=np.concatenate(events),
+        events=events,
         span_starts=starts_of(np.concatenate([np.diff(part.span_starts) for part in sets])),
-        spans=np.concatenate(spans),
+        spans=spans,
         values=np.concatenate([part.values for part in sets]),
         groups=groups,
         settings={name: value for part in sets for name, value in part.settings.items()},

@@ -24,7 +24,9 @@ def empty_network(kind: str, values: Mapping[str, object]) -> Network:
         raise unknown("kind of network", kind, Kind)
     chosen = Kind(kind.casefold())
     bias = resolve(Group(BIAS, 1), [Trait.BIAS], chosen)
-    return Network(chosen, (bias,), settings=changed({}, values, Level.NETWORK))
+    # With less, the negative phase starts part of the way to the targets, and learns to lean on it.
+    usual = {"clamp_strength": 1.0} if chosen is Kind.BOLTZMANN else {}
+    return Network(chosen, (bias,), settings=changed(usual, values, Level.NETWORK))
 
 
 def require_free_name(network: Network, name: str) -> None:

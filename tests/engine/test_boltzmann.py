@@ -51,7 +51,7 @@ def settle(weights, y, free, longest, tolerance):
 
 @pytest.mark.parametrize("tolerance", [0, 0.02])
 def test_the_gradient_is_the_contrast_of_the_two_phases(tolerance):
-    sim = machine(train_group_crit=tolerance, learning_rate=0)
+    sim = machine(train_group_crit=tolerance, learning_rate=0, clamp_strength=0.5)
     weights, gradient, ticks, unit = all_weights(sim), 0, [], np.arange(15)
     for inputs, targets in zip(INPUTS, TARGETS, strict=True):
         start = np.concatenate([[1], inputs, np.full(9, 0.5), targets])
@@ -77,7 +77,7 @@ def test_testing_does_not_start_from_the_targets():
 
 
 def test_it_finds_the_mapping_but_no_example_counts_as_correct():
-    sim = machine(test_group_crit=0.001, clamp_strength=1, algorithm="steepest", rand_range=0.1)
+    sim = machine(test_group_crit=0.001, algorithm="steepest", rand_range=0.1)
     scores = [sim.test()]
     for _ in range(20):  # Contrastive learning finds a solution, loses it and finds it again.
         sim.train(50)
