@@ -23,7 +23,7 @@ def aligned(*shape: int) -> Floats:
     size = math.prod(shape)
     room = np.zeros(size + LANES, np.float32)
     skip = -room.ctypes.data % VECTOR_BYTES // room.itemsize
-    return room[skip : skip + size].reshape(shape)
+    return room[skip:][:size].reshape(shape)  # In one step, an empty slice would ignore `skip`.
 
 
 def constant(values: ArrayLike, padding: float = 0.0) -> Floats:
