@@ -111,7 +111,7 @@ class Tcl:
     def split(self, text: str) -> tuple[str, ...]:
         try:
             return tuple(self._app.splitlist(text))
-        except (self._failure, ValueError) as error:
+        except (self._failure, TypeError, ValueError) as error:
             raise SimulatorError(f"'{text}' is not a list: {error}.") from None
 
     def join(self, *words: object) -> str:

@@ -180,3 +180,11 @@ def test_lesions_and_reset_derivs_show_in_the_units_at_once(xor):
     read = "list [getObj hidden:0.output] [getObj output:0.inputDeriv]"
     assert "0" not in xor(f"doExample 1 -train; {read}").split()
     assert xor(f"lesionUnits hidden:0; resetDerivs; {read}") == "0 0"
+
+
+def test_a_network_without_links_can_be_trained(xor):
+    for _ in range(8):  # Where its empty buffers lie in memory must not matter.
+        assert (
+            xor("addNet bare 2 1; deleteLinks; useTrainingSet xor; train 2; getObj totalUpdates")
+            == "2"
+        )
