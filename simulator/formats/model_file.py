@@ -52,6 +52,7 @@ class ConnectionEntry(Struct):
     pattern: str = "full"
     strength: float = 1.0
     type: str | None = None
+    table: str = ""  # a file of fixed weights
     parameters: dict[str, Any] = {}
 
     @property

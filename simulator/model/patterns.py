@@ -20,6 +20,11 @@ def full(sender: Group, receiver: Group, strength: float, chance: Generator) -> 
     return np.ones((sender.size, receiver.size), bool)
 
 
+def others(sender: Group, receiver: Group, strength: float, chance: Generator) -> Mask:
+    """Each unit to all but the one with its number, as for rivals within a group."""
+    return ~np.eye(sender.size, receiver.size, dtype=bool)
+
+
 def unlesioned(sender: Group, receiver: Group, strength: float, chance: Generator) -> Mask:
     """Every pair of healthy units."""
     return sender.healthy[:, None] & receiver.healthy
@@ -65,5 +70,5 @@ def one_to_one(sender: Group, receiver: Group, strength: float, chance: Generato
 
 BY_CHANCE: tuple[Pattern, ...] = (random, fixed_in, fixed_out, fair)
 PATTERNS: dict[str, Pattern] = {
-    pattern.__name__: pattern for pattern in (full, unlesioned, *BY_CHANCE, fan, one_to_one)
+    pattern.__name__: pattern for pattern in (full, others, unlesioned, *BY_CHANCE, fan, one_to_one)
 }

@@ -2,13 +2,18 @@
 
 import os
 from dataclasses import replace
+from itertools import pairwise, product
 from pathlib import Path
 from zipfile import is_zipfile
 
+import numpy as np
+
+from simulator.datasets.weight_tables import weights_from_sheet
 from simulator.formats.bundled import bundled_folders
 from simulator.formats.files import failing_to
 from simulator.formats.model_file import (
     MODEL_FILE,
+    ConnectionEntry,
     GroupEntry,
     ModelFile,
     SetEntry,
@@ -19,6 +24,7 @@ from simulator.formats.project import read_project
 from simulator.formats.tables import is_table
 from simulator.model.errors import SimulatorError, located, unknown
 from simulator.model.parameters import Level, changed
+from simulator.model.sites import find_links
 from simulator.simulation.simulation import Simulation
 from simulator.simulation.state import FilePath
 
@@ -79,6 +85,20 @@ def _add_set(simulation: Simulation, name: str, entry: SetEntry, model: Path) ->
     simulation.put_examples(replace(examples, settings=settings))
 
 
+def _fix_weights(simulation: Simulation, entry: ConnectionEntry, file: Path) -> None:
+    from simulator.formats.sheet_files import read_sheet
+
+    sheet, group = read_sheet(file), simulation.network.group
+    for senders, receivers in pairwise(entry.layers):
+        for sender, receiver in product(senders, receivers):
+            weights = weights_from_sheet(sheet, group(sender), group(receiver))
+            address = f"{sender}->{receiver}/{entry.type or sender}"
+            (links,) = find_links(simulation.network, address)
+            simulation.set_weights([links], np.nan_to_num(weights))
+            simulation.freeze([links])
+            simulation.disconnect([replace(links, chosen=np.isnan(weights))])
+
+
 def _finish_group(simulation: Simulation, name: str, entry: GroupEntry) -> None:
     if entry.source is not None and "elman_clamp" in simulation.network.group(name).stages:
         simulation.connect_context(entry.source, name)
@@ -88,7 +108,8 @@ def _finish_group(simulation: Simulation, name: str, entry: GroupEntry) -> None:
         simulation.place_group(name, *entry.place)
 
 
-def _built(model: ModelFile, path: Path) -> Simulation:
+def network_alone(model: ModelFile, path: Path) -> Simulation:
+    """A model without its example sets, which may be slow to make."""
     simulation = Simulation(model.kind, seed=model.seed)
     simulation.title = model.title or path.resolve().parent.name
     simulation.description = model.description.strip()
@@ -108,9 +129,16 @@ def _built(model: ModelFile, path: Path) -> Simulation:
                 type=connection.type,
                 **connection.parameters,
             )
+            if connection.table:
+                _fix_weights(simulation, connection, file_of(path, connection.table))
     for name, group in model.groups.items():
         with located(f"[groups.{name}]"):
             _finish_group(simulation, name, group)
+    return simulation
+
+
+def _built(model: ModelFile, path: Path) -> Simulation:
+    simulation = network_alone(model, path)
     for name, examples in model.sets.items():
         with located(f"[sets.{name}]"):
             _add_set(simulation, name, examples, path)
