@@ -1,7 +1,7 @@
 """Example sets made by rule. Declaring one here offers it to Python, models and the window."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -13,8 +13,8 @@ from simulator.model.memory import require_memory
 from simulator.model.parameters import Parameter, Value
 from simulator.model.tables import examples_from_arrays
 
-Patterns = tuple[ArrayLike, ArrayLike, list[str]]  # inputs, targets and names
-Rule = Callable[..., Patterns]
+Patterns = tuple[ArrayLike, ArrayLike | None, list[str]]  # inputs, targets and names
+Rule = Callable[..., Patterns | ExampleSet]
 BYTES_PER_VALUE = 24  # while a set is being made
 
 
@@ -39,6 +39,8 @@ def generate(name: str, generator: str, settings: Mapping[str, object], seed: in
         raise unknown(f"setting of {generator} called", key, declared)
     values = {key: own.checked(settings.get(key, own.default)) for key, own in declared.items()}
     patterns = GENERATORS[generator].rule(np.random.default_rng(seed), **values)
+    if isinstance(patterns, ExampleSet):
+        return replace(patterns, name=name)
     return examples_from_arrays(name, *patterns)
 
 
@@ -97,3 +99,56 @@ def noisy_copies(
     inputs = originals ^ (chance.random(originals.shape) < noise)
     names = [f"{kind}.{copy}" for kind in range(prototypes) for copy in range(copies)]
     return inputs, originals if target == "prototype" else np.eye(prototypes)[kinds], names
+
+
+@_generator(SIZE, _setting("points", 100, "How many points to draw.", least=1))
+def uniform_points(chance: np.random.Generator, size: int, points: int) -> Patterns:
+    """Points spread evenly between 0 and 1 on each input, with no targets."""
+    require_memory("This set", points * size * BYTES_PER_VALUE)
+    return chance.random((points, size)), None, [f"point {number}" for number in range(points)]
+
+
+@_generator(
+    _setting("points", 20, "How many points there are.", least=1),
+    _setting("gap", 0.1, "No point is nearer to the line than this.", most=0.5),
+    _setting("flipped", 0, "So many points, the farthest from the line, get the wrong target."),
+)
+def two_sides(chance: np.random.Generator, points: int, gap: float, flipped: int) -> Patterns:
+    """Random points in the square from −1 to 1, with a target of 1 where x₁ + 2x₂ > 0.5."""
+    require_memory("This set", points * 3 * BYTES_PER_VALUE)
+    inputs, distances = np.zeros((points, 2)), np.zeros(points)
+    too_near = np.ones(points, bool)
+    while too_near.any():
+        inputs[too_near] = chance.uniform(-1, 1, (too_near.sum(), 2))
+        distances = (inputs @ [1, 2] - 0.5) / np.hypot(1, 2)
+        too_near = abs(distances) < gap
+    targets = distances > 0
+    targets[np.argsort(-abs(distances))[:flipped]] ^= True
+    return inputs, targets, [str(point) for point in range(points)]
+
+
+@_generator(
+    _setting("classes", 3, "How many clusters there are.", least=2),
+    _setting("points", 10, "How many points each has.", least=1),
+    _setting("jitter", 0.3, "How far a point may be from its centre, along each axis."),
+)
+def clusters(chance: np.random.Generator, classes: int, points: int, jitter: float) -> Patterns:
+    """Clusters of points, evenly spaced round a circle, with a target unit for each."""
+    require_memory("This set", classes * points * (2 + classes) * BYTES_PER_VALUE)
+    kinds = np.repeat(np.arange(classes), points)
+    angles = 2 * np.pi * kinds / classes
+    centres = np.column_stack([np.sin(angles), np.cos(angles)])
+    names = [f"{kind}.{point}" for kind in range(classes) for point in range(points)]
+    return centres + chance.uniform(-jitter, jitter, centres.shape), np.eye(classes)[kinds], names
+
+
+MATCHES = _setting("matches", 2000, "How many matches to simulate.", least=1)
+
+
+@_generator(MATCHES, _setting("problem", "winner", "What to answer.", choices=("score", "winner")))
+def simulated_cricket(chance: np.random.Generator, matches: int, problem: str) -> ExampleSet:
+    """One-day cricket matches that are drawn ball by ball, and are not real."""
+    from simulator.datasets.cricket import problems, simulated
+
+    played = simulated.simulated_matches(matches, chance)
+    return problems.encode("", played, problems.PROBLEMS[problem], problems.Summary())

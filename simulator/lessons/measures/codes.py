@@ -1,0 +1,80 @@
+"""How a group's activity, or a map's weights, are arranged."""
+
+import numpy as np
+
+from simulator.lessons.measures import measure
+from simulator.model import sites
+from simulator.model.arrays import Floats, Mask
+from simulator.model.errors import SimulatorError, unknown
+from simulator.model.memory import require_memory
+from simulator.simulation.simulation import Simulation
+from simulator.studies.sources import tested
+
+
+@measure
+def binary_codes(simulation: Simulation, group: str, on: str | None = None) -> int:
+    """How many different patterns a group has over a set, once rounded to 0 or 1."""
+    return len(np.unique(simulation.outputs(group, on) > 0.5, axis=0))
+
+
+@measure
+def in_between(
+    simulation: Simulation, group: str, on: str | None = None, *, margin: float = 0.2
+) -> float:
+    """The share of a group's outputs that are more than `margin` from both 0 and 1."""
+    return float((abs(simulation.outputs(group, on) - 0.5) < 0.5 - margin).mean())
+
+
+@measure
+def separation(simulation: Simulation, group: str, tag: str, on: str | None = None) -> float:
+    """The mean distance between a group's patterns where a tag differs, over that where it agrees.
+
+    It is about 1 if the group is blind to the tag.
+    """
+    distances, same = (
+        distances_between(simulation.outputs(group, on)),
+        same_tag(simulation, tag, on),
+    )
+    pairs = same & ~np.eye(len(same), dtype=bool)
+    if same.all() or not distances[pairs].any():
+        raise SimulatorError(f"It needs patterns that differ both within and across '{tag}'.")
+    return float(distances[~same].mean() / distances[pairs].mean())
+
+
+@measure
+def neighbour_distance(simulation: Simulation, projection: str) -> float:
+    """The distance between the weights of a map's adjacent units, over that between any two."""
+    group = simulation.network.group(sites.find_projection(simulation.network, projection).receiver)
+    columns = simulation.get("num_columns", group.name) or group.size
+    places = np.column_stack(np.divmod(np.arange(group.size), columns))
+    steps, distances = (
+        distances_between(places),
+        distances_between(simulation.weights(projection).T),
+    )
+    if not distances.any():
+        raise SimulatorError(f"No two units of '{group.name}' have different weights.")
+    return float(distances[steps == 1].mean() / distances[steps > 0].mean())
+
+
+@measure
+def nearest_distance(simulation: Simulation, projection: str, on: str | None = None) -> float:
+    """The mean distance from the senders' pattern to the nearest receiver's weights."""
+    sender = sites.find_projection(simulation.network, projection).sender
+    distances = distances_between(simulation.outputs(sender, on), simulation.weights(projection).T)
+    return float(distances.min(axis=1).mean())
+
+
+def same_tag(simulation: Simulation, tag: str, on: str | None) -> Mask:
+    """Examples x examples."""
+    tags = simulation.examples(tested(simulation, on)[0]).tags
+    if tag not in tags:
+        raise unknown("tag", tag, tags)
+    return np.asarray(np.array(tags[tag])[:, None] == tags[tag])
+
+
+def distances_between(rows: Floats, others: Floats | None = None) -> Floats:
+    from scipy.spatial.distance import cdist
+
+    others = rows if others is None else others
+    require_memory("Comparing every pair", 16 * len(rows) * len(others))
+    return np.asarray(cdist(rows, others))

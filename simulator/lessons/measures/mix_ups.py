@@ -1,0 +1,71 @@
+"""Which example's target a group's output is mistaken for. Its answer is the nearest target."""
+
+import numpy as np
+
+from simulator import studies
+from simulator.lessons.measures import measure
+from simulator.lessons.measures.codes import distances_between, same_tag
+from simulator.model.arrays import Integers, Mask
+from simulator.model.errors import SimulatorError
+from simulator.simulation.simulation import Simulation
+from simulator.studies.sources import copy_of
+
+
+@measure
+def mix_ups(
+    simulation: Simulation, group: str, on: str | None = None, *, study: str | None = None
+) -> int:
+    """How often a group ends nearer another example's target, now or over a lesion study."""
+    return len(_mix_ups(simulation, group, on, study).T)
+
+
+@measure
+def mix_ups_alike(
+    simulation: Simulation, group: str, by: str, on: str | None = None, *, study: str | None = None
+) -> float:
+    """The share of those in which the two examples share a tag, or an active unit of a group."""
+    wanted, given = _mix_ups(simulation, group, on, study)
+    if not len(wanted):
+        raise SimulatorError("No example was mistaken for another.")
+    return float(_alike(simulation, by, on)[wanted, given].mean())
+
+
+@measure
+def pairs_alike(simulation: Simulation, by: str, on: str | None = None) -> float:
+    """The share of all pairs of examples that are alike in that way: what chance would give."""
+    alike = _alike(simulation, by, on)
+    if len(alike) < 2:
+        raise SimulatorError("A pair needs two examples.")
+    return float(alike[~np.eye(len(alike), dtype=bool)].mean())
+
+
+def _alike(simulation: Simulation, by: str, on: str | None) -> Mask:
+    if not simulation.network.has_group(by):
+        return same_tag(simulation, by, on)
+    active = simulation.outputs(by, on) > 0.5
+    return np.asarray(active @ active.T)
+
+
+def _mix_ups(simulation: Simulation, group: str, on: str | None, study: str | None) -> Integers:
+    """Two rows: the examples shown, and those that they were taken for."""
+    if study is None:
+        return _mistaken(simulation, group, on)
+    results = studies.recall(simulation, study)
+    if not isinstance(results, studies.LesionResults) or not results.done:
+        raise SimulatorError(f"'{study}' is not a lesion study with results.")
+    plan = results.study
+    damaged = (plan.simulation(*plan.place(job)) for job in range(results.done))
+    return np.hstack([_mistaken(each, group, on) for each in damaged])
+
+
+def _mistaken(simulation: Simulation, group: str, on: str | None) -> Integers:
+    whole = simulation
+    if simulation.network.group(group).lesioned is not None:  # a lesioned unit has no target
+        whole = copy_of(simulation)
+        whole.heal()
+    targets = whole.outputs(group, on, field="target")
+    if np.isnan(targets).any():
+        raise SimulatorError(f"Every unit of '{group}' needs a target in every example.")
+    distances = distances_between(simulation.outputs(group, on), targets)
+    wrong = np.flatnonzero(distances.min(axis=1) < distances.diagonal())
+    return np.stack([wrong, distances.argmin(axis=1)[wrong]])
