@@ -48,7 +48,7 @@ def test_train_step_through_lesion_and_undo(user):
     canvas = user.views.network.canvas
     user.click(canvas.buttons["lesion"])
     assert canvas.cost.isVisible()
-    assert canvas.cost.text().endswith("correct 100% to 0%")
+    assert canvas.cost.text().endswith("Correct 100% to 0%")
     assert not user.document.frame.trace.correct
     assert user.views.chip.lesions.text() == "1 lesion"
     assert user.window.menus.actions["undo"].text() == "Undo Lesion hidden → output"
@@ -62,9 +62,9 @@ def test_train_step_through_lesion_and_undo(user):
 @pytest.mark.parametrize("child_works", [True, False])
 def test_an_early_train_waits_for_the_engine(tmp_path, compiled, child_works):
     needed = next(op for name, op in OPS.items() if "logistic" in name)
-    full = kernels._path(needed.name, needed.function).parent
-    cache = shutil.copytree(full, tmp_path / "cache" / full.name)
-    (cache / needed.name).unlink()  # one kernel is as good as all, and far quicker
+    kernel = kernels._path(needed.name, needed.function)
+    cache = shutil.copytree(kernel.parent, tmp_path / "cache" / kernel.parent.name)
+    (cache / kernel.name).unlink()  # one kernel is as good as all, and far quicker
     child = "import runpy; runpy.run_module('simulator.engine.warmup', run_name='__main__')"
     finished = subprocess.run(
         [

@@ -77,6 +77,7 @@ class User:
         """Click a card, or open a file."""
         before = self.window.has_project and self.views
         if source in self.window.gallery.cards and not before:
+            self.window.gallery.ensureWidgetVisible(self.window.gallery.cards[source])
             self.click(self.window.gallery.cards[source], settle=False)
         else:
             self.window.files.open(source)

@@ -19,6 +19,7 @@ from simulator.app.document.scene import Scene
 from simulator.app.document.selection import Selection
 from simulator.app.document.warmup import Warmup
 from simulator.app.document.worker import Job, Worker
+from simulator.model.snapshot import Snapshot
 from simulator.simulation.calls import Call
 from simulator.simulation.simulation import Simulation
 
@@ -27,6 +28,7 @@ LIVE_COMMANDS = frozenset(
     {"set", "lesion", "heal", "freeze", "thaw", "place_group", "tidy_layout"}
     | {"keep_weights", "forget_weights", "edit_run", "remove_run"}
 )
+Task = Callable[[Driver, threading.Event], object]  # on the worker; the event says when to stop
 
 
 class Document(QObject, Scene):
@@ -45,17 +47,15 @@ class Document(QObject, Scene):
         self._warmup = warmup
         self._courier = Courier(self)
         self._worker = Worker()
-        self._driver = Driver(
-            simulation, self._worker, self._send, partial(self._courier.post, self.noted.emit)
-        )
-        self.opened = self._driver.opened
-        self._driver.saved = self.opened if saved else None
+        note = partial(self._courier.post, self.noted.emit)
+        self._driver = Driver(simulation, self._worker, self._send, note, saved=saved)
+        self.task = ""  # the label of the long work under way, if that is more than a Train
         self.frame = self._newest = Frame(self.opened, modified=not saved)
         self.selection = Selection().fitted(self.opened)
         self._wishes: dict[object, Wish] = {}
         self._awaited: tuple[Part, ...] = ()  # to be selected once a command has made them
         self._interest = Interest()
-        self._unfinished = 0
+        self._unfinished, self._is_open = 0, True
         self._paused: threading.Event | None = None  # of the Train that is waiting or under way
         self._waiting: Callable[[], None] | None = None  # a Train that came before its kernels
         warmup.changed.connect(self._attend)
@@ -64,7 +64,12 @@ class Document(QObject, Scene):
     # Reading
 
     @property
+    def opened(self) -> Snapshot:
+        return self._driver.opened
+
+    @property
     def training(self) -> bool:
+        """Or doing a task, which is paused in the same way."""
         return self._paused is not None
 
     @property
@@ -94,7 +99,8 @@ class Document(QObject, Scene):
 
     def want(self, reader: object, wishes: Wish) -> None:
         self._wishes[reader] = wishes
-        self._attend_if_moved()
+        if self._is_open:
+            self._attend_if_moved()
 
     # Commands
 
@@ -113,17 +119,24 @@ class Document(QObject, Scene):
         self._driver.trainer.speed = updates_a_second
 
     def train(self) -> None:
-        if self.training:
-            return
-        self._paused = paused = threading.Event()
-        work = partial(self._driver.train, None, paused)
-        self._waiting = partial(self._queue, work, False, lambda _: self._end_training(paused))
-        self._start_when_ready()
-        self.changed.emit()
+        if not self.training:
+            self._begin(partial(self._driver.train, None), lambda: None)
+
+    def undertake(self, label: str, task: Task, then: Callable[[], object] = lambda: None) -> None:
+        """Do something long as one undo step. `then` is called however it ends."""
+        self.pause()
+        self.task = label
+        self._begin(partial(self._driver.undertake, label, partial(task, self._driver)), then)
+
+    def annotate(self, work: Callable[[Simulation], object]) -> None:
+        """Change the lesson's marks or answers, without an undo step."""
+        self._queue(partial(self._driver.annotate, work), True)
 
     def pause(self) -> None:
         if self._paused:
             self._driver.pause(self._paused)
+            if self._waiting and self.task:
+                self._waiting()  # it will do nothing, but someone is waiting for its end
             self._end_training(self._paused)
 
     def step(self) -> None:
@@ -152,13 +165,25 @@ class Document(QObject, Scene):
 
     def close(self) -> None:
         """Stop training, and let the worker finish what it has been given, such as a save."""
+        self._is_open = False
         self.blockSignals(True)
         self._warmup.changed.disconnect(self._attend)
         self.pause()
+        self._worker.submit(Job(lambda: self._driver.companion.close(), live=False))
         self._worker.submit(None)
         self._worker.join()
 
     # To the worker and back
+
+    def _begin(self, work: Callable[[threading.Event], object], then: Callable[[], object]) -> None:
+        def finish(_worked: bool) -> None:
+            self._end_training(paused)
+            then()
+
+        self._paused = paused = threading.Event()
+        self._waiting = partial(self._queue, partial(work, paused), False, finish)
+        self._start_when_ready()
+        self.changed.emit()
 
     def _submit(self, work: Callable[[], object], *, live: bool = False) -> None:
         if not live:
@@ -212,13 +237,14 @@ class Document(QObject, Scene):
         self.changed.emit()
 
     def _start_when_ready(self) -> None:
-        if self._waiting and self.frame.ready:
+        """There is no knowing which kernels a task will need, so it waits for them all."""
+        if self._waiting and self.frame.ready and (self._warmup.finished or not self.task):
             start, self._waiting = self._waiting, None
             start()
 
     def _end_training(self, paused: threading.Event) -> None:
         if self._paused is paused:
-            self._paused = self._waiting = None
+            self._paused, self._waiting, self.task = None, None, ""
             self.changed.emit()
 
     def _present_interest(self) -> Interest:

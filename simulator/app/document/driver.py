@@ -1,10 +1,15 @@
 """The worker's side of a document: it runs commands, records undo steps and makes frames."""
 
 import threading
-from collections.abc import Callable, Sequence
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
+from simulator.app.document.changes import differ, with_answers_of
+from simulator.app.document.companion import Companion
 from simulator.app.document.frame import Cost, Frame, Outcome
 from simulator.app.document.journal import opening
 from simulator.app.document.observer import Observer, Pace, Wish
@@ -12,6 +17,7 @@ from simulator.app.document.trainer import Trainer
 from simulator.app.document.undo import MOST_BYTES, UndoStack
 from simulator.app.document.worker import Worker
 from simulator.engine.results import Run
+from simulator.model.errors import SimulatorWarning
 from simulator.model.snapshot import Entry, Snapshot
 from simulator.model.words import count
 from simulator.simulation.calls import Call
@@ -22,7 +28,7 @@ COSTED = frozenset({"lesion", "heal"})
 
 
 class Driver:
-    """Apart from `pause`, call its methods only from jobs on the worker."""
+    """Apart from `pause` and `opened`, use it only from jobs on the worker."""
 
     def __init__(
         self,
@@ -30,18 +36,42 @@ class Driver:
         worker: Worker,
         show: Callable[[Frame], None],
         note: Callable[[str], None],
+        *,
+        saved: bool,
     ) -> None:
-        self._simulation, self._worker, self._show, self._note = simulation, worker, show, note
-        self.opened = simulation.snapshot()
-        self.saved: Snapshot | None = self.opened
-        self.trainer = Trainer(simulation, self._watch)
+        self.simulation, self._worker, self._show, self._note = simulation, worker, show, note
+        self.trainer = Trainer(simulation, self.watch)
         self.observer = Observer(simulation)
-        self._steps = UndoStack(self.opened)
+        self.companion = Companion()
+        self._stacks = WeakKeyDictionary[Simulation, UndoStack]()  # a script may make several
+        self.begin_here(saved=saved)
+        self._task = ""  # the label of the undo step that all changes now go into
+        self._task_has_step = False
         self._outcome: Outcome = ""
         self._paused: threading.Event | None = None  # of the training that is under way
         self._run: Run | None = None
         self._frame_pace = Pace()
         self._has_forgotten = self._owes_frame = False
+
+    @property
+    def opened(self) -> Snapshot:
+        return self._steps.first
+
+    def begin_here(self, *, saved: bool) -> None:
+        """Treat the present state as the one that was opened."""
+        self._stacks.clear()
+        self._steps = self._stacks[self.simulation] = UndoStack(self.simulation.snapshot())
+        if not saved:
+            self._steps.saved = None
+
+    def follow(self, simulation: Simulation) -> None:
+        """Show another network, which has undo steps of its own."""
+        if simulation is not self.simulation:
+            self.notice_changes()
+            self.simulation = self.trainer.simulation = simulation
+            self.observer.follow(simulation)
+            self._steps = self._stacks.setdefault(simulation, UndoStack(simulation.snapshot()))
+            self._task_has_step = False
 
     def perform(self, calls: Sequence[Call], label: str) -> None:
         """Make some calls as one undo step: all of them or, if one fails, none."""
@@ -51,34 +81,70 @@ class Driver:
         before = self.observer.fresh_score() if costed else None
         for done, call in enumerate(calls):
             try:
-                call(self._simulation)
+                call(self.simulation)
             except Exception:
                 if done:
-                    self._simulation.restore(self._steps.present)
+                    self.simulation.restore(self._steps.present)
                 raise
-        self._record(label, calls)
+        self.record(label, calls)
         self._outcome = f"{label}."
         if before:
             self._outcome = Cost(label, before, self.observer.fresh_score())
 
     def train(self, updates: int | None, paused: threading.Event) -> None:
-        self._paused, self._outcome = paused, ""
-        self.observer.score_pace.wait_again()
-        try:
+        with self._pausable(paused), self.companion.training(self.simulation):
+            self.say("")
+            self.observer.score_pace.wait_again()
             if not paused.is_set():
-                self._outcome = self.trainer.train(updates, paused)
+                self.say(self.trainer.train(updates, paused))
+
+    def undertake(
+        self, label: str, task: Callable[[threading.Event], object], paused: threading.Event
+    ) -> None:
+        """Do something long, as one undo step. It must end soon after `paused` is set."""
+        self._task, self._task_has_step = label, False
+        try:
+            with self._pausable(paused):
+                self.say(f"{label}…")
+                if not paused.is_set():
+                    task(paused)
         finally:
-            self._paused = self._run = None
-            self._end_stretch()
+            self._task, self._task_has_step = "", False
+            if self._outcome == f"{label}…":
+                self.say("")
+
+    def abandon_task(self) -> None:
+        """Take back all that the task under way has done."""
+        self._end_stretch()
+        if self._task_has_step:
+            self._steps.abandon()
+            self._task_has_step = False
+        self._return_to_present("")
+
+    def notice_changes(self) -> None:
+        """Record what a task has done to the simulation other than by calls."""
+        if differ(self.simulation.snapshot(), self._steps.present):
+            self.simulation.journal = ()  # no line of Python would repeat it
+            self.record(self._task, ())
+
+    def annotate(self, work: Callable[[Simulation], object]) -> None:
+        """Change only the lesson's marks or answers, which makes no undo step."""
+        work(self.simulation)
+        if self.simulation.lesson is not self._steps.present.lesson:
+            self._steps.present = replace(self._steps.present, lesson=self.simulation.lesson)
+
+    def say(self, outcome: Outcome) -> None:
+        self._outcome = outcome
 
     def pause(self, paused: threading.Event) -> None:
         """End the training that was given `paused`, begun or not. Safe from any thread."""
         paused.set()
         if self._paused is paused:
-            self._simulation.stop()
+            self.simulation.stop()
+            self.companion.interrupt()
 
     def test(self) -> None:
-        self._outcome = Call("test")(self._simulation)
+        self._outcome = Call("test")(self.simulation)
 
     def undo(self) -> None:
         if label := self._steps.undo_label:
@@ -92,18 +158,24 @@ class Driver:
 
     def save(self, path: Path) -> None:
         self._end_stretch()
-        simulation, start = self._simulation, (opening(path),)
+        simulation, start = self.simulation, (opening(path),)
         # A script cannot start from a file that is being overwritten, unless it starts anew.
         starts_anew = simulation.journal[:1] in ((), start)
-        simulation.save(path, with_journal=not starts_anew)
+        with warnings.catch_warnings(
+            record=True, action="always", category=SimulatorWarning
+        ) as lost:
+            simulation.save(path, with_journal=not starts_anew)
+        self._note(" ".join([*(str(each.message) for each in lost), *self.companion.unsaved()]))
         if starts_anew:
             simulation.journal = start
             self._steps.present = replace(self._steps.present, journal=start)
-        self.saved, self._outcome = self._steps.present, f"Saved {path.name}."
+        for steps in self._stacks.values():
+            steps.saved = steps.present
+        self._outcome = f"Saved {path.name}."
 
     def consult(self, work: Callable[[Simulation], object], outcome: str) -> None:
         """Do something that leaves the simulation as it is, such as writing a file."""
-        work(self._simulation)
+        work(self.simulation)
         self._outcome = outcome
 
     def publish(self) -> None:
@@ -114,7 +186,9 @@ class Driver:
             self.observer.fresh_score()
             self._show(self._frame())
 
-    def _watch(self, run: Run) -> None:
+    def watch(self, run: Run | None) -> None:
+        """For long work to call now and then, with the training under way if there is any."""
+        self._owes_frame |= run is None
         if run is not self._run:
             self._run, self._owes_frame = run, True
             self.observer.invalidate()
@@ -126,38 +200,52 @@ class Driver:
             with self._frame_pace.timed():
                 self.publish()
 
+    @contextmanager
+    def _pausable(self, paused: threading.Event) -> Iterator[None]:
+        outer, self._paused = self._paused, paused
+        try:
+            yield
+        finally:
+            self._paused, self._run = outer, None
+            self._end_stretch()
+
     def _end_stretch(self) -> None:
         """Make an undo step of any training since the last step."""
-        if self._simulation.progress != self._steps.present.progress:
-            self._record(*self._stretch())
+        if self.simulation.progress != self._steps.present.progress:
+            self.record(*self._stretch())
 
     def _stretch(self) -> tuple[str, list[Call]]:
-        updates = self._simulation.progress.updates - self._steps.present.progress.updates
+        updates = self.simulation.progress.updates - self._steps.present.progress.updates
         return f"Train {count(updates, 'update')}", [Call("train", updates)]
 
     def _journal_with(self, label: str, calls: Sequence[Call]) -> tuple[Entry, ...]:
         """A project that has no file or calls to start from has no journal until it is saved."""
-        journal = self._simulation.journal
+        journal = self.simulation.journal
         return journal and (*journal, Entry(label, tuple(map(line_for, calls))))
 
-    def _record(self, label: str, calls: Sequence[Call]) -> None:
-        self._simulation.journal = self._journal_with(label, calls)
+    def record(self, label: str, calls: Sequence[Call]) -> None:
+        self.simulation.journal = self._journal_with(label, calls)
         self.observer.invalidate()
-        if self._steps.push(label, self._simulation.snapshot()) and not self._has_forgotten:
+        snapshot = self.simulation.snapshot()
+        if self._task_has_step:
+            self._steps.present = snapshot
+        elif self._steps.push(self._task or label, snapshot) and not self._has_forgotten:
             self._has_forgotten = True
             self._note(f"Undo keeps {MOST_BYTES >> 20} MB, so its oldest steps are now dropped.")
+        self._task_has_step = bool(self._task)
 
     def _return_to_present(self, outcome: str) -> None:
-        self._simulation.restore(self._steps.present)
+        self._steps.present = with_answers_of(self.simulation.lesson, self._steps.present)
+        self.simulation.restore(self._steps.present)
         self.observer.invalidate()
         self._outcome = outcome
 
     def _frame(self) -> Frame:
         observer, training = self.observer, self._paused is not None
         snapshot = self._steps.present
-        if training and self._simulation.progress != snapshot.progress:
+        if training and self.simulation.progress != snapshot.progress:
             journal = self._journal_with(*self._stretch())
-            snapshot = replace(self._simulation.snapshot(), journal=journal)
+            snapshot = replace(self.simulation.snapshot(), journal=journal)
         return Frame(
             snapshot,
             self._outcome,
@@ -166,9 +254,10 @@ class Driver:
             observer.score if Wish.SCORE in observer.interest.wishes else None,
             observer.obstacle,
             observer.missing_kernels,
-            undo_label="Train" if training else self._steps.undo_label,
+            undo_label=(self._task or "Train") if training else self._steps.undo_label,
             redo_label="" if training else self._steps.redo_label,
-            modified=snapshot is not self.saved,
+            modified=snapshot is not self._steps.present
+            or any(steps.present is not steps.saved for steps in self._stacks.values()),
             intact=observer.intact,
             gradients=observer.gradients(),
         )

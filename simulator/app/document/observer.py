@@ -92,6 +92,10 @@ class Observer:
             self.score, self._score_is_fresh = None, False
         self.interest = interest
 
+    def follow(self, simulation: Simulation) -> None:
+        self._simulation, self.score = simulation, None
+        self.invalidate()
+
     def invalidate(self) -> None:
         self._trace_is_fresh = self._score_is_fresh = False
 

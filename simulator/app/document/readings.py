@@ -54,7 +54,9 @@ def _link_facts(scene: Scene, part: LinkPart) -> list[str]:
     links = part.lesioned(scene.network).total
     if part.is_one_link:
         return [number(weights.item()) if links else "no link"]
-    return [count(links, "link"), f"RMS weight {number(root_mean_square(weights))}"]
+    blocks = not scene.network.setting("pass_gradient", part.projection(scene.network))
+    size = f"RMS weight {number(root_mean_square(weights))}"
+    return [count(links, "link"), size, *["passes no error back"] * blocks]
 
 
 def _state(word: str, tally: Tally) -> str:

@@ -16,11 +16,11 @@ NAP = 0.01  # seconds
 class Trainer:
     def __init__(self, simulation: Simulation, watch: Callable[[Run], None]) -> None:
         """`watch` is called between updates, and may give the simulation other commands."""
-        self._simulation, self._watch = simulation, watch
+        self.simulation, self._watch = simulation, watch
         self.speed: int | None = None  # updates a second; None is as fast as possible
 
     def train(self, updates: int | None, paused: threading.Event) -> Run:
-        simulation, made = self._simulation, 0
+        simulation, made = self.simulation, 0
 
         def wanted() -> int:
             return int(simulation.get("num_updates")) if updates is None else updates

@@ -19,7 +19,8 @@ class Step(NamedTuple):
 
 class UndoStack:
     def __init__(self, present: Snapshot, most_bytes: int = MOST_BYTES) -> None:
-        self.present = present
+        self.present = self.first = present
+        self.saved: Snapshot | None = present
         self._most_bytes = most_bytes
         self._past: list[Step] = []
         self._future: list[Step] = []
@@ -49,6 +50,11 @@ class UndoStack:
         self._account(before, -1)
         self._future.append(Step(label, self.present))
         self.present = before
+
+    def abandon(self) -> None:
+        """Undo a step that is not worth redoing."""
+        self.undo()
+        self._future.clear()
 
     def redo(self) -> None:
         self._advance(*self._future.pop())

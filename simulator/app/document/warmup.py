@@ -7,7 +7,8 @@ from PySide6.QtCore import QObject, QProcess, Signal
 
 from simulator.app.document.courier import Courier
 
-CHILD = ("-m", "simulator.engine.warmup")
+# Without -P it would import from the working directory, which a script may have changed.
+CHILD = ("-P", "-m", "simulator.engine.warmup")
 
 
 class Warmup(QObject):

@@ -1,5 +1,7 @@
 """One bundled example: its network in miniature, its title and the question that it answers."""
 
+from functools import cache
+
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
@@ -7,15 +9,16 @@ from PySide6.QtWidgets import QPushButton, QWidget
 
 from simulator.app.look import theme
 from simulator.app.network.diagram import THUMBNAIL, Diagram
-from simulator.app.widgets.controls import STRETCH, column, label, row, tooltip
+from simulator.app.network.layout import least_size
+from simulator.app.widgets.controls import STRETCH, Line, column, label, row, tooltip
 from simulator.app.widgets.drawing import rounded
 from simulator.app.widgets.faults import guarded
 from simulator.formats.bundled import Bundled
 from simulator.model.arrays import Floats
-from simulator.model.network import Group
+from simulator.model.network import Group, Network
 from simulator.model.snapshot import Snapshot
 
-WIDTH, PICTURE_HEIGHT = 284, 140
+WIDTH, PICTURE_HEIGHT = 272, 140
 
 
 @guarded
@@ -31,7 +34,9 @@ class Thumbnail(QWidget):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             rounded(painter, room, 7, theme.current().panel)
             if self.snapshot:
-                diagram = Diagram(self.snapshot.network, room, THUMBNAIL)
+                shrink, diagram = _miniature(self.snapshot.network, room.width(), room.height())
+                painter.scale(1 / shrink, 1 / shrink)
+                room.setSize(room.size() * shrink)
                 diagram.paint(painter, room, self.snapshot, _decoration)
 
 
@@ -43,17 +48,19 @@ class Card(QPushButton):
         self.setAccessibleDescription(example.question)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setAutoDefault(True)  # so that Enter opens it too
-        self.setFixedSize(WIDTH, PICTURE_HEIGHT + 3 * self.fontMetrics().height() + 48)
+        self.setFixedSize(WIDTH, PICTURE_HEIGHT + 4 * self.fontMetrics().height() + 40)
         self.thumbnail = Thumbnail()
-        title = label(example.title)
-        title.setFont(theme.font(1.2, bold=True))
+        title = Line()
+        title.setText(example.title)
+        title.setFont(theme.font(1.1, bold=True))
         start, minutes = label("Start here"), label(f"{example.minutes} min", "muted")
         start.setObjectName("pill")
         for small in (start, minutes):
             small.setFont(theme.font(0.88))
-        heading = row(title, *[start] * example.start_here, STRETCH, minutes)
+        corners = row(*[start] * example.start_here, STRETCH, minutes)
+        self.thumbnail.setLayout(column(corners, STRETCH, margins=(6, 6, 8, 6)))
         words = column(
-            heading,
+            title,
             label(example.question, "muted", wrap=True),
             STRETCH,
             spacing=4,
@@ -65,6 +72,14 @@ class Card(QPushButton):
         self.thumbnail.snapshot = snapshot
         self.thumbnail.update()
         self.setToolTip(tooltip(snapshot.description) if snapshot.description else "")
+
+
+@cache
+def _miniature(network: Network, width: float, height: float) -> tuple[float, Diagram]:
+    """By how much a network must shrink to fit, and its layout before that."""
+    needed = least_size(network, THUMBNAIL)
+    shrink = max(1, needed.width() / width, needed.height() / height)
+    return shrink, Diagram(network, QRectF(0, 0, width * shrink, height * shrink), THUMBNAIL)
 
 
 def _decoration(group: Group) -> Floats:

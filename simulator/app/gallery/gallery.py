@@ -1,5 +1,6 @@
 """What the window shows when no project is open."""
 
+from functools import cache
 from itertools import groupby
 from pathlib import Path
 
@@ -24,10 +25,12 @@ from simulator.app.widgets.controls import (
 )
 from simulator.app.widgets.view import Actions
 from simulator.formats.bundled import Bundled, bundled_examples
-from simulator.simulation.loading import load
+from simulator.formats.model_file import MODEL_FILE, read_model
+from simulator.model.snapshot import Snapshot
+from simulator.simulation.loading import network_alone
 
 HEADINGS = {"assignments": "COURSE ASSIGNMENTS", "classics": "CLASSICS"}
-GAP, SIDE_WIDTH, MARGIN = 16, 300, 48
+GAP, SIDE_WIDTH, MARGIN = 16, 280, 40
 
 
 class Gallery(QScrollArea):
@@ -142,8 +145,12 @@ class Gallery(QScrollArea):
 
         def load_all() -> None:
             for example in examples:
-                self._courier.post(
-                    self.cards[example.name].show_network, load(example.folder).snapshot()
-                )
+                self._courier.post(self.cards[example.name].show_network, _network_of(example))
 
         self._courier.fetch(load_all, lambda _: None, self.failed.emit)
+
+
+@cache
+def _network_of(example: Bundled) -> Snapshot:
+    file = example.folder / MODEL_FILE
+    return network_alone(read_model(file), file).snapshot()

@@ -39,7 +39,7 @@ class Inset(Canvas[Any]):
         return theme.current().panel
 
     def refresh(self) -> None:
-        self.setFixedHeight(round(self.picture.least_size(self.width()).height()))
+        self.setFixedHeight(round(self.picture.least_size(self.picture.size).height()))
         super().refresh()
 
     def resizeEvent(self, event: object) -> None:

@@ -32,7 +32,7 @@ class Explanation(Picture):
     def caption(self) -> str:
         return f"{self.scene.selection.title}. {self.scene.moment}"
 
-    def least_size(self, width: float) -> QSizeF:
+    def least_size(self, room: QSizeF) -> QSizeF:
         return QSizeF(0, LINE * len(self.terms))
 
     def table(self) -> Table:
@@ -81,7 +81,7 @@ class UnitWeights(Picture):
         reach = scale_for(weights for _, _, weights in self._rows)
         return Scale(whole_cell, -reach, reach)
 
-    def least_size(self, width: float) -> QSizeF:
+    def least_size(self, room: QSizeF) -> QSizeF:
         return QSizeF(0, max((_bottom(grid) for _, grid, _ in self._rows), default=0))
 
     def table(self) -> Table:

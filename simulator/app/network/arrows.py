@@ -97,6 +97,9 @@ def _direct(sender: Box, receiver: Box, lane: float, scale: float) -> Arrow:
     def port(area: QRectF, at_top: bool) -> QPointF:
         margin = min(reach, area.width() / 2)
         x = max(area.left() + margin, min((left + right) / 2, area.right() - margin))
+        if left > right:  # arrows from afar fan out along the edge, rather than meet at its end
+            away = one.center().x() + other.center().x() - 2 * area.center().x()
+            x = area.center().x() + (area.width() / 2 - margin) * math.tanh(away / 300)
         y = area.top() - CLEARANCE * scale if at_top else area.bottom() + CLEARANCE * scale
         return QPointF(x + lane * spacing, y)
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
+from functools import lru_cache
 from itertools import chain
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
@@ -27,17 +28,23 @@ CAPTION = 22
 BADGE_GAP = 4
 PICKABLE_CELL = 6  # pixels; a click on smaller cells means their group
 
-THUMBNAIL = Metrics(14, 1, padding=3, caption=lambda _: QSizeF(0, 0), gap=14, margin=8, stroke=0.45)
+THUMBNAIL = Metrics(14, 3, padding=3, caption=lambda _: QSizeF(0, 0), gap=14, margin=8, stroke=0.45)
 
 
-def metrics_for(network: Network, height: float, zoom: float = 1.0) -> Metrics:
-    """Roomy boxes if they fit in `height`, and otherwise low ones."""
+@lru_cache(maxsize=8)
+def metrics_for(network: Network, width: float, height: float, zoom: float = 1.0) -> Metrics:
+    """Roomy boxes if they fit; otherwise low ones, or narrow ones with no badges."""
     largest_group = max((group.size for group in network.groups), default=1)
-    smallest_cell = max(2, min(int(130 / math.sqrt(largest_group)), 16))
+    smallest_cell = max(2, min(int(130 / math.sqrt(largest_group)), 14))
     roomy = Metrics(round(34 * zoom), smallest_cell, 8, _caption_size, 44 * zoom**0.5, margin=12)
-    if least_size(network, roomy).height() <= height:
-        return roomy
-    return replace(roomy, padding=4, gap=26 * zoom**0.5, margin=10, stroke=0.8, beside=True)
+    low = replace(roomy, padding=4, gap=26 * zoom**0.5, margin=10, stroke=0.8, beside=True)
+    narrow = replace(low, padding=6, caption=_name_size, stroke=0.7, beside=False, spread=4)
+
+    def overflow(metrics: Metrics) -> float:
+        needed = least_size(network, metrics)
+        return max(0, needed.width() - width) + max(0, needed.height() - height)
+
+    return min((roomy, low, narrow), key=overflow)
 
 
 def badges(group: Group) -> list[str]:
@@ -114,7 +121,7 @@ class Diagram:
         for part in selected:
             if isinstance(part, UnitPart) and (area := self.area_of(part)):
                 drawing.selection_ring(painter, area, 10 if part.unit is None else 4)
-        for name in self._cut_off:
+        for name in self._cut_off if self._metrics is not THUMBNAIL else ():
             self._paint_warning(painter, self.boxes[name])
 
     def paint_halo(self, painter: QPainter, part: Part, opacity: float, colour: str = "") -> None:
@@ -170,7 +177,7 @@ class Diagram:
         arrow.paint(painter, ink, 2 if cut else width, dashed=cut)
         # A short arrow would be hidden, so its marks go beside it.
         first = 0.8 if arrow.path.length() < 44 else -(len(marks) - 1) / 2
-        for place, mark in enumerate(marks):
+        for place, mark in enumerate(marks if self._metrics is not THUMBNAIL else ()):
             centre = arrow.middle + QPointF(22 * (first + place), 0)
             drawing.medallion(
                 painter, centre, mark, colours.failed if mark == "cross" else colours.accent
@@ -191,14 +198,18 @@ class Diagram:
         after_name = line.adjusted(text_width(group.name, bold) + 6, 1, 0, 0)
         write(painter, after_name, f"{group.size:,}", colours.muted, LEFT)
         right = line.right()
-        for badge in reversed(badges(group)):
+        for badge in reversed(badges(group)) if self._metrics.caption is _caption_size else ():
             width = drawing.pill_width(badge)
             centre = QPointF(right - width / 2, line.center().y())
             drawing.pill(painter, centre, badge, colours.accent, colours.tint)
             right -= width + BADGE_GAP
 
 
+def _name_size(group: Group) -> QSizeF:
+    words = text_width(group.name, theme.font(bold=True)) + text_width(f"{group.size:,}")
+    return QSizeF(math.ceil(words + 16), CAPTION)
+
+
 def _caption_size(group: Group) -> QSizeF:
     pills = sum(drawing.pill_width(badge) + BADGE_GAP for badge in badges(group))
-    words = text_width(group.name, theme.font(bold=True)) + text_width(f"{group.size:,}")
-    return QSizeF(math.ceil(words + pills + 22), CAPTION)
+    return _name_size(group) + QSizeF(math.ceil(pills + 6), 0)

@@ -20,9 +20,10 @@ class Metrics:
     smallest_cell: int
     padding: float
     caption: Callable[[Group], QSizeF]
-    gap: float  # the least between levels; it may grow to twice this
+    gap: float  # the least between levels
     margin: float
     stroke: float = 1  # a scale for arrows
+    spread: float = 1  # how many more gaps may go between levels, if there is room
     beside: bool = False  # captions go beside their cells, not above, to save height
 
 
@@ -55,7 +56,7 @@ def arrange(network: Network, room: QRectF, metrics: Metrics) -> dict[str, Box]:
         if extent.boundedTo(free) == extent:
             break
     gaps = max(1, len(levels) - 1)
-    slack = max(0.0, min((free.height() - extent.height()) / gaps, metrics.gap))
+    slack = max(0.0, min((free.height() - extent.height()) / gaps, metrics.gap * metrics.spread))
     bottom = room.center().y() + (extent.height() + slack * (len(levels) - 1)) / 2
 
     boxes: dict[str, Box] = {}

@@ -17,7 +17,7 @@ from simulator.app.widgets.notice import Notice
 from simulator.app.widgets.page import PicturePage
 from simulator.app.widgets.view import Actions
 
-HANDLE = 18
+HANDLE, TALLEST_BAR = 18, 76
 INVITATION = "Double-click to add a group: low for inputs, high for outputs."
 
 
@@ -105,7 +105,7 @@ class NetworkCanvas(PartCanvas[NetworkPicture]):
         if anchor is None:
             return
         is_about_this = isinstance(outcome, Cost) and self.document.selection.title in outcome.label
-        self.cost.setText(outcome.change if isinstance(outcome, Cost) else "")
+        self.cost.setText(outcome.change.replace("; c", "\nC") if isinstance(outcome, Cost) else "")
         self.cost.setVisible(is_about_this)
         width = sum(each.sizeHint().width() for each in self.buttons.values()) + 6
         self._bar.resize(
@@ -114,11 +114,16 @@ class NetworkCanvas(PartCanvas[NetworkPicture]):
         self._bar.move(self._clear_place(anchor).topLeft().toPoint())
 
     def _clear_place(self, anchor: QRectF) -> QRectF:
-        """The nearest place, level with the selection, where the bar hides the least."""
-        diagram, size, sight = self.diagram, QSizeF(self._bar.size()), grown(self.in_sight, -4)
+        """Near the selection, where the bar hides the least, with or without a cost under it."""
+        diagram, size, sight = (
+            self.diagram,
+            QSizeF(self._bar.width(), TALLEST_BAR),
+            grown(self.in_sight, -4),
+        )
         drawn = [grown(box.area, 8) for box in diagram.boxes.values()]
         drawn += [grown(arrow.path.boundingRect(), 8) for arrow in diagram.every_arrow]
-        top = anchor.center().y() - 26
+        level = anchor.center().y() - 26
+        tops = [level, *(y for a in drawn for y in (a.top() - size.height(), a.bottom()))]
         edges = [x for area in drawn for x in (area.left() - 8 - size.width(), area.right() + 8)]
         places = [
             QRectF(
@@ -128,14 +133,19 @@ class NetworkCanvas(PartCanvas[NetworkPicture]):
                 ),
                 size,
             )
-            for x in edges
+            for x, top in (
+                *((x, level) for x in edges),
+                *((anchor.center().x() - size.width(), y) for y in tops),
+            )
         ]
 
         def badness(place: QRectF) -> float:
-            # Only the buttons count, so that they stay put when the cost appears under them.
-            buttons = QRectF(place.topLeft(), QSizeF(size.width(), 36))
-            hidden = sum((both := buttons & area).width() * both.height() for area in drawn)
-            return hidden + abs(place.center().x() - anchor.center().x())
+            hidden = sum((both := place & area).width() * both.height() for area in drawn)
+            return (
+                hidden
+                + abs(place.center().x() - anchor.center().x())
+                + 8 * abs(place.top() - level)
+            )
 
         return min(places, key=badness)
 

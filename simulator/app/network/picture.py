@@ -17,8 +17,13 @@ from simulator.model.network import Network
 
 @lru_cache(maxsize=2)
 def _laid_out(network: Network, width: float, height: float, zoom: float, links: bool) -> Diagram:
-    metrics = metrics_for(network, height, zoom)
+    metrics = metrics_for(network, width, height, zoom)
     return Diagram(network, QRectF(0, 0, width, height), metrics, single_links=links)
+
+
+@lru_cache(maxsize=2)
+def _least_size(network: Network, width: float, height: float) -> QSizeF:
+    return least_size(network, metrics_for(network, width, height))
 
 
 @dataclass(eq=False)
@@ -34,8 +39,8 @@ class NetworkPicture(Picture):
         links = self.single_links and is_small(network)
         return _laid_out(network, size.width(), size.height(), self.zoom, links)
 
-    def least_size(self, width: float) -> QSizeF:
-        return least_size(self.scene.network, metrics_for(self.scene.network, height=0))
+    def least_size(self, room: QSizeF) -> QSizeF:
+        return _least_size(self.scene.network, room.width(), room.height())
 
     def part_at(self, point: QPointF) -> Part | None:
         return self.diagram.part_at(point)
@@ -49,6 +54,14 @@ class NetworkPicture(Picture):
             lambda group: scene.values("output", group.name),
             scene.selection.parts,
         )
+
+    def reading_at(self, point: QPointF) -> str:
+        match self.part_at(point):
+            case UnitPart(name, None):
+                return " · ".join(
+                    [super().reading_at(point), *badges(self.scene.network.group(name))]
+                )
+        return super().reading_at(point)
 
     def paint_hover(self, painter: QPainter, point: QPointF) -> None:
         if part := self.part_at(point):

@@ -95,7 +95,8 @@ class NumberField(QLineEdit):
 
     def _show_value_in_force(self) -> None:
         self.setText(self._written(self._value))
-        self.setCursorPosition(0)
+        if not self.hasFocus():
+            self.setCursorPosition(0)  # so that a long text shows its start
         self._complain("")
 
     def _complain(self, complaint: str) -> None:

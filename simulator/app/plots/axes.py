@@ -82,4 +82,6 @@ def paint_axes(painter: QPainter, x: Axis, y: Axis, x_title: str, y_title: str) 
 
 
 def _text(value: float) -> str:
-    return (f"{value:z,.0f}" if 1000 <= value < 1e7 else f"{value:z.4g}").replace("-", "−")
+    if 1e5 <= value < 1e12:
+        return f"{value / 1e6:,g}M" if value >= 1e6 else f"{value / 1e3:g}k"
+    return (f"{value:,.0f}" if 1000 <= value < 1e5 else f"{value:z.3g}").replace("-", "−")

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from simulator.app.plots.envelope import Points, envelope
+from simulator.app.plots.envelope import Envelope, envelope
 from simulator.model.history import EPOCHS, GROUP_ERROR, LEARNING_RATE, WEIGHT_SIZE, History
 from simulator.model.parameters import PARAMETERS
 from simulator.model.snapshot import Snapshot
@@ -28,11 +28,11 @@ class Curve:
     updates: NDArray[Any] | None = None  # None: there is a value for every update
 
     @cached_property
-    def thinned(self) -> tuple[Points, Points]:
-        places, values = envelope(self.values)
-        return places if self.updates is None else self.updates[places.astype(int)].astype(
-            float
-        ), values
+    def thinned(self) -> Envelope:
+        return envelope(self.values)
+
+    def updates_at(self, places: Any) -> Any:
+        return places if self.updates is None else self.updates[places]
 
     def value_near(self, update: int) -> float | None:
         """None beyond its end."""

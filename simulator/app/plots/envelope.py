@@ -1,23 +1,29 @@
 """Thinning a long curve to what the screen can show, without losing a spike."""
 
+from typing import Any, NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
-from simulator.model.arrays import Floats
-
 Points = NDArray[np.float64]
-MOST_PAIRS = 700
+MOST_POINTS = 1000
 
 
-def envelope(values: Floats) -> tuple[Points, Points]:
-    """The x and y of every point or, if there are many, of each stretch's highest and lowest."""
-    if len(values) <= 2 * MOST_PAIRS:
-        return np.arange(len(values), dtype=float), values.astype(float)
+class Envelope(NamedTuple):
+    """A point for each stretch of a curve. In a short curve, each stretch is one value."""
+
+    middle: NDArray[np.intp]  # its place among the values
+    mean: Points
+    low: Points
+    high: Points
+
+
+def envelope(values: NDArray[Any]) -> Envelope:
     # Stretches of a power of two keep their ends as the curve grows, so it does not shimmer.
-    length = 1 << (len(values) // MOST_PAIRS).bit_length()
-    starts = np.arange(0, len(values), length)
-    ends = np.minimum(starts + length, len(values)) - 1
-    high, low = np.maximum.reduceat(values, starts), np.minimum.reduceat(values, starts)
-    falling = values[starts] >= values[ends]
-    y = np.column_stack([np.where(falling, high, low), np.where(falling, low, high)])
-    return np.column_stack([starts, ends]).ravel().astype(float), y.ravel().astype(float)
+    length = 1 << ((len(values) - 1) // MOST_POINTS).bit_length()
+    starts, values = np.arange(0, len(values), length), values.astype(np.float32, copy=False)
+    sizes = np.minimum(length, len(values) - starts)
+    total, low, high = (
+        f.reduceat(values, starts).astype(float) for f in (np.add, np.minimum, np.maximum)
+    )
+    return Envelope(starts + sizes // 2, total / sizes, low, high)

@@ -90,14 +90,24 @@ class Plot(Picture):
 
     @cached_property
     def y(self) -> Axis:
-        values = np.concatenate([np.zeros(0), *(line.curve.thinned[1] for line in self.lines)])
-        return Axis.holding(values, self.inside.bottom(), self.inside.top(), self.log)
+        values = [line.curve.thinned.mean for line in self.lines]
+        for line in self.lines:
+            values += [] if line.is_ghost else [line.curve.thinned.low, line.curve.thinned.high]
+        return Axis.holding(
+            np.concatenate([np.zeros(0), *values]),
+            self.inside.bottom(),
+            self.inside.top(),
+            self.log,
+        )
 
     def paint(self, painter: QPainter, sight: QRectF) -> None:
         title = "per example" if self._is_error else self.quantity
         paint_axes(painter, self.x, self.y, "epochs" if self.epochs else "weight updates", title)
         if not self.lines:
             invitation = "Press Train to see " + ("the error fall." if self._is_error else "this.")
+            band = QRectF(0, 0, text_width(invitation, theme.font()) + 16, 20)
+            band.moveCenter(self.inside.center())
+            rounded(painter, band & self.inside, 4, theme.current().canvas)
             write(painter, self.inside, invitation, theme.current().muted, font=theme.font())
         for line in reversed(self.lines):
             self._paint_line(painter, line)
@@ -153,18 +163,41 @@ class Plot(Picture):
         return readings
 
     def _pixels(self, line: Line) -> tuple[Points, Points]:
-        updates, values = line.curve.thinned
-        x, y = self.x.pixels(self._along(line.run, updates)), self.y.pixels(values)
+        x, y = self._places(line, line.curve.thinned.middle), self.y.pixels(line.curve.thinned.mean)
         return x[np.isfinite(y)], y[np.isfinite(y)]
+
+    def _places(self, line: Line, places: Any) -> Any:
+        return self.x.pixels(self._along(line.run, line.curve.updates_at(places)))
+
+    def _paint_range(self, painter: QPainter, line: Line) -> None:
+        """Where a point is the mean of many, a faint band covers them all."""
+        thinned = line.curve.thinned
+        x = np.rint(self._places(line, thinned.middle))
+        tops, bottoms = (
+            np.nan_to_num(self.y.pixels(v), nan=self.inside.bottom())
+            for v in (thinned.high, thinned.low)
+        )
+        firsts = np.flatnonzero(np.diff(x, prepend=-1))  # of each column of pixels
+        tops, bottoms = np.minimum.reduceat(tops, firsts), np.maximum.reduceat(bottoms, firsts)
+        columns = np.column_stack(
+            [x[firsts], tops, np.diff(x[firsts], append=x[-1] + 1), bottoms - tops]
+        )
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(theme.faded(line.colour, 0.16))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        painter.drawRects([QRectF(*column) for column in columns[columns[:, 3] > 1].tolist()])
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
     def _paint_line(self, painter: QPainter, line: Line) -> None:
         """A smooth curve is one wide path. That would be slow for a jagged one."""
         x, y = self._pixels(line)
         if not len(x):
             return
+        if len(x) < len(line.curve.values) and not line.is_ghost:
+            self._paint_range(painter, line)
         points = list(map(QPointF, x.tolist(), y.tolist()))
         if np.abs(np.diff(y)).sum() > 6 * self.inside.height():
-            painter.setPen(theme.pen(line.colour, 0))
+            painter.setPen(theme.pen(line.colour, 1))
             painter.drawLines([QLineF(*pair) for pair in pairwise(points)])
         else:
             painter.setPen(
@@ -174,7 +207,10 @@ class Plot(Picture):
         if line.curve.split == TRAINING and not line.is_ghost:
             rounded(painter, square(points[-1], 6), 3, line.colour)
         elif line.curve.split == "validation" and self.quantity == ERROR:
-            icons.draw(painter, "star", square(points[int(y.argmax())], 16), line.colour, 1)
+            best = int(line.curve.values.argmin())
+            height = np.nan_to_num(self.y.pixels(line.curve.values[best]), nan=self.inside.bottom())
+            star = square(QPointF(float(self._places(line, best)), float(height)), 16)
+            icons.draw(painter, "star", star, line.colour, 1)
 
     def _paint_names(self, painter: QPainter) -> None:
         """Each is as near as can be to the height at which its curve ends."""

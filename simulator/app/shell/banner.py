@@ -33,7 +33,8 @@ class Banner(QFrame):
         self.hide()
 
     def note(self, text: str) -> None:
-        self._show(text, grave=False)
+        if text:
+            self._show(text, grave=False)
 
     def report(self, problem: BaseException) -> None:
         if isinstance(problem, SimulatorError):

@@ -1,6 +1,6 @@
 """A panel that can be dragged by its heading to another side, or out into a window of its own."""
 
-from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtCore import QPoint, QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QDockWidget, QWidget
 
@@ -18,7 +18,7 @@ class Dock(QDockWidget):
         super().__init__(name)
         self.setObjectName(name)
         self.float_button = IconButton(f"Move {name} to its own window, or back", "float")
-        self.float_button.clicked.connect(lambda: self.setFloating(not self.isFloating()))
+        self.float_button.clicked.connect(self._toggle_floating)
         self.close_button = IconButton(f"Close {name}", "cross")
         self.close_button.clicked.connect(self.close)
         buttons = row(self.float_button, self.close_button, spacing=0)
@@ -34,6 +34,11 @@ class Dock(QDockWidget):
         heading.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.setTitleBarWidget(heading)
         self.setWidget(view)
+
+    def _toggle_floating(self) -> None:
+        self.setFloating(not self.isFloating())
+        if self.isFloating():  # or it would seem not to have moved
+            self.move(self.pos() + QPoint(32, -32))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         super().closeEvent(event)

@@ -137,7 +137,7 @@ class Files:
             window.preferences.add_recent(opened.source)
         notes = [note for examples in document.opened.sets.values() for note in examples.notes]
         note = " ".join(dict.fromkeys([*document.opened.notes, *notes]))
-        window.take_up(document, opened.leftover, lambda: note and window.banner.note(note))
+        window.take_up(document, opened.leftover, partial(window.banner.note, note))
 
     def _write(self, path: Path, then: Then) -> None:
         def finish() -> None:

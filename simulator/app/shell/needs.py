@@ -12,7 +12,10 @@ def engine(document: Document) -> str:
     return examples(document) or "The engine is still being prepared." * bool(waiting)
 
 
-examples = unless(lambda d: d.frame.snapshot.training_set, "This network has nothing to learn yet.")
+examples = unless(
+    lambda d: d.frame.snapshot.sets.get(d.frame.snapshot.training_set or ""),
+    "This network has nothing to learn yet.",
+)
 part = unless(lambda d: d.selection.parts, "First select a group, a unit or some links.")
 ticks = unless(lambda d: d.frame.trace and d.frame.trace.ticks > 1, "This example has one tick.")
 

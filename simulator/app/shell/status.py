@@ -123,7 +123,7 @@ def _bar(name: str) -> QProgressBar:
 
 def _situation(document: Document, said: str) -> str:
     if document.training and document.frame.missing_kernels:
-        return "Training will start as soon as the engine is ready."
+        return f"{document.task or 'Training'} will start as soon as the engine is ready."
     updates = document.frame.snapshot.progress.updates
     so_far = f"Trained for {count(updates, 'update')} so far." if updates else "Not trained yet."
     return said or ("Training." if document.training else so_far)

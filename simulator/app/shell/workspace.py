@@ -42,6 +42,7 @@ class Tab(QWidget):
         super().__init__()
         self._make, self._layout = make, column()
         self.setLayout(self._layout)
+        self.setMinimumWidth(SIDE_WIDTH)  # so that two tabs side by side never widen the window
         self.addActions([actions[name] for name, action in ACTIONS.items() if action.in_view])
 
     @cached_property
@@ -64,7 +65,7 @@ class Workspace(QMainWindow):
         super().__init__(parent)
         self.setWindowFlags(Qt.WindowType.Widget)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
-        self.document = document
+        self.document: Document = document
         document.setParent(self)
         self.playback: Playback = Playback(document)
         self.toolbar: Toolbar = Toolbar(document, actions)

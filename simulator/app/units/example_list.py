@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QHeaderView, QLineEdit, QTableView
+from PySide6.QtWidgets import QLineEdit, QTableView
 
 from simulator.app.document.document import Document
 from simulator.app.document.figures import number
 from simulator.app.document.observer import Wish
 from simulator.app.look import icons, theme
-from simulator.app.widgets.controls import Chooser, column, label, row, tooltip
+from simulator.app.widgets.controls import Chooser, column, label, tooltip
 from simulator.app.widgets.drawing import LEFT, RIGHT
 from simulator.app.widgets.faults import guarded
 from simulator.app.widgets.view import View
@@ -22,6 +22,7 @@ from simulator.model.examples import ExampleSet
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 TOP = QModelIndex()
+ERROR_WIDTH, NAME_WIDTH = 72, 160
 
 
 @guarded
@@ -83,13 +84,14 @@ class ExampleTable(QAbstractTableModel):
             return RIGHT if index.column() else LEFT
         if index.column():
             errors = self._errors[index.column() - 1][1]
-            return (
-                number(errors[example], padded=True)
-                if role == Role.DisplayRole and errors is not None
-                else None
-            )
+            if role != Role.DisplayRole or errors is None:
+                return None
+            error = errors[example]
+            return f"{error:.4f}" if 0 <= error < 0.1 else number(error, padded=True)
         if role == Role.DisplayRole and self._examples:
             return self._examples.label(example)
+        if role == Role.ToolTipRole and self._examples:
+            return tooltip(self._examples.label(example))
         if role == Role.DecorationRole and score:
             return (
                 icons.icon("check", "passed")
@@ -101,7 +103,15 @@ class ExampleTable(QAbstractTableModel):
         return None
 
 
+@guarded
 class _Rows(QTableView):
+    def updateGeometries(self) -> None:
+        """The names and the total error always show, and the groups' errors if there is room."""
+        width, columns = self.viewport().width(), self.horizontalHeader().count()
+        least = min(width - ERROR_WIDTH, NAME_WIDTH)
+        self.setColumnWidth(0, max(least, width - ERROR_WIDTH * (columns - 1)))
+        super().updateGeometries()
+
     def event(self, event: QEvent) -> bool:
         """Keep Up and Down for the rows as sorted, rather than leave them to the menu."""
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
@@ -118,12 +128,13 @@ class ExampleList(View):
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self.setMinimumWidth(180)
+        self.setMinimumWidth(130)
         self.sets = Chooser("Set to look at")
         self.sets.setToolTip(
             tooltip("The set to look at. The toolbar chooses the set to train on.")
         )
         self.sets.setMinimumWidth(60)
+        self.sets.setMaximumWidth(1000)
         self.sets.textActivated.connect(lambda name: document.select(on=name))
         self.search = QLineEdit(placeholderText="Find", clearButtonEnabled=True)
         self.search.setAccessibleName("Find an example")
@@ -143,9 +154,7 @@ class ExampleList(View):
         table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 10)
         header = table.horizontalHeader()
         header.setHighlightSections(False)
-        header.setDefaultSectionSize(80)
-        header.setMinimumSectionSize(80)
-        header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        header.setDefaultSectionSize(ERROR_WIDTH)
         header.setSortIndicatorClearable(True)
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         table.setSortingEnabled(True)
@@ -153,7 +162,7 @@ class ExampleList(View):
         table.selectionModel().currentRowChanged.connect(self._choose)
         self._following = False
 
-        top = row(self.sets, self.search, spacing=6, margins=(8, 8, 8, 4))
+        top = column(self.sets, self.search, spacing=4, margins=(8, 8, 8, 4))
         self.setLayout(column(top, table, self.total, spacing=0))
 
     def refresh(self) -> None:

@@ -60,14 +60,19 @@ CHOICES = (
 
 
 def stack(network: Network, width: float, cell: int) -> list[Grid]:
-    """A grid for each group, from the outputs at the top down to the inputs."""
-    widest = max((text_width(g.name, theme.font(bold=True)) for g in network.groups), default=0)
-    gutter = max(GUTTER, min(round(widest) + 20, 2 * GUTTER))
+    """From the outputs at the top down to the inputs. Those of a level share a row if they can."""
+    gutter = max([GUTTER, *(_name_width(group) + 20 for group in network.groups)])
     longest = max(1, int((width - gutter - MARGIN) / cell))
-    grids, top = [], 0.0
-    for group in (group for level in reversed(levels_of(network)) for group in level):
-        grids.append(Grid(group, columns_for(group, longest), cell, QPointF(gutter, top)))
-        top = _bottom(grids[-1]) + GAP * (2 if grids[-1].rows > 1 else 1)
+    grids: list[Grid] = []
+    for level in reversed(levels_of(network)):
+        for group in level:
+            top = _bottom(grids) + GAP * (2 if grids[-1].rows > 1 else 1) if grids else 0
+            grid = Grid(group, columns_for(group, longest), cell, QPointF(gutter, top))
+            if group is not level[0]:
+                corner = grids[-1].area.topRight() + QPointF(_name_width(group) + 28, 0)
+                if corner.x() + grid.area.width() + MARGIN <= width:
+                    grid = replace(grid, corner=corner)
+            grids.append(grid)
     return grids
 
 
@@ -78,13 +83,13 @@ def _fitted(network: Network, width: float, height: float, zoom: float) -> list[
     def fits(cell: int) -> bool:
         grids = stack(network, width, cell)
         widest = max(grid.area.right() for grid in grids)
-        return _bottom(grids[-1]) + 2 * GAP <= height and widest <= width
+        return _bottom(grids) + 2 * GAP <= height and widest <= width
 
     if not levels_of(network):
         return []
     cells = range(round(LARGEST_CELL * min(zoom, 2)), SMALLEST_CELL, -1)
     grids = stack(network, width, cells.start - bisect_left(cells, True, key=fits))
-    spare = height - _bottom(grids[-1])
+    spare = height - _bottom(grids)
     down = QPointF(0, round(max(GAP, spare / 2 if zoom == 1 else 0)))
     return [replace(grid, corner=grid.corner + down) for grid in grids]
 
@@ -131,9 +136,9 @@ class UnitGrids(Picture):
         reach = float(np.ceil(min(max(high, -low), 1e9) - 1e-3))
         return Scale(whole_cell, -reach if low < 0 else 0.0, reach)
 
-    def least_size(self, width: float) -> QSizeF:
-        grids = stack(self.scene.network, width, SMALLEST_CELL)
-        return QSizeF(0, _bottom(grids[-1]) + 2 * GAP if grids else 0)
+    def least_size(self, room: QSizeF) -> QSizeF:
+        grids = stack(self.scene.network, room.width(), SMALLEST_CELL)
+        return QSizeF(0, _bottom(grids) + 2 * GAP)
 
     def part_at(self, point: QPointF) -> Part | None:
         for grid in self.grids:
@@ -216,8 +221,8 @@ class IntactBesideLesioned(UnitGrids):
         reach = max(scale.high for scale in scales)
         return Scale(whole_cell, -reach if any(scale.low for scale in scales) else 0, reach)
 
-    def least_size(self, width: float) -> QSizeF:
-        return super().least_size(width // 2) + QSizeF(0, HEADING)
+    def least_size(self, room: QSizeF) -> QSizeF:
+        return super().least_size(room / 2) + QSizeF(0, HEADING)
 
     def part_at(self, point: QPointF) -> Part | None:
         _, corner, half = self._halves[point.x() > self.size.width() / 2]
@@ -241,17 +246,25 @@ class IntactBesideLesioned(UnitGrids):
 
 
 def _has_name_row(grid: Grid) -> bool:
-    return bool(grid.group.unit_names) and grid.rows == 1 and grid.cell >= 20
+    """Names that would be cut to a letter or two are left for hovering."""
+    names = grid.group.unit_names if grid.rows == 1 and grid.cell >= 14 else ()
+    return bool(names) and (grid.cell >= 44 or max(map(text_width, names)) + 3 < grid.cell)
 
 
-def _bottom(grid: Grid) -> float:
-    return grid.corner.y() + max(grid.area.height(), 16) + NAME_ROW * _has_name_row(grid)
+def _bottom(grids: list[Grid]) -> float:
+    return max(
+        (g.corner.y() + max(g.area.height(), 16) + NAME_ROW * _has_name_row(g) for g in grids),
+        default=0,
+    )
+
+
+def _name_width(group: Group) -> int:
+    return min(round(text_width(group.name, theme.font(bold=True))) + 1, 2 * GUTTER - 20)
 
 
 def _name_area(grid: Grid) -> QRectF:
-    return QRectF(
-        4, grid.corner.y(), grid.corner.x() - 14, max(16, min(grid.area.height(), 2 * grid.cell))
-    )
+    width, height = _name_width(grid.group), max(16, min(grid.area.height(), 2 * grid.cell))
+    return QRectF(grid.corner.x() - 10 - width, grid.corner.y(), width, height)
 
 
 def _paint_unit_names(painter: QPainter, grid: Grid) -> None:

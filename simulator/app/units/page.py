@@ -142,7 +142,7 @@ class UnitsPage(PicturePage):
         splitter.addWidget(holder(body))
         splitter.setCollapsible(1, False)
         splitter.setStretchFactor(1, 1)
-        splitter.setSizes([190, 700])
+        splitter.setSizes([220, 700])
         self.setLayout(column(splitter))
 
     def show_values(self, shown: Shown) -> None:

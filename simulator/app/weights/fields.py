@@ -70,8 +70,8 @@ class Fields(LinkPicture):
         )
         return self._arranged(width, cells.start - fitting)
 
-    def least_size(self, width: float) -> QSizeF:
-        return QSizeF(0, self._height(width, 1))
+    def least_size(self, room: QSizeF) -> QSizeF:
+        return QSizeF(0, self._height(room.width(), 1))
 
     def part_at(self, point: QPointF) -> Part | None:
         for gallery in self.galleries:

@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QColor, QPainter
 
 from simulator.app.document.figures import number
 from simulator.app.document.frame import Frame
@@ -106,14 +106,14 @@ class Hinton(LinkPicture):
     def blocks(self) -> tuple[Block, ...]:
         return self.sheet.blocks
 
-    def least_size(self, width: float) -> QSizeF:
+    def least_size(self, room: QSizeF) -> QSizeF:
         """Room enough for the largest block to be worth looking at."""
         network, projections = self.scene.network, self.projections
         if not projections:
             return QSizeF(0, 0)
         longest = max(max(network.shape(projection)) for projection in projections)
         return (self.layout or blocks.shelves)(
-            network, projections, width, min(6, 160 / longest)
+            network, projections, room.width(), min(6, 160 / longest)
         ).size
 
     def part_at(self, point: QPointF) -> Part | None:
@@ -129,6 +129,8 @@ class Hinton(LinkPicture):
             write(painter, self.area, "There are no links yet.", colours.muted, font=theme.font())
         with theme.using(theme.PRINT) if self.greyscale else nullcontext():
             for block in self.blocks:
+                if self.greyscale:  # or white squares would run into the gaps
+                    painter.fillRect(block.area.adjusted(-1, -1, 0, 0), QColor(theme.PRINT.ghost))
                 values = self.values[block.projection.key]
                 paint_block(painter, sight, block, self.scene.network, values, self.reach)
         for heading in self.sheet.headings:
@@ -189,7 +191,7 @@ def _paint_ruler(painter: QPainter, sight: QRectF, ruler: Ruler) -> None:
         (11 if cell >= 4 else 24) if ruler.senders else text_width(str(group.size - 1), font) + 5,
     )
     units = range(-(-span.start // step) * step, min(span.stop, group.size), step)
-    room, names = SIDE - 4 if ruler.senders else cell, group.unit_names
+    room, names = SIDE - 4 if ruler.senders else cell - 3, group.unit_names
     named = step == 1 and names and all(text_width(names[u], font) <= room for u in units)
     for unit in units:
         text, along, ink = (

@@ -70,7 +70,8 @@ def hinton_square(painter: QPainter, tile: QRectF, value: float, colours: Theme)
 
 
 def printed_square(painter: QPainter, tile: QRectF, value: float, colours: Theme) -> None:
-    hinton_square(painter, tile, value, theme.PRINT)
+    painter.fillRect(tile, QColor(theme.PRINT.ghost))
+    hinton_square(painter, _face(tile).translated(1, 1), value, theme.PRINT)
 
 
 def _faint_square(painter: QPainter, tile: QRectF, value: float, colours: Theme) -> None:

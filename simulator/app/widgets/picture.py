@@ -61,8 +61,8 @@ class Picture:
         """Its numbers, under a header."""
         raise NotImplementedError
 
-    def least_size(self, width: float) -> QSizeF:
-        """What it needs to show everything, given that width. With less room, it scrolls."""
+    def least_size(self, room: QSizeF) -> QSizeF:
+        """What it needs to show everything, given that room. If that is more, it scrolls."""
         return QSizeF(0, 0)
 
     def part_at(self, point: QPointF) -> Part | None:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from PySide6.QtCore import QPointF, QSize, Qt
+from PySide6.QtCore import QPointF, QSize, QSizeF, Qt
 from PySide6.QtGui import QResizeEvent, QShowEvent, QWheelEvent
 from PySide6.QtWidgets import QScrollArea
 
@@ -59,6 +59,6 @@ class Zoomer(QScrollArea):
             return
         size = self.maximumViewportSize()
         bar = self.verticalScrollBar().sizeHint().width()
-        least = self.canvas.picture.least_size(size.width() - bar).toSize()
+        least = self.canvas.picture.least_size(QSizeF(size.width() - bar, size.height())).toSize()
         size -= QSize(bar * (least.height() > size.height()), bar * (least.width() > size.width()))
         self.canvas.resize(size.expandedTo(least) * self.canvas.zoom)

@@ -1,0 +1,23 @@
+"""What the driver needs of code that runs beside its simulation, such as a script's hooks."""
+
+from contextlib import AbstractContextManager, nullcontext
+
+from simulator.simulation.simulation import Simulation
+
+
+class Companion:
+    """This one is for a project that has no such code."""
+
+    def training(self, simulation: Simulation) -> AbstractContextManager[object]:
+        """Entered for each Train and Step."""
+        return nullcontext()
+
+    def interrupt(self) -> None:
+        """The user has pressed Pause. It alone is called from the window's thread."""
+
+    def unsaved(self) -> list[str]:
+        """Sentences about what a project file leaves out."""
+        return []
+
+    def close(self) -> None:
+        """The project is being closed."""

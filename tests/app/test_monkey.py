@@ -1,0 +1,122 @@
+"""Two thousand actions at random, many of them during training."""
+
+import random
+
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QComboBox, QDialog, QLineEdit, QMenu, QTableView
+
+from simulator.app.widgets.canvas import Canvas
+from simulator.app.widgets.menu_button import MenuButton
+from simulator.model.errors import SimulatorError
+from simulator.simulation.script import script
+from tests.app.user import same_weights
+
+ACTIONS = 2000
+LEAVING = ("new_", "open", "save", "load", "close", "quit", "keys", "import", "choose_set")
+SLOW = ("_theme", "tab_", "reset_layout", "toggle_")  # taken more rarely
+TEXTS = ("0", "1", "2", "3", "7", "0.5", "-1", "", "x", "a b c", "<b>'\"", "hidden")
+
+
+class Monkey:
+    def __init__(self, user, seed):
+        self.user, self.chance = user, random.Random(seed)
+        self.moves = [self.act] * 12 + [self.click] * 2 + [self.train, self.drag, self.double_click]
+        self.moves += [
+            self.type,
+            self.type,
+            self.choose,
+            self.choose,
+            self.use_menu,
+            self.fill_cell,
+        ]
+
+    def pick(self, kind):
+        found = [w for w in self.user.views.findChildren(kind) if w.isVisible() and w.isEnabled()]
+        return self.chance.choice(found) if found else None
+
+    def point(self, widget):
+        """Near the middle, where most is drawn."""
+        sight = widget.visibleRegion().boundingRect()
+        x, y = self.chance.triangular(), self.chance.random()
+        return QPointF(sight.left() + x * sight.width(), sight.top() + y * sight.height())
+
+    def act(self):
+        name, action = self.chance.choice(list(self.user.window.menus.actions.items()))
+        is_slow = any(word in name for word in SLOW)
+        if not name.startswith(LEAVING) and (not is_slow or self.chance.random() < 0.05):
+            action.trigger()
+        else:
+            self.train()
+
+    def train(self):
+        if not self.user.document.training:
+            self.user.window.menus.actions["train"].trigger()
+
+    def click(self):
+        if canvas := self.pick(Canvas):
+            self.user.click(canvas, self.point(canvas), settle=False)
+
+    def double_click(self):
+        if canvas := self.pick(Canvas):
+            self.user.double_click(canvas, self.point(canvas), settle=False)
+
+    def drag(self):
+        if canvas := self.pick(Canvas):
+            self.user.drag(canvas, self.point(canvas), self.point(canvas), settle=False)
+
+    def type(self):
+        field = self.pick(QLineEdit)
+        field.selectAll()
+        QTest.keyClicks(field, self.chance.choice(TEXTS))
+        QTest.keyClick(field, Qt.Key.Key_Return)
+
+    def fill_cell(self):
+        if table := self.pick(QTableView):
+            self.user.click(table.viewport(), self.point(table.viewport()), settle=False)
+            self.user.press("1", "Return", settle=False)
+
+    def choose(self):
+        if (chooser := self.pick(QComboBox)).count():
+            chooser.setCurrentIndex(choice := self.chance.randrange(chooser.count()))
+            chooser.activated.emit(choice)
+            chooser.textActivated.emit(chooser.itemText(choice))
+
+    def use_menu(self):
+        menu = (button := self.pick(MenuButton)) and button.menu()
+        while isinstance(menu, QMenu):
+            menu.aboutToShow.emit()
+            items = menu.actions()
+            item = self.chance.choice(items) if items else None
+            if not (menu := item and item.menu()) and item and "…" not in item.text():
+                item.trigger()
+
+
+def test_nothing_fails_and_undo_goes_back_to_the_start(on_off):
+    user, monkey, faults, while_training = (
+        on_off,
+        Monkey(on_off, seed=1),
+        [],
+        0,
+    )
+    user.document.failed.connect(faults.append)
+    user.type(user.views.toolbar.updates, "100000")
+    for count in range(ACTIONS):
+        while_training += user.document.training
+        monkey.chance.choice(monkey.moves)()
+        if count % 8 == 0:  # so that many actions come before the last has been shown
+            QApplication.processEvents()
+        if isinstance(dialog := QApplication.activeModalWidget(), QDialog):
+            dialog.accept()
+    user.document.pause()
+    user.settle()
+    assert [fault for fault in faults if not isinstance(fault, SimulatorError)] == []
+    assert while_training > 0
+
+    exec(script(user.snapshot.journal), names := {})
+    assert same_weights(names["sim"].snapshot(), user.snapshot)
+
+    for _ in user.snapshot.journal:
+        user.document.undo()
+    user.settle()
+    assert user.snapshot is user.document.opened
