@@ -14,7 +14,9 @@ from simulator.model.arrays import Floats
 
 
 def padded(units: int) -> int:
-    return -(-units // LANES) * LANES
+    """The length of a row: whole vectors, and one more where rows would share their cache sets."""
+    whole = -(-units // LANES) * LANES
+    return whole + LANES if whole and whole % 256 == 0 else whole
 
 
 def aligned(*shape: int) -> Floats:

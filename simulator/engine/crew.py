@@ -5,6 +5,7 @@ plan's own thread does whatever nobody else has taken, and so never waits for an
 """
 
 import ctypes
+import os
 import sys
 import threading
 import time
@@ -77,7 +78,9 @@ def serve(board: Board) -> None:
 
 @cache
 def cores() -> int:
-    return min(psutil.cpu_count(logical=False) or 1, MOST_TASKS)
+    """How many threads can compute at once. A core's second thread would add little."""
+    physical = psutil.cpu_count(logical=False) or 1
+    return min(physical, len(os.sched_getaffinity(0))) if sys.platform == "linux" else physical
 
 
 @cache

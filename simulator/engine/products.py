@@ -14,7 +14,7 @@ Left = Annotated[View[Float32], Axes("rows", "depth", strided=True)]
 Right = Annotated[View[Vector], Axes("depth", "units", strided=True)]
 
 HEIGHTS = (6, 4, 2, 1)
-SLAB = 64  # rows of a large right-hand matrix that are used together, while they are in the cache
+SLAB = 128  # rows of a large right-hand matrix that are used together, while they are in the cache
 LARGE = 100_000  # elements
 ZIPS = LANES.bit_length() - 1
 

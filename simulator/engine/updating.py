@@ -92,7 +92,7 @@ class Update:
         gradient, setting = self.values(segment, "gradient"), self.network.setting
         if self.algorithm not in ("delta_bar_delta", "adam"):
             return gradient
-        slope = self.space.buffer("slope", len(gradient))
+        slope = self.space.buffer("slope", len(gradient))[: len(gradient)]
         if self.algorithm == "adam":
             means = (self.values(segment, name) for name in ("mean", "mean_square"))
             betas = setting("adam_beta1"), setting("adam_beta2")

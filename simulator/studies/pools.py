@@ -1,6 +1,5 @@
 """Where jobs run: on this computer's threads, or on a Dask cluster."""
 
-import os
 import threading
 import warnings
 from collections.abc import Callable, Iterator
@@ -10,6 +9,7 @@ from functools import partial
 from time import perf_counter
 from typing import Any, NamedTuple
 
+from simulator.engine.crew import cores
 from simulator.model.errors import SimulatorError, SimulatorWarning
 from simulator.studies.study import Flag, Row, Study
 
@@ -29,12 +29,6 @@ class Pool(NamedTuple):
 def work(study: Study[Any], halt: Flag, numbers: range) -> Batch:
     began = perf_counter()
     return Batch(study.rows(numbers, halt), perf_counter() - began)
-
-
-def cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
 
 
 @contextmanager

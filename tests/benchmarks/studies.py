@@ -17,8 +17,8 @@ from compare import run_once
 
 import simulator
 from simulator import studies
+from simulator.engine.crew import cores
 from simulator.formats.bundled import bundled_folders
-from simulator.studies.pools import cores
 
 PEER_SCRIPT = """
 addNet onoff -i 4 -t 10 CONTINUOUS

@@ -33,7 +33,7 @@ def test_a_matrix_so_large_that_it_is_multiplied_in_slabs():
     rng = np.random.default_rng(0)
     sim = simulator.Simulation(rand_range=0.1)
     sim.add_group("in", 330, "input")
-    sim.add_group("hidden", 350)
+    sim.add_group("hidden", 512, "tanh")
     sim.add_group("out", 310, "output")
     sim.connect("in", "hidden", "out")
     assert_matches_reference(sim, add_random_examples(sim, rng, count=9, length=1), rng)

@@ -35,7 +35,7 @@ def layered(sizes, examples, **parameters):
     [
         ((90, 100, 10), 1601, "momentum"),
         ((500, 570, 130), 13, "dougs_momentum"),
-        ((500, 570, 130), 1, "adam"),
+        ((512, 1024, 250), 1, "adam"),
     ],
 )
 def test_any_number_of_threads_gives_the_same_weights(sizes, batch_size, algorithm):
