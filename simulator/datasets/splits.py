@@ -24,6 +24,12 @@ def by_share(keys: Sequence[Hashable], validation: float, test: float, seed: int
     return _cut(ranks[[numbers[key] for key in keys]], len(numbers), validation, test)
 
 
+def in_order(keys: Sequence[str], validation: float, test: float) -> Split:
+    """The last keys, such as the latest dates, test. Those just before them validate."""
+    distinct, ranks = np.unique(keys, return_inverse=True)
+    return _cut(len(distinct) - 1 - ranks, len(distinct), validation, test)
+
+
 def stratified(classes: Sequence[Hashable], validation: float, test: float, seed: int) -> Split:
     """At random, but each class is divided in about these shares, and is trained on."""
     chance, members = np.random.default_rng(seed), dict[Hashable, list[int]]()

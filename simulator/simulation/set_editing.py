@@ -34,7 +34,7 @@ class SetEditing(ExampleSets):
         self.add_examples(self._free(name), empty_set(name))
 
     def generate_examples(self, name: str, generator: str, /, **settings: Any) -> None:
-        """Add a set made by `one_hot`, `binary_codes` or `noisy_copies`, from the seed."""
+        """Add a set made by a generator such as `one_hot` or `noisy_copies`, from the seed."""
         from simulator.datasets.generators import generate
 
         self.add_examples(name, generate(name, generator, settings, self.seed))
@@ -80,9 +80,12 @@ class SetEditing(ExampleSets):
         The shares are drawn from the seed. Examples with the same tag `by` stay together. With
         `every`, each nth example from `offset` is held out, and dealt out as validation : test.
         """
+        split = split_of(self.examples(name), self.seed, validation, test, every, offset, by)
+        self._give_parts(name, split)
+
+    def _give_parts(self, name: str, split: splits.Split) -> None:
         self.require_idle()
         source = replace(self.examples(name), notes=())
-        split = split_of(source, self.seed, validation, test, every, offset, by)
         choosers = self.train_on, self.validate_on, self.test_on
         for part, rows, choose in zip(split._fields, split, choosers, strict=True):
             part_name = f"{name}-{part}"

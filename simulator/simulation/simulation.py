@@ -4,6 +4,7 @@ from typing import Any, Self
 
 from simulator.model.snapshot import DEFAULT_SEED, Progress, Snapshot
 from simulator.simulation import seeds, structure
+from simulator.simulation.cricket import Cricket
 from simulator.simulation.damage import Damage
 from simulator.simulation.editing import Editing
 from simulator.simulation.keeping import Keeping
@@ -13,7 +14,7 @@ from simulator.simulation.set_editing import SetEditing
 from simulator.simulation.settings import Settings
 
 
-class Simulation(Editing, Settings, Damage, SetEditing, OwnTables, Keeping, Probing):
+class Simulation(Editing, Settings, Damage, Cricket, SetEditing, OwnTables, Keeping, Probing):
     """A network with its examples, weights, random state and history.
 
     Its commands live by concept in the classes that it is made of. One that raises

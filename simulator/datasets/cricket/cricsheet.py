@@ -1,0 +1,106 @@
+"""Reading Cricsheet's JSON, which records a match ball by ball. Unknown keys are passed over."""
+
+import datetime
+import json
+
+import msgspec
+from msgspec import Struct
+
+from simulator.datasets.cricket.matches import OPENING_OVERS, Innings, Match, Result
+from simulator.model.errors import SimulatorError
+
+ONE_DAY = ("ODI", "ODM")
+NOT_OUT = ("retired hurt", "retired not out")
+NOT_LEGAL = {"wides", "noballs"}
+
+
+class _Runs(Struct):
+    total: int
+
+
+class _Wicket(Struct):
+    kind: str
+
+
+class _Delivery(Struct):
+    runs: _Runs
+    extras: dict[str, int] = {}
+    wickets: list[_Wicket] = []
+
+
+class _Over(Struct):
+    deliveries: list[_Delivery]
+
+
+class _Innings(Struct):
+    team: str
+    overs: list[_Over] = []
+    penalty_runs: dict[str, int] = {}
+    super_over: bool = False
+
+
+class _Outcome(Struct):
+    winner: str = ""
+    result: str = ""
+    method: str = ""
+
+
+class _Event(Struct):
+    name: str = ""
+
+
+class _Info(Struct):
+    dates: list[datetime.date]
+    match_type: str
+    outcome: _Outcome
+    event: _Event = msgspec.field(default_factory=_Event)
+
+
+class _File(Struct):
+    info: _Info
+    innings: list[_Innings] = []
+
+
+def read_match(name: str, data: bytes) -> Match:
+    try:
+        file = msgspec.convert(json.loads(data), _File)
+    except (ValueError, msgspec.ValidationError, RecursionError) as problem:
+        raise SimulatorError(f"This is not a match in Cricsheet's JSON ({problem}).") from None
+    info = file.info
+    if info.match_type not in ONE_DAY or not info.dates:
+        raise SimulatorError(f"This is not a one-day match with a date ({info.match_type}).")
+    innings = tuple(_innings(each) for each in file.innings if not each.super_over)
+    result = _result(info.outcome, innings)
+    return Match(
+        name, str(info.dates[0]), info.event.name, result, bool(info.outcome.method), innings
+    )
+
+
+def _result(outcome: _Outcome, innings: tuple[Innings, ...]) -> Result:
+    if outcome.result == Result.TIE:
+        return Result.TIE
+    if not (outcome.winner and innings):
+        return Result.NONE
+    return Result.FIRST if outcome.winner == innings[0].team else Result.SECOND
+
+
+def _innings(record: _Innings) -> Innings:
+    runs, balls, falls = record.penalty_runs.get("pre", 0), 0, list[int]()
+    for over in record.overs:
+        for delivery in over.deliveries:
+            runs += delivery.runs.total
+            balls += NOT_LEGAL.isdisjoint(delivery.extras)
+            falls += [runs] * _wickets(delivery)
+    opening = [over.deliveries for over in record.overs[:OPENING_OVERS]]
+    return Innings(
+        record.team,
+        runs + record.penalty_runs.get("post", 0),
+        balls,
+        tuple(sum(delivery.runs.total for delivery in over) for over in opening),
+        sum(_wickets(delivery) for over in opening for delivery in over),
+        tuple(falls),
+    )
+
+
+def _wickets(delivery: _Delivery) -> int:
+    return sum(wicket.kind not in NOT_OUT for wicket in delivery.wickets)

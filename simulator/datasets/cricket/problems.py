@@ -1,0 +1,145 @@
+"""The two encodings: an innings' total from its start, and the winner from the fall of wickets."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from simulator.datasets.cricket.matches import BALLS_AN_OVER, OPENING_OVERS, Match, Result
+from simulator.datasets.generators import bits_of
+from simulator.model.errors import SimulatorError
+from simulator.model.examples import ExampleSet
+from simulator.model.network import Network
+from simulator.model.tables import examples_from_arrays
+from simulator.model.words import count
+
+RUN_BITS, CODE_BITS = 5, 4
+MOST_RUNS = 2**RUN_BITS - 1
+BAND_STARTS, TOP_BAND_END = (0, 100, 150, 200, 250, 300, 350), 450
+BANDS = ("0–99", "100–149", "150–199", "200–249", "250–299", "300–349", "350+")
+WICKETS_SEEN, NEVER_FELL = 5, 15
+MOST_NAMED = 5
+
+
+@dataclass
+class Summary:
+    """What became of some matches. `skipped` and `clipped` name every case, by its reason."""
+
+    matches: int = 0
+    examples: int = 0
+    sources: tuple[str, ...] = ()
+    skipped: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    clipped: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+
+    @property
+    def sentences(self) -> tuple[str, ...]:
+        made = f"{count(self.matches, 'match', 'matches')} gave {count(self.examples, 'example')}."
+        changes = (
+            f"{verb} {len(cases):,} for {reason}: {', '.join(cases[:MOST_NAMED])}"
+            + (" and others." if len(cases) > MOST_NAMED else ".")
+            for verb, reasons in (("Skipped", self.skipped), ("Clipped", self.clipped))
+            for reason, cases in reasons.items()
+        )
+        return made, *changes, *self.sources
+
+    @property
+    def explanation(self) -> str:
+        return " ".join(self.sentences)
+
+
+class Case(NamedTuple):
+    name: str
+    inputs: np.ndarray
+    targets: np.ndarray
+
+
+# The score
+
+
+def opening_bits(runs: Sequence[int], wickets: int) -> np.ndarray:
+    overs = np.minimum([*runs, *[0] * OPENING_OVERS][:OPENING_OVERS], MOST_RUNS)
+    return np.append(bits_of(overs, RUN_BITS), bits_of(wickets, CODE_BITS))
+
+
+def _score_cases(match: Match, summary: Summary) -> Iterator[Case]:
+    if match.result is Result.NONE or match.rain_rule:
+        summary.skipped["no result" if match.result is Result.NONE else "rain"].append(match.id)
+        return
+    for innings in match.innings:
+        name = f"{match.id}: {innings.team}"
+        if innings.balls < OPENING_OVERS * BALLS_AN_OVER:
+            summary.skipped["an innings of under five overs"].append(name)
+            continue
+        if max(innings.opening_runs, default=0) > MOST_RUNS:
+            summary.clipped[f"an over of more than {MOST_RUNS}"].append(name)
+        if innings.runs >= TOP_BAND_END:
+            summary.clipped[f"a total of {TOP_BAND_END} or more"].append(name)
+        band = np.arange(1, len(BANDS) + 1) == np.digitize(innings.runs, BAND_STARTS)
+        yield Case(name, opening_bits(innings.opening_runs, innings.opening_wickets), band)
+
+
+# The winner
+
+
+def fall_bits(*falls: Sequence[int]) -> np.ndarray:
+    """For each innings, the last digit of the score at each of its first wickets."""
+    codes = [[score % 10 for score in scores] + [NEVER_FELL] * WICKETS_SEEN for scores in falls]
+    return bits_of([each[:WICKETS_SEEN] for each in codes], CODE_BITS).ravel()
+
+
+def _winner_cases(match: Match, summary: Summary) -> Iterator[Case]:
+    if match.result in (Result.TIE, Result.NONE) or len(match.innings) != 2:
+        summary.skipped["a tie" if match.result is Result.TIE else "no result"].append(match.id)
+        return
+    first, second = match.innings
+    name, won = f"{match.id}: {first.team} v {second.team}", match.result is Result.FIRST
+    yield Case(name, fall_bits(first.falls, second.falls), np.array([won]))
+
+
+# Either
+
+
+class Problem(NamedTuple):
+    shape: tuple[int, int]  # how many inputs and outputs
+    answers: tuple[str, ...]  # for each output or, with one output, for off and on
+    cases: Callable[[Match, Summary], Iterator[Case]]
+
+
+SCORE = Problem((OPENING_OVERS * RUN_BITS + CODE_BITS, len(BANDS)), BANDS, _score_cases)
+WINNER = Problem((2 * WICKETS_SEEN * CODE_BITS, 1), ("second side", "first side"), _winner_cases)
+PROBLEMS = {"score": SCORE, "winner": WINNER}
+
+
+def problem_of(network: Network, *allowed: str) -> Problem:
+    """The one, among those named or else among all, that the network has the units for."""
+    inputs = sum(group.size for group in network.groups if group.is_input)
+    outputs = sum(group.size for group in network.groups if group.is_output)
+    problems = {name: PROBLEMS[name] for name in allowed or PROBLEMS}
+    for problem in problems.values():
+        if problem.shape == (inputs, outputs):
+            return problem
+    needs = (f"{p.shape[0]} and {p.shape[1]}, like cricket-{name}" for name, p in problems.items())
+    raise SimulatorError(
+        f"This network has {count(inputs, 'input')} and {count(outputs, 'output')}. "
+        f"It needs {' or '.join(needs)}."
+    )
+
+
+def encode(name: str, matches: Sequence[Match], problem: Problem, summary: Summary) -> ExampleSet:
+    """A set in order of date, with a tag for each way to split it. It fills in `summary`."""
+    in_order = sorted(matches, key=lambda match: match.date)
+    by_match = [list(problem.cases(match, summary)) for match in in_order]
+    owners = [match for match, cases in zip(in_order, by_match, strict=True) for _ in cases]
+    summary.matches, summary.examples = len(matches), len(owners)
+    summary.sources = tuple(dict.fromkeys(match.source for match in matches))
+    if not owners:
+        raise SimulatorError(summary.explanation)
+    names, inputs, targets = zip(*chain.from_iterable(by_match), strict=True)
+    tags = {"match": tuple(match.id for match in owners)} | {
+        tag: tuple(getattr(match, tag) for match in owners)
+        for tag in ("date", "competition", "source")
+    }
+    return replace(examples_from_arrays(name, inputs, targets, names), tags=tags)

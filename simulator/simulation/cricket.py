@@ -1,0 +1,211 @@
+"""The commands that turn cricket matches into examples, for any network with the right units.
+
+What they need is imported when used, as most runs never meet a match.
+"""
+
+import io
+import zipfile
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from simulator.datasets import splits
+from simulator.formats.files import require_writable, write_bytes
+from simulator.formats.tables import write_table
+from simulator.model.errors import SimulatorError, located, unknown
+from simulator.model.event_values import Units
+from simulator.model.example_edits import joined, selected
+from simulator.model.examples import ExampleSet
+from simulator.model.tables import examples_from_arrays
+from simulator.simulation.own_tables import OwnTables, Prediction, as_sheet
+from simulator.simulation.set_editing import SetEditing
+from simulator.simulation.state import FilePath
+
+if TYPE_CHECKING:
+    from simulator.datasets.cricket.matches import Match
+    from simulator.datasets.cricket.problems import Summary
+
+CRICSHEET = "https://cricsheet.org/downloads/odis_json.zip"
+WAYS = ("match", "date", "competition")
+TYPED = "typed"
+Numbers = str | Sequence[int]  # as in "12 40 41"
+
+
+class Cricket(SetEditing, OwnTables):
+    # Matches
+
+    def simulate_matches(self, matches: int = 2000) -> "Summary":
+        """Make the set `simulated`, from the seed. Its last 48 matches are the `Simulated cup`."""
+        from simulator.datasets.cricket.problems import Summary
+        from simulator.datasets.cricket.simulated import simulated_matches
+        from simulator.datasets.generators import MATCHES
+
+        made = simulated_matches(int(MATCHES.checked(matches)), np.random.default_rng(self.seed))
+        return self._put_matches("simulated", made, Summary())
+
+    def import_matches(self, path: FilePath, name: str = "cricsheet") -> "Summary":
+        """Make a set from Cricsheet's JSON (a file, a folder or a zip), or a table of matches."""
+        from simulator.datasets.cricket import cricsheet, scorecards
+        from simulator.datasets.cricket.problems import Summary
+        from simulator.formats.archives import holds_files, members
+
+        summary = Summary()
+        if not holds_files(Path(path), ".json"):
+            return self._put_matches(name, scorecards.matches_in(as_sheet(path, None)), summary)
+        matches = []
+        for file, data in members(Path(path), ".json"):
+            try:
+                matches.append(cricsheet.read_match(file.stem, data))
+            except SimulatorError as problem:
+                summary.skipped["being unusable"].append(f"{file.name} ({problem})")
+        with located(path):
+            return self._put_matches(name, matches, summary)
+
+    def download_matches(self, path: FilePath, url: str = CRICSHEET) -> "Summary":
+        """Fetch Cricsheet's one-day internationals, save them as a zip, and import that."""
+        from simulator.datasets.cricket.problems import problem_of
+        from simulator.formats.downloads import fetch
+
+        problem_of(self.network)
+        require_writable(archive := Path(path).with_suffix(".zip"))
+        if not zipfile.is_zipfile(io.BytesIO(data := fetch(url))):
+            raise SimulatorError(f"What came from {url} is not a zip, or was cut short.")
+        write_bytes(archive, data)
+        return self.import_matches(archive)
+
+    # Experiments
+
+    def split_matches(
+        self,
+        name: str,
+        by: str = "match",
+        validation: float = 0.2,
+        test: float = 0.2,
+        *,
+        competition: str = "",
+        year: int | None = None,
+        most_trained: int | None = None,
+    ) -> None:
+        """As `split_examples`: by `match` at random, by `date`, or by `competition`.
+
+        By date, the latest matches test. A competition's last `year` tests, unless another is
+        named, and only matches from before it are learnt. `most_trained` counts matches.
+        """
+        from simulator.datasets.cricket import holding_out
+
+        tags = self._matches(name).tags
+        if by == "match":
+            split = splits.by_share(tags["match"], validation, test, self.seed)
+        elif by == "date":
+            split = splits.in_order(tags["date"], validation, test)
+        elif by == "competition":
+            split = holding_out.by_competition(tags, competition, year, validation, self.seed)
+        else:
+            raise unknown("way to split called", by, WAYS)
+        if most_trained is not None:
+            split = holding_out.with_fewer(split, tags, most_trained, self.seed)
+        self._give_parts(name, split)
+
+    def switch_leak(self, name: str, switch: str) -> None:
+        """Make and split `NAME-random-digits`, `NAME-hidden-15s` or `NAME-without-15s`."""
+        from simulator.datasets.cricket import leaks, problems
+
+        self.require_idle()
+        problems.problem_of(self.network, "winner")
+        source, new = self._matches(name), f"{name}-{switch}"
+        inputs, targets = (self._table(source, side) for side in ("inputs", "targets"))
+        inputs, kept = leaks.switched(inputs, switch, np.random.default_rng([self.seed, 1]))
+        if not len(kept):
+            raise SimulatorError(f"That would leave none of the matches of '{name}'.")
+        altered = examples_from_arrays(new, inputs, targets, source.names)
+        self.put_examples(selected(replace(altered, tags=source.tags), kept, new))
+        self.split_matches(new)
+
+    # Predictions
+
+    def type_innings(self, runs: Numbers, wickets: int = 0) -> Prediction:
+        """Add to the set `typed` the runs in each of the first five overs, and the wickets lost."""
+        from simulator.datasets.cricket import problems
+
+        problems.problem_of(self.network, "score")
+        overs = _numbers(runs)
+        if len(overs) != 5 or max(overs) > problems.MOST_RUNS or wickets not in range(11):
+            raise SimulatorError("Give five overs of 0 to 31 runs each, and 0 to 10 wickets.")
+        return self._type(
+            f"{_spaced(overs)} for {wickets}", problems.opening_bits(overs, int(wickets))
+        )
+
+    def type_match(self, first: Numbers, second: Numbers) -> Prediction:
+        """Add to the set `typed` each side's score at each wicket that it lost."""
+        from simulator.datasets.cricket import problems
+
+        problems.problem_of(self.network, "winner")
+        falls = _numbers(first), _numbers(second)
+        if any(list(scores) != sorted(scores) or len(scores) > 10 for scores in falls):
+            raise SimulatorError("Give up to ten scores a side, none lower than the one before.")
+        name = " v ".join(_spaced(scores) or "no wicket" for scores in falls)
+        return self._type(name, problems.fall_bits(*falls))
+
+    def predict_matches(self, on: str | None = None) -> list[Prediction]:
+        """For each example of a set, the likeliest answer, the real one, and every probability."""
+        from simulator.datasets.cricket.problems import problem_of
+
+        answers, examples = problem_of(self.network).answers, self._tested(on)
+        groups = [group.name for group in self.network.groups if group.is_output]
+        outputs = np.hstack([self.outputs(group, examples.name) for group in groups])
+        chances, targets = (
+            np.hstack([1 - table, table]) if table.shape[1] == 1 else table
+            for table in (outputs, self._table(examples, "targets"))
+        )
+        return [
+            {
+                "name": examples.label(row),
+                "predicted": answers[given.argmax()],
+                "actual": None if np.isnan(wanted).any() else answers[wanted.argmax()],
+                **dict(zip(answers, given.tolist(), strict=True)),
+                **{tag: values[row] for tag, values in examples.tags.items()},
+                "trained on": self.training_set,
+            }
+            for row, (given, wanted) in enumerate(zip(chances, targets, strict=True))
+        ]
+
+    def save_match_predictions(self, path: FilePath, on: str | None = None) -> None:
+        rows = self.predict_matches(on)
+        write_table(Path(path), [*map(list, rows[:1]), *(row.values() for row in rows)])
+
+    def _put_matches(self, name: str, matches: "list[Match]", summary: "Summary") -> "Summary":
+        from simulator.datasets.cricket.problems import encode, problem_of
+
+        self.add_examples(name, encode(name, matches, problem_of(self.network), summary))
+        self.put_examples(replace(self.sets[name], notes=summary.sentences))
+        return summary
+
+    def _matches(self, name: str) -> ExampleSet:
+        if not (examples := self.examples(name)).tags.keys() >= set(WAYS):
+            raise SimulatorError(
+                f"Set '{name}' was not made from matches: import or simulate some."
+            )
+        return examples
+
+    def _table(self, examples: ExampleSet, side: str) -> np.ndarray:
+        """The inputs or the targets of each example's first event."""
+        units = Units.of(self.network, side)
+        return np.array([units.read(examples, e)[0] for e in examples.event_starts[:-1].tolist()])
+
+    def _type(self, name: str, inputs: np.ndarray) -> Prediction:
+        new = examples_from_arrays(TYPED, [inputs], None, [name])
+        self.put_examples(joined(self.sets[TYPED], new) if TYPED in self.sets else new)
+        return self.predict_matches(TYPED)[-1]
+
+
+def _numbers(given: Numbers) -> tuple[int, ...]:
+    from simulator.datasets.cricket.scorecards import whole_numbers
+
+    return whole_numbers(given if isinstance(given, str) else _spaced(given))
+
+
+def _spaced(numbers: Sequence[int]) -> str:
+    return " ".join(map(str, numbers))
