@@ -1,5 +1,6 @@
 """The record of one example: values by tick, and how each event went."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import IntEnum
@@ -32,6 +33,8 @@ class Miss(NamedTuple):
     tolerance: float
 
     def __str__(self) -> str:
+        if math.isnan(self.target):  # its criterion is one that needs no targets
+            return f"{self.group} had not come to an answer"
         if self.tolerance == 0:
             return "a criterion of 0 is never met"
         too_low = self.output < self.target

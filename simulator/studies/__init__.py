@@ -4,6 +4,7 @@ All of them work on copies. `sweep`, `lesion_study` and `unit_study` plan many j
 """
 
 from simulator.studies.bands import Band, band
+from simulator.studies.descents import Basins, Descent, basins, descent
 from simulator.studies.keeping import Finding, kept, recall, state_of
 from simulator.studies.lesions import LesionResults, LesionStudy, lesion_study, unit_study
 from simulator.studies.patterns import Representations, Trajectories, representations, trajectories
@@ -14,12 +15,15 @@ from simulator.studies.scores import Accuracy, Confusion, accuracy, confusion
 from simulator.studies.study import Row
 from simulator.studies.surfaces import DecisionMap, ErrorSurface, decision_map, error_surface
 from simulator.studies.sweeps import Sweep, SweepResults, sweep
+from simulator.studies.weight_spaces import WeightSpace, weight_space
 
 __all__ = [
     "Accuracy",
     "Band",
+    "Basins",
     "Confusion",
     "DecisionMap",
+    "Descent",
     "ErrorSurface",
     "Finding",
     "LesionResults",
@@ -31,10 +35,13 @@ __all__ = [
     "SweepResults",
     "Trajectories",
     "WeightProduct",
+    "WeightSpace",
     "accuracy",
     "band",
+    "basins",
     "confusion",
     "decision_map",
+    "descent",
     "error_surface",
     "kept",
     "lesion_study",
@@ -46,4 +53,5 @@ __all__ = [
     "trajectories",
     "unit_study",
     "weight_product",
+    "weight_space",
 ]

@@ -105,6 +105,7 @@ def basins(
     span: Range = (-3, 3),
     resolution: int = 121,
     updates: int | None = None,
+    offset: float = 0,
     cancel: Event | None = None,
 ) -> Basins:
     """Descend from evenly spaced starts, and note where each ends."""
@@ -121,7 +122,7 @@ def basins(
             rests[number] = round(walker.weight, SAME_PLACE) + 0
     settled = ~np.isnan(rests)
     places, ends[settled] = np.unique(rests[settled], return_inverse=True)
-    return Basins(walker.on, link, starts, walker.errors_at(starts), places, ends)
+    return Basins(walker.on, link, starts, walker.errors_at(starts) + offset, places, ends)
 
 
 class _Walker:

@@ -8,6 +8,7 @@ from simulator.formats.project import packed, unpacked
 from simulator.model.consistency import check_snapshot
 from simulator.model.errors import SimulatorError, located, unknown
 from simulator.model.snapshot import KeptStudy
+from simulator.studies.descents import Basins, Descent
 from simulator.studies.lesions import LesionResults
 from simulator.studies.patterns import Representations, Trajectories
 from simulator.studies.products import WeightProduct
@@ -16,6 +17,7 @@ from simulator.studies.scores import Accuracy, Confusion
 from simulator.studies.sources import Source, essentials, fingerprint
 from simulator.studies.surfaces import DecisionMap, ErrorSurface
 from simulator.studies.sweeps import SweepResults
+from simulator.studies.weight_spaces import WeightSpace
 
 Finding = (
     SweepResults
@@ -26,6 +28,9 @@ Finding = (
     | Confusion
     | DecisionMap
     | ErrorSurface
+    | WeightSpace
+    | Descent
+    | Basins
     | WeightProduct
 )
 KINDS = {kind.__name__: kind for kind in get_args(Finding)}

@@ -40,7 +40,7 @@ class WeightSpace:
     @property
     def half_planes(self) -> Doubles:
         """Each example's z = side × (x₁, x₂, 1). It allows the weights with w·z > 0."""
-        return np.column_stack([self.points, np.ones(len(self.points))]) * self.sides[:, None]
+        return np.insert(self.points, 2, 1, axis=1) * self.sides[:, None].astype(np.float64)
 
     @property
     def margins(self) -> Doubles:
@@ -49,7 +49,7 @@ class WeightSpace:
 
     @property
     def mistakes(self) -> Mask:
-        return (self.margins <= 0) & (self.sides != 0)
+        return np.asarray((self.margins <= 0) & (self.sides != 0))
 
     @property
     def region(self) -> Doubles:

@@ -1,0 +1,2 @@
+# (x - 1)^2: the unit x should be 1.
+name: {(x - 1)^2}  T: 1 -;

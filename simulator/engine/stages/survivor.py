@@ -1,0 +1,25 @@
+"""A criterion for groups whose units compete until one is left. It needs no targets."""
+
+from simulator.engine.op import op
+from simulator.engine.operands import Rows
+from simulator.engine.records import Clocks
+from simulator.engine.stages.stage import Pipeline, Stage
+from simulator.engine.vector import floats
+
+
+@op
+def one_active_crit(y: Rows, clocks: Clocks, size: int) -> None:
+    for row in range(y.rows):
+        active = 0
+        for unit in range(size):
+            active += not floats(y)[row, unit] <= 0.0  # an output of NaN is not silent
+        clocks[row].missed |= active > 1
+
+
+ONE_ACTIVE_CRIT = Stage(
+    "one_active_crit",
+    "",
+    Pipeline.CRITERION,
+    "At most one unit has an output above 0.",
+    one_active_crit,
+)

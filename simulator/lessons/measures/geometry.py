@@ -1,0 +1,116 @@
+"""Figures from the pictures that the project keeps: spaces, maps, surfaces and descents."""
+
+from typing import TypeVar
+
+import numpy as np
+
+from simulator import studies
+from simulator.lessons.measures import Reading, measure
+from simulator.model.errors import SimulatorError
+from simulator.simulation.simulation import Simulation
+from simulator.studies.descents import DIVERGED, Fate
+from simulator.studies.rules import UNDECIDED
+
+Kind = TypeVar("Kind")
+ROUNDING = 1e-5
+
+
+@measure
+def mistakes(simulation: Simulation, unit: str | None = None, on: str | None = None) -> int:
+    """How many examples are not on their own side of a two-input unit's line."""
+    return int(studies.weight_space(simulation, unit, on).mistakes.sum())
+
+
+@measure
+def least_margin(simulation: Simulation, unit: str | None = None, on: str | None = None) -> float:
+    """How far the worst example's net input is on the right side of 0, for such a unit."""
+    space = studies.weight_space(simulation, unit, on)
+    return float(space.margins[space.sides != 0].min(initial=np.inf))
+
+
+@measure
+def solution_share(simulation: Simulation, study: str) -> float:
+    """The share of a kept weight space in which the weights make no mistake."""
+    return _kept(simulation, study, studies.WeightSpace).share
+
+
+@measure
+def wandering(simulation: Simulation, updates: int, unit: str | None = None) -> float:
+    """The farthest that such a unit's weights would get from here, in so many more updates."""
+    path = studies.weight_space(simulation, unit, updates=updates).path
+    return float(np.linalg.norm(path - path[0], axis=1).max())
+
+
+@measure
+def retreats(simulation: Simulation, study: str, weights: list[float]) -> int:
+    """How many steps of the path in a kept weight space lead away from some weights and bias."""
+    path = _kept(simulation, study, studies.WeightSpace).path
+    return int((np.diff(np.linalg.norm(path - weights, axis=1)) > ROUNDING).sum())
+
+
+@measure
+def weight_length(simulation: Simulation, unit: str | None = None) -> float:
+    """The length of a two-input unit's weight vector, with its bias."""
+    return float(np.linalg.norm(studies.weight_space(simulation, unit).weights))
+
+
+@measure
+def level_share(simulation: Simulation, study: str, column: str = "errors") -> float:
+    """The share of neighbouring points on a kept surface that have equal `errors` or `mistakes`."""
+    surface = _kept(simulation, study, studies.ErrorSurface)
+    heights = {"errors": surface.errors, "mistakes": surface.mistakes}[column]
+    return float(np.mean([np.diff(heights, axis=a).ravel() == 0 for a in range(heights.ndim)]))
+
+
+@measure
+def ambiguous(simulation: Simulation, study: str) -> float:
+    """The share of a kept decision map that has no single largest output."""
+    return float((_kept(simulation, study, studies.DecisionMap).winners == UNDECIDED).mean())
+
+
+@measure
+def same_winners(simulation: Simulation, study: str, other: str) -> float:
+    """The share of two kept decision maps in which the same unit is largest."""
+    one, two = (_kept(simulation, name, studies.DecisionMap).winners for name in (study, other))
+    return float((one == two).mean())
+
+
+@measure
+def output_sum(simulation: Simulation, study: str, percentile: float) -> float:
+    """The sum of the outputs in a kept decision map: the lowest at 0, and the highest at 100."""
+    sums = _kept(simulation, study, studies.DecisionMap).outputs.sum(axis=-1)
+    return float(np.percentile(sums, percentile))
+
+
+@measure
+def descent_steps(simulation: Simulation, study: str) -> int:
+    """How many steps a kept descent took."""
+    return _kept(simulation, study, studies.Descent).steps
+
+
+@measure
+def descent_turns(simulation: Simulation, study: str) -> int:
+    """How many of them went back the way that the last one came."""
+    return _kept(simulation, study, studies.Descent).turns
+
+
+@measure
+def descent_end(simulation: Simulation, study: str) -> Reading:
+    """Where it settled, to two decimal places, or else `'unsettled'` or `'diverged'`."""
+    found = _kept(simulation, study, studies.Descent)
+    return round(float(found.path[-1]), 2) + 0 if found.fate is Fate.SETTLED else found.fate.value
+
+
+@measure
+def basin_end(simulation: Simulation, study: str, start: float) -> Reading:
+    """The same for the nearest start of a kept strip of basins."""
+    found = _kept(simulation, study, studies.Basins)
+    if (end := found.ends[abs(found.starts - start).argmin()]) >= 0:
+        return float(found.places[end])
+    return (Fate.DIVERGED if end == DIVERGED else Fate.UNSETTLED).value
+
+
+def _kept(simulation: Simulation, study: str, kind: type[Kind]) -> Kind:
+    if not isinstance(finding := studies.recall(simulation, study), kind):
+        raise SimulatorError(f"'{study}' is a {type(finding).__name__}, not a {kind.__name__}.")
+    return finding
