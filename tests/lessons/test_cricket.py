@@ -1,0 +1,347 @@
+"""Reading, encoding and simulating matches, and what the cricket lessons claim over 20 seeds."""
+
+import inspect
+import json
+import threading
+import zipfile
+from functools import cache, partial
+from http.server import HTTPServer, SimpleHTTPRequestHandler
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import simulator
+from simulator import Simulation, SimulatorError, studies
+from simulator.datasets.cricket.cricsheet import read_match
+from simulator.datasets.cricket.matches import CREDIT, Result
+from simulator.datasets.cricket.scorecards import matches_in
+from simulator.datasets.cricket.simulated import simulated_matches
+from simulator.formats.archives import members
+from simulator.formats.sheet_files import read_sheet
+from simulator.lessons.actions import action_in
+from simulator.lessons.measures.clues import clue_accuracy
+from simulator.simulation.cricket_menu import ENTRIES, entries_for
+
+SEEDS = range(1, 21)
+REAL = Path(__file__).parents[3] / "shared/data/cricket"
+TABLE, SAMPLE = REAL / "odi_matches.csv", REAL / "cricsheet_odi_sample.zip"
+WORLD_CUP = {"by": "competition", "competition": "ICC Cricket World Cup", "year": 2023}
+needs_real = pytest.mark.skipif(not REAL.exists(), reason="Cricsheet's matches are not at hand")
+
+
+@cache
+def loaded(problem, real=False):
+    sim = simulator.load(f"cricket-{problem}")
+    if real:
+        sim.import_matches(TABLE)
+    return sim.snapshot()
+
+
+def fresh(problem, seed=1, real=False):
+    sim = Simulation.from_snapshot(loaded(problem, real))
+    sim.reset(seed)
+    return sim
+
+
+def codes(sim, group, on, bits=4):
+    """The numbers that a group's inputs spell out, by example."""
+    values = sim.outputs(group, on)
+    return (values.reshape(len(values), -1, bits) @ 2 ** np.arange(bits)[::-1]).astype(int)
+
+
+# Reading
+
+
+def ball(runs=0, out=None, **extras):
+    return {"runs": {"total": runs}, "extras": extras, "wickets": [{"kind": out}] * bool(out)}
+
+
+def match(date="2020-01-01", **outcome):
+    """North makes 41 for 2, with an over of 36. South passes that in two overs."""
+    north = [
+        [ball(6)] * 6,
+        [ball(1, wides=1), ball(1, "run out"), ball(0, "retired hurt"), *[ball()] * 4],
+        *[[ball()] * 6] * 3,
+        [ball(3), ball(0, "bowled")],
+    ]
+    innings = {"North": north, "South": [[ball(6)] * 6, [ball(6)]]}
+    return {
+        "info": {"dates": [date], "match_type": "ODI", "outcome": outcome or {"winner": "South"}},
+        "innings": [
+            {"team": team, "overs": [{"deliveries": over} for over in overs]}
+            for team, overs in innings.items()
+        ],
+    }
+
+
+@pytest.fixture
+def folder(tmp_path):
+    (folder := tmp_path / "matches").mkdir()
+    files = {
+        "plain": match(),
+        "rainy": match("2019-01-01", winner="North", method="D/L"),
+        "tied": match("2021-01-01", result="tie", eliminator="North"),
+        "washed-out": match(result="no result"),
+        "other": {"not": "a match"},
+    }
+    with zipfile.ZipFile(tmp_path / "matches.zip", "w") as archive:
+        archive.writestr("README.txt", "Not a match.")
+        for name, contents in files.items():
+            (folder / f"{name}.json").write_text(json.dumps(contents))
+            archive.writestr(f"odis/{name}.json", json.dumps(contents))
+    return folder
+
+
+@pytest.mark.parametrize("suffix", ["", ".zip"])
+def test_innings_are_encoded_and_every_clip_and_skip_is_reported(folder, suffix):
+    sim = fresh("score")
+    summary = sim.import_matches(folder.with_suffix(suffix))
+    assert sim.examples("cricsheet").names == ("plain: North", "tied: North")
+    assert codes(sim, "runs", "cricsheet", 5)[0].tolist() == [31, 2, 0, 0, 0]
+    assert codes(sim, "wickets", "cricsheet")[0] == 1
+    assert sim.predict_matches("cricsheet")[0]["actual"] == "0–99"
+    assert summary.clipped == {"an over of more than 31": ["plain: North", "tied: North"]}
+    assert "other.json" in summary.skipped.pop("being unusable")[0]
+    assert summary.skipped == {
+        "rain": ["rainy"],
+        "no result": ["washed-out"],
+        "an innings of under five overs": ["plain: South", "tied: South"],
+    }
+    assert CREDIT in sim.examples("cricsheet").notes
+
+
+def test_winners_keep_rain_but_not_ties(folder):
+    sim = fresh("winner")
+    sim.import_matches(folder)
+    rows = sim.predict_matches("cricsheet")
+    assert [(row["match"], row["actual"]) for row in rows] == [
+        ("rainy", "first side"),
+        ("plain", "second side"),
+    ]
+    assert codes(sim, "first", "cricsheet")[0].tolist() == [8, 1, 15, 15, 15]
+    assert sim.import_matches(folder / "plain.json").examples == 1
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_accents_survive(encoding):
+    text = json.dumps(match()).replace("North", "Côte Föé")
+    assert read_match("a", text.encode(encoding)).innings[0].team == "Côte Föé"
+
+
+@pytest.mark.parametrize(
+    ("name", "contents", "message"),
+    [
+        ("a.json", "{", "not a match in Cricsheet's JSON"),
+        ("a.json", json.dumps(match()).replace("ODI", "T20"), "not a one-day match"),
+        ("a.zip", "text", "zip cannot be read"),
+        ("a.csv", "team,runs\nNorth,12\n", "no column in a.csv"),
+    ],
+)
+def test_a_file_without_matches_is_refused(tmp_path, name, contents, message):
+    (tmp_path / name).write_text(contents)
+    sim = fresh("winner")
+    with pytest.raises(SimulatorError, match=message):
+        sim.import_matches(tmp_path / name)
+    assert list(sim.sets) == ["simulated"]
+
+
+@pytest.fixture
+def site(folder, monkeypatch):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    handler = partial(SimpleHTTPRequestHandler, directory=folder.parent)
+    with HTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+def test_a_download_is_kept_and_credited_and_a_bad_one_loses_nothing(site, tmp_path):
+    sim, saved = fresh("winner"), tmp_path / "saved.zip"
+    assert sim.download_matches(saved, f"{site}/matches.zip").explanation.endswith(CREDIT)
+    for page, message in ("missing.zip", "Cannot download"), ("matches/plain.json", "not a zip"):
+        with pytest.raises(SimulatorError, match=message):
+            sim.download_matches(saved, f"{site}/{page}")
+    assert saved.read_bytes() == (tmp_path / "matches.zip").read_bytes()
+    assert len(sim.examples("cricsheet")) == 2
+
+
+@pytest.mark.parametrize(
+    "command", ["download_matches", "import_matches", "save_match_predictions"]
+)
+def test_a_lesson_cannot_download_or_touch_files(command):
+    with pytest.raises(SimulatorError, match="cannot read or write files"):
+        action_in(f"{command}('matches.zip')")
+
+
+@needs_real
+def test_the_json_gives_the_rows_of_the_table():
+    rows = {match.id: match for match in matches_in(read_sheet(TABLE))}
+    read = [read_match(file.stem, data) for file, data in members(SAMPLE, ".json")]
+    assert len(read) == 30 and read == [rows[match.id] for match in read]
+
+
+@needs_real
+def test_the_real_matches_give_the_known_counts():
+    bands = fresh("score", real=True).outputs("total", "cricsheet", field="target")
+    assert (len(bands), bands.sum(axis=0).tolist()) == (4985, [151, 539, 964, 1457, 1201, 521, 152])
+    sim = fresh("winner", real=True)
+    won = sim.outputs("winner", "cricsheet", field="target")[:, 0]
+    short = codes(sim, "second", "cricsheet")[:, -1] == 15
+    assert (len(won), won.sum(), short.sum(), (1 - won[short]).sum()) == (2692, 1294, 820, 813)
+    sim.split_matches("cricsheet", **WORLD_CUP)
+    assert clue_accuracy(sim, "second:16-19", "winner") == 39 / 48
+    sim.switch_leak("cricsheet", "without-15s")
+    assert len(sim.examples("cricsheet-without-15s")) == 1735
+
+
+# Commands
+
+
+def parts(sim, tag):
+    return [
+        set(sim.examples(f"simulated-{p}").tags[tag]) for p in ("training", "validation", "test")
+    ]
+
+
+def test_splits_keep_a_match_together_and_the_future_apart():
+    sim = fresh("score")
+    sim.split_matches("simulated")
+    assert list(map(len, parts(sim, "match"))) == [1200, 400, 400]
+    sim.split_matches("simulated", most_trained=100)
+    assert list(map(len, parts(sim, "match"))) == [100, 400, 400]
+    sim.split_matches("simulated", "date")
+    training, validation, test = parts(sim, "date")
+    assert max(training) < min(validation) <= max(validation) < min(test)
+    sim.split_matches("simulated", "competition", competition="Simulated cup")
+    assert parts(sim, "competition") == [{"Simulated league"}] * 2 + [{"Simulated cup"}]
+    with pytest.raises(SimulatorError, match="No match comes before"):
+        sim.split_matches("simulated", "competition", competition="Simulated league", year=2001)
+
+
+def test_each_switch_changes_only_what_it_says():
+    sim = fresh("winner")
+    for switch in "random-digits", "hidden-15s", "without-15s":
+        sim.switch_leak("simulated", switch)
+    plain, scrambled, hidden, rest = (
+        codes(sim, "second", f"simulated{end}")
+        for end in ("", "-random-digits", "-hidden-15s", "-without-15s")
+    )
+    fell = plain != 15
+    assert ((scrambled != 15) == fell).all() and (scrambled == plain)[fell].mean() < 0.15
+    assert (hidden == plain)[fell].all() and hidden.max() == rest.max() == 9
+
+
+def test_a_typed_match_is_predicted(tmp_path):
+    sim = fresh("winner")
+    row = sim.type_match("23, 61", [10, 20, 31, 42, 53, 99])
+    assert codes(sim, "first", "typed").tolist() == [[3, 1, 15, 15, 15]]
+    assert (
+        row["first side"]
+        == sim.outputs("winner", "typed").item()
+        == pytest.approx(1 - row["second side"])
+    )
+    assert (row["actual"], row["trained on"]) == (None, "simulated")
+    sim.save_match_predictions(tmp_path / "typed.csv", "typed")
+    assert read_sheet(tmp_path / "typed.csv").columns["predicted"] == (row["predicted"],)
+    for first, message in ("61 23", "none lower"), ("a lot", "whole numbers"), ([-1], "whole"):
+        with pytest.raises(SimulatorError, match=message):
+            sim.type_match(first, "")
+    with pytest.raises(SimulatorError, match="needs 29 and 7, like cricket-score"):
+        sim.type_innings([1, 2, 3, 4, 5])
+
+
+def test_the_menu_names_real_commands_that_suit_the_network():
+    for entry in ENTRIES:
+        keywords = {blank.keyword: blank.default for blank in entry.blanks}
+        assert inspect.signature(getattr(Simulation, entry.command)).bind(None, **keywords)
+    offered = {entry.command for entry in entries_for(fresh("score").network)}
+    assert "type_innings" in offered and "switch_leak" not in offered
+    assert entries_for(simulator.load("xor").network) == []
+
+
+# What is learnt
+
+
+@pytest.mark.parametrize(
+    "seed", [1, *(pytest.param(s, marks=pytest.mark.many_seeds) for s in SEEDS[1:])]
+)
+def test_simulated_matches_are_like_real_ones(seed):
+    matches = simulated_matches(2000, np.random.default_rng(seed))
+    totals, openings = np.array(
+        [(m.innings[0].runs, sum(m.innings[0].opening_runs)) for m in matches]
+    ).T
+    won, lost_five = np.array(
+        [
+            (m.result is Result.FIRST, len(m.innings[1].falls) >= 5)
+            for m in matches
+            if m.result != "tie"
+        ]
+    ).T
+    assert 228 <= totals.mean() <= 250 and 58 <= totals.std() <= 75
+    assert 19.5 <= openings.mean() <= 22 and 0.33 <= np.corrcoef(openings, totals)[0, 1] <= 0.53
+    assert 0.45 <= won.mean() <= 0.55 and 0.69 <= (won == lost_five).mean() <= 0.8
+
+
+def percent(sim, on=None):
+    found = studies.accuracy(sim, on, "largest")
+    return 100 * found.share, 100 * found.baseline
+
+
+def holds_in_18(claim, figures):
+    """`pytest -s` shows the figures."""
+    held = sum(bool(claim(*each)) for each in figures)
+    ranges = (
+        f"{np.median(f):.0f} ({min(f):.0f} to {max(f):.0f})" for f in zip(*figures, strict=True)
+    )
+    print(f"{held} of {len(figures)}:", ", ".join(ranges))
+    return held >= 18
+
+
+# The problem, the switch or the split, and what must hold of the accuracy and its baseline.
+CLAIMS = {
+    "real score": ("score", {}, lambda got, usual: abs(got - usual) <= 6),
+    "real winner": ("winner", {}, lambda got, _: 68 <= got <= 83),
+    "real World Cup": ("winner", WORLD_CUP, lambda got, _: got > 62),
+    "real random digits": ("winner", "random-digits", lambda got, _: got > 68),
+    "real hidden 15s": ("winner", "hidden-15s", lambda got, _: got < 58),
+    "real without 15s": ("winner", "without-15s", lambda got, usual: got <= usual + 3),
+    "simulated winner": ("winner", {}, lambda got, _: got > 62),
+    "simulated hidden 15s": ("winner", "hidden-15s", lambda got, _: got < 59),
+    "simulated score": ("score", {}, lambda got, _: got < 36),
+}
+
+
+@pytest.mark.many_seeds
+@pytest.mark.parametrize(
+    "name", [pytest.param(n, marks=[needs_real] * ("real" in n)) for n in CLAIMS]
+)
+def test_accuracy_with_the_best_weights_of_300_epochs(name):
+    (problem, experiment, claim), real, figures = CLAIMS[name], "real" in name, []
+    matches = "cricsheet" if real else "simulated"
+    for seed in SEEDS:
+        sim = fresh(problem, seed, real)
+        if not real:
+            sim.simulate_matches()
+        if isinstance(experiment, str):
+            sim.switch_leak(matches, experiment)
+        else:
+            sim.split_matches(matches, **experiment)
+        sim.set(patience=0)
+        sim.train(300)
+        sim.restore_best()
+        figures.append(percent(sim))
+    assert holds_in_18(claim, figures)
+
+
+@needs_real
+@pytest.mark.many_seeds
+def test_a_hundred_real_matches_are_only_memorised():
+    figures = []
+    for seed in SEEDS:
+        sim = fresh("score", seed, real=True)
+        sim.split_matches("cricsheet", most_trained=100)
+        sim.set(score_every=0)
+        sim.train(500)
+        figures.append((percent(sim, "cricsheet-training")[0], percent(sim)[0]))
+    assert holds_in_18(lambda known, unseen: known > 95 and unseen < 28, figures)
