@@ -1,7 +1,8 @@
 """Running Lens scripts and console lines."""
 
 import secrets
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Self
 
@@ -13,6 +14,7 @@ from simulator.lens.errors import Exit
 from simulator.lens.files import Files
 from simulator.lens.objects.paths import Readers
 from simulator.lens.root import Root
+from simulator.lens.sharing import take_up
 from simulator.lens.tcl import GLOBAL, Tcl
 from simulator.model.errors import SimulatorError
 from simulator.simulation.simulation import Simulation
@@ -102,6 +104,21 @@ class Interpreter:
                 is_file = self._tcl.call("file", "isfile", argument) == "1"
                 (self.source if is_file else self.evaluate)(argument)
         return self.exit_status or 0
+
+    def take_up(self, simulation: Simulation) -> None:
+        """Make a simulation the current network, with whatever others have done to it."""
+        take_up(self._root, simulation)
+
+    @contextmanager
+    def lending(self) -> Iterator[None]:
+        """Let someone else train the current network, with its hooks and its sets' procs."""
+        net = self._root.current
+        self._tcl.stopping.clear()
+        with (
+            net.running(net.training_set) if net and net.training_set else nullcontext(),
+            self._tcl.inside(self._directory),
+        ):
+            yield
 
     def stop(self) -> None:
         """End the script or line that is running, and any training in it."""

@@ -27,19 +27,8 @@ Fact = TypeVar("Fact")
 
 
 class Net:
-    def __init__(self, root: "Root", name: str, kind: Kind, intervals: int, ticks: int) -> None:
-        self.root = root
-        self._simulation = Simulation(
-            kind,
-            seed=root.new_seed(),
-            time_intervals=intervals,
-            clamp_strength=None,
-            ticks_per_interval=ticks,
-            cut_off_can_pass=True,
-            lesion_outgoing=False,
-            score_every=0,
-        )
-        self._simulation.title = name
+    def __init__(self, root: "Root", simulation: Simulation) -> None:
+        self.root, self._simulation, kind = root, simulation, simulation.network.kind
         self.units, self._links = self._simulation.units, self._simulation.links
         self.hooks = Hooks(self._simulation, root.tcl, root.set_named)
         self.kept: dict[Hashable, Any] = {}  # fields that only scripts care about
@@ -50,6 +39,22 @@ class Net:
         self._linked: dict[Key, Mask] = {}  # with the new links
         self._facts: dict[Hashable, Any] = {}
         self._facts_of: Network | None = None
+
+    @classmethod
+    def new(cls, root: "Root", name: str, kind: Kind, intervals: int, ticks: int) -> "Net":
+        """An empty one, with Lens's defaults instead of ours."""
+        simulation = Simulation(
+            kind,
+            seed=root.new_seed(),
+            time_intervals=intervals,
+            clamp_strength=None,
+            ticks_per_interval=ticks,
+            cut_off_can_pass=True,
+            lesion_outgoing=False,
+            score_every=0,
+        )
+        simulation.title = name
+        return cls(root, simulation)
 
     @property
     def name(self) -> str:
@@ -143,6 +148,8 @@ class Net:
     @property
     def max_ticks(self) -> int:
         network = self._simulation.network
+        if network.setting("time_intervals") is None:  # a network that no script made
+            return max(self.units.ticks, 1)
         ticks = network.setting("time_intervals") * network.setting("ticks_per_interval")
         return int(ticks) + (network.kind is Kind.CONTINUOUS)
 

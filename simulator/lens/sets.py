@@ -83,7 +83,9 @@ class Set:
         """Let a simulation go on from the set's position."""
         if user is not self._user:
             position, self._user = self.position, user
-            self.seek(position)
+            self._position = position
+            if self.position != position:
+                self.seek(position)
 
     def open_pipe(self) -> Pipe:
         if self.pipe is None:

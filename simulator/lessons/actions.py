@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+from collections.abc import Callable
 from dataclasses import dataclass
 from threading import Event
 
@@ -36,10 +37,18 @@ class StudyCall:
     def label(self) -> str:
         return f"Study {self.name}"
 
-    def __call__(self, simulation: Simulation, cancel: Event | None = None) -> None:
+    def __call__(
+        self,
+        simulation: Simulation,
+        cancel: Event | None = None,
+        watch: Callable[[int, int], object] = lambda _done, _jobs: None,
+    ) -> None:
         finding = applied(self.call, STUDIES, simulation)
         if isinstance(finding, Study):
-            finding = studies.run(finding, cancel=cancel)
+            jobs = len(finding)
+            finding = studies.run(
+                finding, cancel=cancel, watch=lambda _, results: watch(results.done, jobs)
+            )
         simulation.keep_study(self.name, studies.kept(finding, simulation))
 
 

@@ -44,6 +44,7 @@ class Document(QObject, Scene):
         super().__init__()
         self.name = name
         self.path: Path | None = None
+        self.script: Path | None = None  # the Lens script that it came from
         self._warmup = warmup
         self._courier = Courier(self)
         self._worker = Worker()

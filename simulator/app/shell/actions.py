@@ -48,10 +48,10 @@ def tab(number: int, name: str) -> Action:
     )
 
 
-def dock(name: str, icon: str = "") -> Action:
+def dock(name: str, icon: str = "", keys: tuple[str, ...] = ()) -> Action:
     return Action(
         f"toggle_{name.lower()}", Face(f"{name} Panel", icon),
-        lambda w: w.workspace.toggle_dock(name),
+        lambda w: w.workspace.toggle_dock(name), keys,
         checked=lambda w: not w.workspace.docks[name].isHidden(),
     )  # fmt: skip
 
@@ -120,8 +120,12 @@ MENUS: dict[str, Items] = {
             new("empty"),
         )),
         Action("open", Face("Open…", "open"), lambda w: w.files.choose(), ("Ctrl+O",),
-               "Open a .pdp project or a model.toml.", need=None),
+               "Open a .pdp project, a model.toml or a Lens script.", need=None),
         Submenu("Open Recent", list_recent),
+        Action("rerun_script", Face("Run the Script Again", short="Run again"),
+               lambda w: w.scripts.rerun(), ("F5",), "Open it afresh, as it is now.",
+               unless(lambda d: d.script, "This project did not come from a Lens script.")),
+        Submenu("Trusted Folders", lambda w, menu: w.scripts.list_trusted(menu)),
         SEPARATOR,
         Action("save", Face("Save"), lambda w: w.files.save(), ("Ctrl+S",)),
         Action("save_as", Face("Save As…"), lambda w: w.files.save_as(), ("Ctrl+Shift+S",)),
@@ -309,6 +313,7 @@ MENUS: dict[str, Items] = {
         )),
         SEPARATOR,
         dock("Inspector"), dock("Parameters"), dock("Plot"), dock("History", "history"),
+        dock("Console", keys=("Ctrl+L",)),
         Action("reset_layout", Face("Reset Layout"), lambda w: w.workspace.reset_layout()),
         SEPARATOR,
         *map(look, theme.CHOICES),

@@ -16,12 +16,13 @@ from simulator.app.document.courier import Courier
 from simulator.app.document.document import Document
 from simulator.app.shell.recovery import Leftover
 from simulator.app.widgets.menu_button import ask_for_file
-from simulator.formats.bundled import EXAMPLES
+from simulator.formats.bundled import EXAMPLES, bundled_folders
 from simulator.formats.tables import is_table
 from simulator.model.errors import SimulatorWarning
 from simulator.simulation.loading import find_source, is_model, load
 from simulator.simulation.simulation import Simulation
 from simulator.simulation.starters import Starter
+from simulator.sources import is_script
 
 if TYPE_CHECKING:
     from simulator.app.shell.window import Window
@@ -43,23 +44,25 @@ class Files:
     def __init__(self, window: Window) -> None:
         self._window = window
         self._courier = Courier(window)
+        self.start = Path.cwd()  # a script moves the whole process to its folder while it runs
         self._wanted: object = None  # only the latest request to open is honoured
 
     @property
     def folder(self) -> Path:
         """Where file dialogs start."""
-        return next((path.parent for path in self._window.preferences.recent), Path.cwd())
+        return next((path.parent for path in self._window.preferences.recent), self.start)
 
     def choose(self) -> None:
-        kinds = "Projects and models (*.pdp *.toml);;All files (*)"
+        kinds = "Projects, models and Lens scripts (*.pdp *.toml *.in *.tcl);;All files (*)"
         ask_for_file(self._window, "Open", kinds, self.folder, self.open)
 
     def open(self, source: str | Path) -> None:
         """The open project is touched only once the new one has been read."""
-        if is_table(Path(source)):
-            self.new_from_table(Path(source))
+        path = self.start / source
+        if is_table(path):
+            self.new_from_table(path)
         else:
-            self._fetch(Path(source).name, partial(_read, source))
+            self._fetch(path.name, partial(_read, source if source in bundled_folders() else path))
 
     def new(self, starter: Starter) -> None:
         self._fetch("a new network", lambda: Opened(journal.started(starter), "untitled"))
@@ -114,7 +117,7 @@ class Files:
         box.finished.connect(lambda answer: moves[answer]() if answer in moves else None)
         box.open()
 
-    def _fetch(self, name: str, read: Callable[[], Opened]) -> None:
+    def _fetch(self, name: str, read: Callable[[], Opened | Path]) -> None:
         self._wanted = request = object()
         self._window.status.show_errand(f"Opening {name}…")
 
@@ -126,8 +129,11 @@ class Files:
         report = self._window.banner.report
         self._courier.fetch(read, partial(finish, self._offer), partial(finish, report))
 
-    def _offer(self, opened: Opened) -> None:
-        self.when_safe(partial(self._adopt, opened))
+    def _offer(self, opened: Opened | Path) -> None:
+        if isinstance(opened, Path):
+            self.when_safe(partial(self._window.scripts.open, opened))
+        else:
+            self.when_safe(partial(self._adopt, opened))
 
     def _adopt(self, opened: Opened) -> None:
         window = self._window
@@ -148,7 +154,10 @@ class Files:
         self._window.document.save(path, finish)
 
 
-def _read(source: str | Path) -> Opened:
+def _read(source: str | Path) -> Opened | Path:
+    """A script is only recognised here, as it must run on the thread of its document."""
+    if is_script(source):
+        return Path(source)
     with warnings.catch_warnings(action="ignore", category=SimulatorWarning):  # the banner has them
         simulation, path = load(source), find_source(source)
     name, is_bundled = path.resolve().parent.name, path.is_relative_to(EXAMPLES)

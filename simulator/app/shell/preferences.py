@@ -35,6 +35,20 @@ class Preferences:
         self._settings.setValue("recent", [str(path) for path in paths][:MOST_RECENT])
 
     @property
+    def trusted(self) -> list[Path]:
+        """The folders whose scripts run with the user's own rights. Subfolders are not included."""
+        names = self._settings.value("trusted", [], list)
+        assert isinstance(names, list)
+        return list(map(Path, names))
+
+    def trusts(self, folder: Path) -> bool:
+        return folder.resolve() in self.trusted
+
+    def trust(self, folder: Path, is_trusted: bool) -> None:
+        others = [other for other in self.trusted if other not in (folder, folder.resolve())]
+        self._settings.setValue("trusted", list(map(str, others + [folder.resolve()] * is_trusted)))
+
+    @property
     def detached(self) -> list[str]:
         """The tabs that are in docks or windows of their own."""
         return str(self._settings.value("layout/detached", "")).split()

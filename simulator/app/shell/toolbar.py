@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QSize
-from PySide6.QtWidgets import QFrame
+from PySide6.QtWidgets import QFrame, QWidget
 
 from simulator.app.document.commands import reset_with_seed
 from simulator.app.document.document import Document
@@ -26,7 +26,7 @@ SPEEDS = {"full speed": None} | {f"{speed:,} a second": speed for speed in (1000
 
 
 class Toolbar(View):
-    def __init__(self, document: Document, actions: Actions) -> None:
+    def __init__(self, document: Document, actions: Actions, networks: QWidget) -> None:
         super().__init__(document)
         self.setObjectName("toolbar")
         self.buttons = {"train": button(actions["train"], "primary")}
@@ -71,7 +71,7 @@ class Toolbar(View):
         self.setLayout(
             row(
                 sentence, _rule(), shown["step"], shown["test"], _rule(), shown["reset"], seed,
-                shown["reseed"], self.complaint, STRETCH, shown["undo"], shown["redo"],
+                shown["reseed"], self.complaint, STRETCH, networks, shown["undo"], shown["redo"],
                 shown["toggle_history"],
                 spacing=4, margins=(12, 4, 8, 8),
             )

@@ -12,6 +12,7 @@ from PySide6.QtCore import QMimeData, QSize, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
+from simulator.app.console.scripts import Scripts
 from simulator.app.document.document import Document
 from simulator.app.document.warmup import Warmup
 from simulator.app.gallery.gallery import Gallery
@@ -25,6 +26,7 @@ from simulator.app.shell.recovery import Autosave, Leftover
 from simulator.app.shell.status import StatusBar
 from simulator.app.widgets.controls import column, holder
 from simulator.app.widgets.faults import guarded
+from simulator.lens.errors import NeedsTrust
 
 if TYPE_CHECKING:
     from simulator.app.shell.workspace import Workspace
@@ -42,7 +44,9 @@ class Window(QMainWindow):
         super().__init__()
         self.preferences = preferences
         self._workspace: Workspace | None = None
+        self._set_aside: tuple[Workspace, Autosave] | None = None
         self.warmup = Warmup(self)
+        self.scripts: Scripts = Scripts(self)
         self.files: Files = Files(self)
         self.exports: Exports = Exports(self)
         self.menus: Menus = Menus(self)
@@ -84,30 +88,62 @@ class Window(QMainWindow):
     def document(self) -> Document:
         return self.workspace.document
 
+    @property
+    def has_set_aside(self) -> bool:
+        return self._set_aside is not None
+
     def take_up(
-        self, document: Document, leftover: Leftover | None, then: Callable[[], object]
+        self,
+        document: Document,
+        leftover: Leftover | None,
+        then: Callable[[], object],
+        *,
+        on_trial: bool = False,
     ) -> None:
         """Make its views, and show them a moment later, as each half is enough for one turn."""
+        from simulator.app.console.console import Console
         from simulator.app.shell.workspace import Workspace
 
         def show() -> None:
-            self.show_project(workspace, leftover)
+            if on_trial and self._workspace and not self._set_aside:
+                self._workspace.keep_layout(self.preferences)
+                self._set_aside, self._workspace = (self._workspace, self.autosave), None
+            self.show_project(workspace, leftover, on_trial=on_trial)
             then()
 
-        workspace = Workspace(document, self.menus.actions, self._screens)
+        folder = document.path.parent if document.path else self.files.start
+        console = Console(document, folder, self.preferences.trusts)
+        console.refused.connect(self.scripts.offer_trust)
+        workspace = Workspace(document, self.menus.actions, self._screens, console)
         QTimer.singleShot(1, self, show)
 
-    def show_project(self, workspace: Workspace | None, leftover: Leftover | None = None) -> None:
+    def end_trial(self, *, keep: bool) -> None:
+        """Keep the project that came on trial, or go back to the one that was set aside for it."""
+        earlier, self._set_aside = self._set_aside, None
+        if not keep:
+            self.show_project(None)
+        if earlier and keep:
+            self._give_up(*earlier)
+        elif earlier:
+            self._workspace, self.autosave = earlier
+            self.status.follow(self.document)
+            self._screens.setCurrentWidget(self.workspace)
+            self._refresh()
+
+    def show_project(
+        self,
+        workspace: Workspace | None,
+        leftover: Leftover | None = None,
+        *,
+        on_trial: bool = False,
+    ) -> None:
         """Give up any open project, and show `workspace` or else the gallery."""
+        if self._set_aside and not on_trial:
+            self.end_trial(keep=True)
         if old := self._workspace:
             self._workspace = None
             old.keep_layout(self.preferences)
-            old.playback.stop()
-            old.document.close()
-            self.autosave.stop()
-            self.autosave.discard()
-            self._screens.removeWidget(old)
-            old.deleteLater()
+            self._give_up(old, self.autosave)
         self.banner.hide()
         self.status.follow(workspace.document if workspace else None)
         if workspace:
@@ -115,7 +151,7 @@ class Window(QMainWindow):
             self.autosave = Autosave(document, self.preferences.recovery, leftover)
             document.changed.connect(self._refresh)
             document.noted.connect(self.banner.note)
-            document.failed.connect(self.banner.report)
+            document.failed.connect(self._report)
             self._screens.setCurrentIndex(self._screens.addWidget(workspace))
             workspace.restore_layout(self.preferences)
             workspace.page.setFocus()
@@ -140,6 +176,20 @@ class Window(QMainWindow):
     def dropEvent(self, event: QDropEvent) -> None:
         if name := _dropped_file(event.mimeData()):
             self.files.open(name)
+
+    def _give_up(self, workspace: Workspace, autosave: Autosave) -> None:
+        workspace.playback.stop()
+        workspace.document.close()
+        autosave.stop()
+        autosave.discard()
+        self._screens.removeWidget(workspace)
+        workspace.deleteLater()
+
+    def _report(self, problem: Exception) -> None:
+        if isinstance(problem, NeedsTrust):
+            self.scripts.offer_trust(problem)
+        else:
+            self.banner.report(problem)
 
     def _close_regardless(self) -> None:
         self.show_project(None)

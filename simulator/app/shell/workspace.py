@@ -7,6 +7,9 @@ from typing import Any, TypeVar
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QMainWindow, QTabWidget, QWidget
 
+from simulator.app.console.console import Console
+from simulator.app.console.networks import NetworkChooser
+from simulator.app.console.panel import ConsolePanel
 from simulator.app.document.document import Document
 from simulator.app.examples.page import ExamplesPage
 from simulator.app.inspector.panel import Inspector
@@ -27,9 +30,18 @@ from simulator.app.widgets.controls import column
 from simulator.app.widgets.faults import guarded
 from simulator.app.widgets.page import Page, PicturePage
 from simulator.app.widgets.view import Actions
+from simulator.lens.display import ViewKind
 
 SIDE_WIDTH = 320
 PLOT_SHARE = 0.25  # of the height
+ASKED_FOR = {  # the tab or dock for each of Lens's windows
+    ViewKind.MAIN: "Parameters",
+    ViewKind.CONSOLE: "Console",
+    ViewKind.UNITS: "Units",
+    ViewKind.LINKS: "Weights",
+    ViewKind.OBJECT: "Parameters",
+    ViewKind.GRAPH: "Plot",
+}
 Area = Qt.DockWidgetArea
 SomePage = TypeVar("SomePage", bound=Page)
 
@@ -61,14 +73,19 @@ class Tab(QWidget):
 
 
 class Workspace(QMainWindow):
-    def __init__(self, document: Document, actions: Actions, parent: QWidget) -> None:
+    def __init__(
+        self, document: Document, actions: Actions, parent: QWidget, console: Console
+    ) -> None:
         super().__init__(parent)
         self.setWindowFlags(Qt.WindowType.Widget)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self.document: Document = document
         document.setParent(self)
         self.playback: Playback = Playback(document)
-        self.toolbar: Toolbar = Toolbar(document, actions)
+        self.console: Console = console
+        console.stocked.connect(self._show_what_was_asked)
+        self.networks = NetworkChooser(document, console)
+        self.toolbar: Toolbar = Toolbar(document, actions, self.networks)
         self.setMenuWidget(self.toolbar)
 
         pages: tuple[Callable[[], Page], ...] = (
@@ -93,11 +110,13 @@ class Workspace(QMainWindow):
         self.parameters = ParameterPanel(document)
         self.error_plot: ErrorPlot = ErrorPlot(document, actions)
         self.history = HistoryPanel(document, actions)
+        self.terminal = ConsolePanel(document, actions, console)
         self.docks = {
             "Inspector": Dock("Inspector", self.inspector),
             "Parameters": Dock("Parameters", self.parameters, self.parameters.controls),
             "Plot": Dock("Plot", self.error_plot, self.error_plot.controls),
             "History": Dock("History", self.history, self.history.controls),
+            "Console": Dock("Console", self.terminal, self.terminal.controls),
         }
         self.detached: dict[str, Dock] = {}
         self.setCorner(Qt.Corner.BottomRightCorner, Area.RightDockWidgetArea)
@@ -172,6 +191,13 @@ class Workspace(QMainWindow):
         dock.setVisible(dock.isHidden())
         if name == "History":
             self.resizeDocks([dock], [dock.minimumSizeHint().width()], Qt.Orientation.Horizontal)
+        elif name == "Console" and dock.isVisible():
+            self.resizeDocks([dock, self.docks["Plot"]], [1, 1], Qt.Orientation.Horizontal)
+            self.terminal.setFocus()
+
+    def show_dock(self, name: str) -> None:
+        if self.docks[name].isHidden():
+            self.toggle_dock(name)
 
     def detach(self, name: str = "", *, floating: bool = False) -> None:
         """Move a tab, by default the one in the centre, to a dock. Closing that brings it back."""
@@ -193,7 +219,7 @@ class Workspace(QMainWindow):
         for name in list(self.detached):
             self._attach(name)
         self._place_docks()
-        inspector, parameters, error, _ = self.docks.values()
+        inspector, parameters, error, *_ = self.docks.values()
         across, down = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
         self.resizeDocks([parameters], [SIDE_WIDTH], across)
         self.resizeDocks([inspector, parameters], [self.height() * 48, self.height() * 52], down)
@@ -210,6 +236,11 @@ class Workspace(QMainWindow):
         if not self.restoreState(preferences.layout("docks")):
             self.reset_layout()
 
+    def _show_what_was_asked(self) -> None:
+        for view in self.console.inventory.views:
+            name = ASKED_FOR[view.kind]
+            self.show_dock(name) if name in self.docks else self.show_tab(name)
+
     def _place_docks(self) -> None:
         for name, dock in self.docks.items():
             at_side = name in ("Inspector", "Parameters")
@@ -218,7 +249,7 @@ class Workspace(QMainWindow):
             )
             if dock.isFloating():
                 dock.setFloating(False)
-            dock.setVisible(name != "History")
+            dock.setVisible(name not in ("History", "Console"))
 
     def _attach(self, name: str) -> None:
         dock = self.detached.pop(name)

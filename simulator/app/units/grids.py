@@ -14,16 +14,19 @@ from simulator.app.document.scene import Still
 from simulator.app.look import theme
 from simulator.app.network.levels import levels_of
 from simulator.app.units.axis import GUTTER, MARGIN
+from simulator.app.units.placed import patches
 from simulator.app.widgets.cells import Grid, columns_for, whole_cell
 from simulator.app.widgets.drawing import LEFT, RIGHT, selection_ring, text_width, write
 from simulator.app.widgets.picture import Picture, Scale, Table
 from simulator.app.widgets.tiles import scale_for
 from simulator.model.arrays import Floats, Mask
+from simulator.model.layout import Layout
 from simulator.model.network import BIAS, Group, Network
 
 LARGEST_CELL, SMALLEST_CELL = 72, 5
 GAP = 6
 NAME_ROW = 14  # under a single row of named units
+NAMED_FROM = 14  # pixels
 HEADING = 20
 
 
@@ -59,9 +62,11 @@ CHOICES = (
 )
 
 
-def stack(network: Network, width: float, cell: int) -> list[Grid]:
+def stack(network: Network, layout: Layout, width: float, cell: int) -> list[Grid]:
     """From the outputs at the top down to the inputs. Those of a level share a row if they can."""
     gutter = max([GUTTER, *(_name_width(group) + 20 for group in network.groups)])
+    if placed := patches(network, layout, gutter, cell, NAME_ROW * (cell >= NAMED_FROM)):
+        return placed
     longest = max(1, int((width - gutter - MARGIN) / cell))
     grids: list[Grid] = []
     for level in reversed(levels_of(network)):
@@ -77,18 +82,20 @@ def stack(network: Network, width: float, cell: int) -> list[Grid]:
 
 
 @lru_cache(maxsize=4)
-def _fitted(network: Network, width: float, height: float, zoom: float) -> list[Grid]:
+def _fitted(
+    network: Network, layout: Layout, width: float, height: float, zoom: float
+) -> list[Grid]:
     """With the largest cells that fit."""
 
     def fits(cell: int) -> bool:
-        grids = stack(network, width, cell)
+        grids = stack(network, layout, width, cell)
         widest = max(grid.area.right() for grid in grids)
         return _bottom(grids) + 2 * GAP <= height and widest <= width
 
     if not levels_of(network):
         return []
     cells = range(round(LARGEST_CELL * min(zoom, 2)), SMALLEST_CELL, -1)
-    grids = stack(network, width, cells.start - bisect_left(cells, True, key=fits))
+    grids = stack(network, layout, width, cells.start - bisect_left(cells, True, key=fits))
     spare = height - _bottom(grids)
     down = QPointF(0, round(max(GAP, spare / 2 if zoom == 1 else 0)))
     return [replace(grid, corner=grid.corner + down) for grid in grids]
@@ -100,7 +107,11 @@ class UnitGrids(Picture):
 
     @property
     def grids(self) -> list[Grid]:
-        return _fitted(self.scene.network, self.size.width(), self.size.height(), self.zoom)
+        return _fitted(*self._plan, self.size.width(), self.size.height(), self.zoom)
+
+    @property
+    def _plan(self) -> tuple[Network, Layout]:
+        return self.scene.network, self.scene.frame.snapshot.unit_layout
 
     @cached_property
     def values(self) -> dict[str, Floats]:
@@ -137,16 +148,18 @@ class UnitGrids(Picture):
         return Scale(whole_cell, -reach if low < 0 else 0.0, reach)
 
     def least_size(self, room: QSizeF) -> QSizeF:
-        grids = stack(self.scene.network, room.width(), SMALLEST_CELL)
-        return QSizeF(0, _bottom(grids) + 2 * GAP)
+        grids = stack(*self._plan, room.width(), SMALLEST_CELL)
+        placed = grids if self.scene.frame.snapshot.unit_layout else ()
+        return QSizeF(
+            max((grid.area.right() for grid in placed), default=0), _bottom(grids) + 2 * GAP
+        )
 
     def part_at(self, point: QPointF) -> Part | None:
         for grid in self.grids:
             if (unit := grid.unit_at(point)) is not None:
                 return UnitPart(grid.group.name, unit)
-            if _name_area(grid).contains(point):
-                return UnitPart(grid.group.name)
-        return None
+        named = _name_areas(self.grids).items()
+        return next((UnitPart(name) for name, area in named if area.contains(point)), None)
 
     def reading_at(self, point: QPointF) -> str:
         match self.part_at(point):
@@ -170,9 +183,10 @@ class UnitGrids(Picture):
 
     def paint(self, painter: QPainter, sight: QRectF) -> None:
         selection, scale, bold = self.scene.selection, self.scale.high, theme.font(bold=True)
+        for name, area in _name_areas(self.grids).items():
+            write(painter, area, name, theme.current().text, RIGHT, bold)
         for grid in self.grids:
             name = grid.group.name
-            write(painter, _name_area(grid), name, theme.current().text, RIGHT, bold)
             values = self.values.get(name, np.full(grid.group.size, np.nan, np.float32))
             if (targets := self._targets(name)) is None:
                 grid.paint(painter, sight, values / scale)
@@ -182,7 +196,8 @@ class UnitGrids(Picture):
             grid.paint_numbers(painter, sight, values, scale)
             _paint_unit_names(painter, grid)
             for unit in selection.units_of(name):
-                selection_ring(painter, grid.area_of(unit), grid.cell / 6)
+                if unit in grid.shown:
+                    selection_ring(painter, grid.area_of(unit), grid.cell / 6)
             if UnitPart(name) in selection.parts:
                 selection_ring(painter, grid.area.adjusted(-1, -1, 1, 1), grid.cell / 6)
 
@@ -247,7 +262,7 @@ class IntactBesideLesioned(UnitGrids):
 
 def _has_name_row(grid: Grid) -> bool:
     """Names that would be cut to a letter or two are left for hovering."""
-    names = grid.group.unit_names if grid.rows == 1 and grid.cell >= 14 else ()
+    names = grid.group.unit_names if grid.rows == 1 and grid.cell >= NAMED_FROM else ()
     return bool(names) and (grid.cell >= 44 or max(map(text_width, names)) + 3 < grid.cell)
 
 
@@ -262,13 +277,22 @@ def _name_width(group: Group) -> int:
     return min(round(text_width(group.name, theme.font(bold=True))) + 1, 2 * GUTTER - 20)
 
 
-def _name_area(grid: Grid) -> QRectF:
-    width, height = _name_width(grid.group), max(16, min(grid.area.height(), 2 * grid.cell))
-    return QRectF(grid.corner.x() - 10 - width, grid.corner.y(), width, height)
+def _name_areas(grids: list[Grid]) -> dict[str, QRectF]:
+    """To the left of each group or, if a script has put units there, to the right."""
+    areas, taken = dict[str, QRectF](), [grid.area for grid in grids]
+    for grid in grids:
+        width, height = _name_width(grid.group), max(16, min(grid.area.height(), 2 * grid.cell))
+        for left in (grid.area.left() - 10 - width, grid.area.right() + 10):
+            area = QRectF(left, grid.corner.y(), width, height)
+            middle = area.adjusted(0, height / 4, 0, -height / 4)
+            if grid.group.name not in areas and not any(map(middle.intersects, taken)):
+                areas[grid.group.name] = area
+                taken.append(middle)
+    return areas
 
 
 def _paint_unit_names(painter: QPainter, grid: Grid) -> None:
-    for unit, name in enumerate(grid.group.unit_names if _has_name_row(grid) else ()):
+    for unit in grid.shown if _has_name_row(grid) else ():
         place = grid.area_of(unit).translated(0, grid.cell)
         place.setHeight(NAME_ROW)
-        write(painter, place, name, theme.current().muted)
+        write(painter, place, grid.group.unit_names[unit], theme.current().muted)

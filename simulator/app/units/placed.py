@@ -13,9 +13,6 @@ from simulator.model.arrays import Mask
 from simulator.model.layout import Layout
 from simulator.model.network import Network
 
-NAME_ROW = 14  # under a single row of named units
-NAMED_FROM = 20  # pixels
-
 
 @dataclass(frozen=True, eq=False)
 class Patch(Grid):
@@ -45,8 +42,8 @@ class Patch(Grid):
         return np.append(np.where(where, values, np.nan), np.nan)[self.units]
 
 
-def patches(network: Network, layout: Layout, left: float, cell: int) -> list[Grid]:
-    """From the top down. There is one for each group of each band of rows."""
+def patches(network: Network, layout: Layout, left: float, cell: int, name_row: int) -> list[Grid]:
+    """One for each group of each band of rows."""
     found: list[Grid] = []
     top = 0.0
     for band, is_named in _bands(network, layout):
@@ -59,8 +56,8 @@ def patches(network: Network, layout: Layout, left: float, cell: int) -> list[Gr
             units = units[rows.min() : rows.max() + 1, columns.min() : columns.max() + 1]
             corner = QPointF(left + int(columns.min()) * cell, top + int(rows.min()) * cell)
             found.append(Patch(network.group(name), units.shape[1], cell, corner, units))
-        top += len(band) * cell + NAME_ROW * (is_named and cell >= NAMED_FROM)
-    return sorted(found, key=lambda patch: patch.area.bottom())
+        top += len(band) * cell + name_row * is_named
+    return found
 
 
 def _bands(network: Network, layout: Layout) -> Iterator[tuple[Layout, bool]]:

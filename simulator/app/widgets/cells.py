@@ -1,6 +1,7 @@
 """A group's units as a grid of cells: the centre is the output, and the ring the target."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -56,6 +57,11 @@ class Grid:
         return QRectF(
             self.corner.x(), self.corner.y(), self.columns * self.cell, self.rows * self.cell
         )
+
+    @property
+    def shown(self) -> Sequence[int]:
+        """Its units."""
+        return range(self.group.size)
 
     def area_of(self, unit: int) -> QRectF:
         row, column = divmod(unit, self.columns)

@@ -47,7 +47,7 @@ def add_net(root: Root, name: str, *rest: str) -> None:
             times[word[1]] = words.integer(next(remaining, ""))
         else:
             raise add_net.misuse(f"'{word}' is not an option here")
-    net = Net(root, name, kind, times["i"], times["t"])
+    net = Net.new(root, name, kind, times["i"], times["t"])
     _build(net, layers)
     net.reset()
     root.add_net(net)

@@ -1,0 +1,1 @@
+"""Lens scripts in the window: opening and trusting them, and the console."""

@@ -1,0 +1,142 @@
+"""The window's side of the console: it sends scripts and lines to the worker, one at a time."""
+
+import threading
+from collections import deque
+from collections.abc import Callable
+from enum import Enum, auto
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from simulator.app.console.host import Host, Inventory
+from simulator.app.document.courier import Courier
+from simulator.app.document.document import Document
+from simulator.app.document.driver import Driver
+from simulator.lens.errors import NeedsTrust
+from simulator.model.errors import SimulatorError
+
+MOST_LINES = 5000
+LONGEST_LABEL = 40
+Work = Callable[[Host, threading.Event], object]
+Then = Callable[[SimulatorError | None], object]
+
+
+class Voice(Enum):
+    TYPED = auto()
+    PRINTED = auto()
+    FAILED = auto()
+
+
+class Console(QObject):
+    """No interpreter is made until it is first used."""
+
+    written = Signal()  # `unread` is no longer empty
+    stocked = Signal()  # `inventory` has changed
+    refused = Signal(NeedsTrust, str)  # with the line that was typed
+
+    def __init__(
+        self, document: Document, folder: Path, is_trusted: Callable[[Path], bool]
+    ) -> None:
+        super().__init__(document)
+        self._document, self._is_trusted, self._courier = document, is_trusted, Courier(self)
+        self.folder = folder
+        self.inventory = Inventory()
+        self.unread = deque[tuple[Voice, str]](maxlen=MOST_LINES)
+        self._is_announced = self._is_running = False
+        self._lines = deque[str]()  # typed ahead
+        self._host: Host | None = None
+        self._host_is_trusted = False
+
+    @property
+    def is_trusted(self) -> bool:
+        return self._is_trusted(self.folder)
+
+    def open(self, script: Path, then: Then) -> None:
+        self._document.script, self.folder = script, script.parent
+        self._start(f"Running {script.name}", lambda host, paused: host.open(script, paused), then)
+
+    def enter(self, line: str) -> None:
+        self._lines.append(line)
+        self._run_next()
+
+    def switch_to(self, network: str) -> None:
+        self._start("Switch network", lambda host, paused: host.switch_to(network, paused))
+
+    def prepare(self) -> None:
+        """Make the interpreter, for its list of commands, unless that would pause something."""
+        if not (self.inventory.commands or self._document.training):
+            self.take_up_rights()
+
+    def take_up_rights(self) -> None:
+        """Make a change of trust count at once, for hooks too."""
+        self._start("Starting the console", lambda host, paused: host.evaluate("", paused))
+
+    def read(self) -> list[tuple[Voice, str]]:
+        self._is_announced = False
+        return [self.unread.popleft() for _ in range(len(self.unread))]
+
+    def _run_next(self) -> None:
+        def finish(problem: SimulatorError | None) -> None:
+            if isinstance(problem, NeedsTrust):
+                self.refused.emit(problem, line)
+
+        if self._lines and not self._is_running:
+            line = self._lines.popleft()
+            self._write(Voice.TYPED, line)
+            self._start(_label(line), lambda host, paused: host.evaluate(line, paused), finish)
+
+    def _start(self, label: str, work: Work, then: Then = lambda _: None) -> None:
+        folder, trusted = self.folder, self.is_trusted
+        problem: SimulatorError | None = None
+
+        def task(driver: Driver, paused: threading.Event) -> None:
+            nonlocal problem
+            try:
+                work(self._host_for(driver, folder, trusted), paused)
+            except SimulatorError as raised:
+                problem = raised
+                self._write(Voice.FAILED, in_words(raised))
+            if problem or paused.is_set():
+                self._lines.clear()
+
+        def finish() -> None:
+            self._is_running = False
+            then(problem)
+            self._run_next()
+
+        self._is_running = True
+        self._document.undertake(label, task, finish)
+
+    def _host_for(self, driver: Driver, folder: Path, trusted: bool) -> Host:
+        """An interpreter's rights are fixed, so a change of trust takes a new one."""
+        if self._host is None or trusted != self._host_is_trusted:
+            write, tell = (
+                partial(self._write, Voice.PRINTED),
+                partial(self._courier.post, self._take),
+            )
+            self._host, self._host_is_trusted = Host(driver, folder, trusted, write, tell), trusted
+        return self._host
+
+    def _take(self, inventory: Inventory) -> None:
+        self.inventory = inventory
+        self.stocked.emit()
+
+    def _write(self, voice: Voice, text: str) -> None:
+        """From any thread. However much is written, the window hears once until it has read."""
+        self.unread.append((voice, text))
+        if not self._is_announced:
+            self._is_announced = True
+            self._courier.post(self.written.emit)
+
+
+def in_words(problem: SimulatorError) -> str:
+    """The usual advice for a script that needs trust is about the command line."""
+    if not isinstance(problem, NeedsTrust):
+        return str(problem)
+    return str(problem).replace(problem.message, f"Only a trusted script may {problem.wanted}.")
+
+
+def _label(line: str) -> str:
+    words = " ".join(line.split())
+    return words if len(words) <= LONGEST_LABEL else words[:LONGEST_LABEL] + "…"

@@ -1,0 +1,169 @@
+"""The worker's side of the console: a Lens interpreter, kept in step with the driver."""
+
+from __future__ import annotations
+
+import threading
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from simulator.app.document.companion import Companion
+from simulator.app.document.driver import Driver
+from simulator.engine.results import Run
+from simulator.lens.display import View
+from simulator.lens.errors import Stopped
+from simulator.model.errors import SimulatorError, SimulatorWarning
+from simulator.model.snapshot import DEFAULT_SEED
+from simulator.simulation.simulation import Simulation
+
+if TYPE_CHECKING:
+    from simulator.lens.interpreter import Interpreter
+
+GRACE = 1.0  # seconds for a hook to finish after Pause, before it is taken to be stuck
+
+
+class Inventory(NamedTuple):
+    """What the interpreter holds, for the window's thread to read."""
+
+    networks: tuple[str, ...] = ()
+    views: tuple[View, ...] = ()  # those that have been asked for
+    commands: tuple[str, ...] = ()
+
+
+class Host(Companion):
+    """Make it, and use it, in tasks of the driver."""
+
+    def __init__(
+        self,
+        driver: Driver,
+        folder: Path,
+        trusted: bool,
+        write: Callable[[str], object],
+        tell: Callable[[Inventory], object],
+    ) -> None:
+        from simulator.lens.interpreter import Interpreter
+
+        self._driver, self._write, self._tell = driver, write, tell
+        self._lens: Interpreter = Interpreter(
+            folder,
+            trusted=trusted,
+            seed=DEFAULT_SEED,
+            output=write,
+            watch=self._watch,
+            has_window=True,
+        )
+        self._inventory = Inventory()
+        self._paused: threading.Event | None = None  # of the script or line that is running
+        self._stuck: threading.Timer | None = None  # for the Train that is under way
+        self._blank: Simulation | None = None  # shown while there is no current network
+        if isinstance(driver.companion, Host):
+            self._print("The console has started afresh, without its procs, hooks and variables.")
+        driver.companion.close()
+        driver.companion = self
+
+    def open(self, script: Path, paused: threading.Event) -> None:
+        """Run a script, and take what it leaves as the project that was opened."""
+        driver = self._driver
+        self._blank = driver.simulation
+        try:
+            self._run(lambda: self._lens.source(script), paused)
+        finally:
+            networks = self._lens.simulations.values()
+            driver.begin_here(saved=not any(each.progress.updates for each in networks))
+        if status := self._lens.exit_status:
+            raise SimulatorError(f"{script.name} exited with status {status}.")
+        if not paused.is_set():
+            driver.say(f"Ran {script.name}." + " It left no network." * (not networks))
+
+    def evaluate(self, line: str, paused: threading.Event) -> None:
+        self._run(lambda: self._print(self._lens.evaluate(line)), paused)
+
+    def switch_to(self, name: str, paused: threading.Event) -> None:
+        self._run(lambda: self._lens.take_up(self._lens.simulations[name]), paused)
+        self._driver.say(f"Showing the network '{name}'.")
+
+    @contextmanager
+    def training(self, simulation: Simulation) -> Iterator[None]:
+        self._stuck = stuck = threading.Timer(GRACE, self._lens.stop)
+        try:
+            self._take_in_clicks()
+            with self._printing_warnings(), self._lens.lending():
+                yield
+        finally:
+            self._stuck = None
+            stuck.cancel()
+
+    def interrupt(self) -> None:
+        if self._paused:
+            self._lens.stop()
+        elif stuck := self._stuck:
+            self._stuck = None
+            stuck.start()
+
+    def unsaved(self) -> list[str]:
+        shown = self._driver.simulation
+        others = [f"'{name}'" for name, it in self._lens.simulations.items() if it is not shown]
+        sentence = f"A project holds one network, so it is without {', '.join(others)}."
+        return [sentence] * bool(others)
+
+    def close(self) -> None:
+        try:
+            self._lens.close()
+        except SimulatorError as problem:  # such as a pipe whose program failed
+            self._print(str(problem))
+
+    def _run(self, action: Callable[[], object], paused: threading.Event) -> None:
+        self._take_in_clicks()
+        self._paused = paused
+        try:
+            with self._printing_warnings():
+                if not paused.is_set():
+                    action()
+        except Stopped:
+            paused.set()
+        finally:
+            self._paused = None
+            self._follow()
+            self._driver.notice_changes()
+            self._take_stock(commands=tuple(self._lens.completions("")))
+        if paused.is_set():
+            self._print("Stopped.")
+            self._driver.say("Stopped the script. What it had done so far is kept.")
+
+    def _watch(self, run: Run) -> None:
+        self._follow()
+        self._take_stock()
+        self._driver.watch(run)
+        self._take_in_clicks()
+
+    def _take_in_clicks(self) -> None:
+        shown = self._driver.simulation
+        if shown is not self._blank or any(not group.is_bias for group in shown.network.groups):
+            self._lens.take_up(shown)
+
+    def _follow(self) -> None:
+        if current := self._lens.simulation:
+            self._driver.follow(current)
+        elif self._driver.simulation is not self._blank:
+            self._blank = Simulation()
+            self._driver.follow(self._blank)
+
+    def _take_stock(self, **more: tuple[str, ...]) -> None:
+        networks, views = tuple(self._lens.simulations), tuple(self._lens.display.views)
+        self._lens.display.views.clear()  # so that each request is met once
+        commands = more.get("commands", self._inventory.commands)
+        if (now := Inventory(networks, views, commands)) != self._inventory or views:
+            self._inventory = now
+            self._tell(now)
+
+    def _print(self, text: str) -> None:
+        if text:
+            self._write(text.removesuffix("\n") + "\n")
+
+    @contextmanager
+    def _printing_warnings(self) -> Iterator[None]:
+        with warnings.catch_warnings(action="default", category=SimulatorWarning):
+            warnings.showwarning = lambda message, *_, **__: self._print(f"Warning: {message}")
+            yield

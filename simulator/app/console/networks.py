@@ -1,0 +1,26 @@
+"""Choosing among a script's networks."""
+
+from simulator.app.console.console import Console
+from simulator.app.document.document import Document
+from simulator.app.widgets.controls import Chooser, row, tooltip
+from simulator.app.widgets.view import View
+
+
+class NetworkChooser(View):
+    """It takes no room until there are two."""
+
+    def __init__(self, document: Document, console: Console) -> None:
+        super().__init__(document)
+        self._console = console
+        self.chooser = Chooser("Network")
+        self.chooser.setToolTip(tooltip("The script's current network, as useNet chooses it."))
+        self.chooser.setMinimumWidth(60)
+        self.chooser.textActivated.connect(console.switch_to)
+        self.chooser.hide()
+        self.setLayout(row(self.chooser))
+        console.stocked.connect(self.refresh)
+
+    def refresh(self) -> None:
+        names = self._console.inventory.networks
+        self.chooser.offer(names, self.document.frame.snapshot.title)
+        self.chooser.setVisible(len(names) > 1)

@@ -1,0 +1,241 @@
+"""Lens scripts and the console, in the window."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QMenu, QMessageBox
+
+import simulator
+from simulator.app.document.parts import UnitPart
+from tests.app.user import links, same_weights
+
+XOR = "I: 0 0 T: 0;\nI: 0 1 T: 1;\nI: 1 0 T: 1;\nI: 1 1 T: 0;\n"
+SETUP = "addNet small 2 3 1\nloadExamples xor.ex\n"
+
+
+@pytest.fixture
+def script(tmp_path):
+    """Writes a script beside a set of examples."""
+    folder = tmp_path / "model"
+    folder.mkdir()
+    (folder / "xor.ex").write_text(XOR)
+
+    def write(text):
+        (folder / "s.in").write_text(text)
+        return folder / "s.in"
+
+    return write
+
+
+@pytest.fixture
+def small(user, script):
+    user.open(script(SETUP))
+    return user
+
+
+def printed(user):
+    user.wait_for(lambda: not user.views.console.unread)
+    return user.views.terminal.transcript.toPlainText()
+
+
+def command(user, line):
+    """Types a line, and gives the last line that it printed."""
+    user.type(user.views.terminal.prompt, line)
+    return printed(user).splitlines()[-1]
+
+
+def begin(user, path):
+    before = user.window.has_project and user.views
+    user.window.files.open(path)
+    user.wait_for(lambda: user.window.has_project and user.views is not before)
+
+
+def answer(user, text):
+    box = user.dialog(QMessageBox)
+    question = box.text()
+    user.click(next(b for b in box.buttons() if text in b.text()), settle=False)
+    user.come_back()
+    return question
+
+
+def test_a_script_builds_trains_and_prints(user, script):
+    user.open(path := script(f"{SETUP}puts {{<b>hello</b>}}\ntrain 20\nviewLinks"))
+    assert user.snapshot.progress.updates == 20 and user.status == "Ran s.in."
+    assert "<b>hello</b>" in printed(user)
+    assert user.views.page is user.views.weights
+    assert not user.document.frame.undo_label and user.document.modified
+    assert same_weights(user.snapshot, simulator.load(path).snapshot())
+
+
+@pytest.mark.parametrize("endless", ["train 1e9", "while 1 {train 1}"])
+def test_training_is_live_and_can_be_stopped(user, script, endless):
+    home = Path.cwd()
+    begin(user, script(f"{SETUP}setObj minCritBatches 0\n{endless}"))
+    user.watch_training()
+    user.watch_training()
+    assert user.window.files.start == home != Path.cwd()
+    user.tool("train")
+    assert printed(user).endswith("Stopped.\n") and Path.cwd() == home
+    assert int(command(user, "getObj totalUpdates")) == user.snapshot.progress.updates > 0
+
+
+def test_a_flood_of_output_can_be_stopped_and_closed(user, script):
+    begin(user, script("while 1 {puts [incr n]}"))
+    user.wait_for(lambda: user.views.terminal.transcript.blockCount() > 1000)
+    user.press("Ctrl+.")
+    assert printed(user).endswith("Stopped.\n")
+    user.type(user.views.terminal.prompt, "while 1 {}", settle=False)
+    user.window.show_project(None)
+    assert not user.window.has_project
+
+
+def test_a_failed_script_leaves_the_open_project_with_its_undo(on_off, script):
+    user, views = on_off, on_off.views
+    user.tool("step")
+    user.window.files.open(script(f"{SETUP}train 5\nconnectGroups input hiden"))
+    answer(user, "Discard")
+    user.wait_for(lambda: user.banner)
+    assert "s.in, line 4" in user.banner and "connectGroups input hiden" in user.banner
+    assert user.views is views and views.isVisible() and user.snapshot.progress.updates == 1
+    user.tool("undo")
+    assert user.snapshot.progress.updates == 0
+
+
+def test_with_nothing_to_lose_a_failed_script_keeps_what_it_made(user, script):
+    user.open(script(f"{SETUP}oops"))
+    assert "line 3" in user.banner and "line 3" in printed(user)
+    assert command(user, "getObj numGroups") == "4"
+
+
+def test_trust_is_asked_for_remembered_and_withdrawn(user, script):
+    path = script(f"{SETUP}saveWeights w.wt")
+    written = path.with_name("w.wt")
+    user.window.files.open(path)
+    assert "wants to write the file w.wt" in answer(user, "Cancel")
+    assert not written.exists() and not user.window.has_project
+    user.window.files.open(path)
+    answer(user, "Trust")
+    user.wait_for(lambda: user.window.has_project)
+    user.settle()
+    written.unlink()
+    user.open(path)
+    written.unlink()
+    user.window.scripts.list_trusted(menu := QMenu())
+    menu.actions()[0].trigger()
+    user.settle()
+    user.type(user.views.terminal.prompt, "saveWeights w.wt")
+    answer(user, "Cancel")
+    assert not written.exists() and not user.window.preferences.trusted
+
+
+def test_a_hook_that_needs_trust_asks_when_train_is_pressed(user, script):
+    user.open(path := script(f"{SETUP}setObj postUpdateProc {{saveWeights w.wt}}"))
+    user.tool("train")
+    assert "w.wt" in answer(user, "Cancel") and not path.with_name("w.wt").exists()
+
+
+def test_only_lines_that_change_the_network_are_undo_steps(small):
+    user, before = small, small.snapshot
+    assert command(user, "getObj learningRate") == "0.1"
+    assert not user.document.frame.undo_label and not user.document.modified
+    command(user, "setObj learningRate 0.5; train 3; randWeights")
+    assert user.document.network.setting("learning_rate") == 0.5
+    user.tool("undo")
+    assert same_weights(user.snapshot, before) and not user.document.frame.undo_label
+    assert command(user, "getObj learningRate") == "0.1"
+
+
+def test_the_console_sees_clicks_and_undone_sets(small):
+    user = small
+    user.type(user.parameter("momentum").editor, "0.25")
+    assert command(user, "getObj momentum") == "0.25"
+    command(user, "loadExamples xor.ex -s other; useTrainingSet other")
+    assert user.views.toolbar.sets.currentText() == "other"
+    user.tool("undo")
+    assert command(user, "getObj root.numExampleSets") == "1"
+    user.tool("redo")
+    assert command(user, "getObj trainingSet.name") == "other"
+
+
+def test_hooks_run_when_train_is_pressed_and_saving_names_them(user, script, tmp_path):
+    user.open(
+        script(f"{SETUP}setObj numUpdates 7\nsetObj postUpdateProc {{incr ::n; glob xor.ex}}")
+    )
+    user.tool("train")
+    assert command(user, "set n") == "7"
+    user.press("Ctrl+S")
+    user.name_file(tmp_path / "kept.pdp")
+    assert "hook post_update" in user.banner
+    assert same_weights(simulator.load(tmp_path / "kept.pdp").snapshot(), user.snapshot)
+
+
+def test_pause_ends_a_hook_that_is_stuck(user, script):
+    user.open(script(f"{SETUP}setObj postUpdateProc {{puts stuck; while 1 {{}}}}"))
+    user.tool("train", settle=False)
+    user.wait_for(lambda: "stuck" in printed(user))
+    user.tool("train")
+    assert "stopped" in user.banner
+
+
+def test_each_network_has_its_own_undo(user, script):
+    user.open(script(f"{SETUP}addNet large 2 9 1\nuseTrainingSet xor"))
+    user.tool("step")
+    user.choose(user.views.networks.chooser, "small")
+    assert user.document.network.group("hidden").size == 3
+    assert not user.document.frame.undo_label and user.document.modified
+    command(user, "useNet large")
+    assert user.views.networks.chooser.currentText() == "large"
+    assert user.document.frame.undo_label == "Train 1 update"
+    command(user, "deleteNets *")
+    assert command(user, "addNet again 2 1; getObj root.numNetworks") == "1"
+    assert user.snapshot.title == "again"
+
+
+def test_units_are_where_the_script_put_them(user, script):
+    layout = "resetPlot 5\nplotRow n input 2 b 2 n output 1\nplotRow b 1 u hidden:2 u hidden:0"
+    user.open(script(f"{SETUP}setObj output:0.name odd\n{layout}\nviewUnits"))
+    canvas = user.views.units.grids
+    grids = {grid.group.name: grid for grid in canvas.picture.grids}
+    first, cell = grids["input"].area_of(0), grids["input"].cell
+    assert grids["output"].area_of(0) == first.translated(4 * cell, 0)
+    assert grids["hidden"].shown == [2, 0]
+    user.click(canvas, grids["hidden"].area.topLeft() + first.center() - first.topLeft())
+    assert user.document.selection.parts == (UnitPart("hidden", 2),)
+
+
+def test_history_completion_and_lines_that_go_on(small):
+    user, prompt = small, small.views.terminal.prompt
+    user.type(prompt, "lesionU", then="Tab")
+    QTest.keyClicks(prompt, "hid")
+    user.press("Tab")
+    assert prompt.text() == "lesionUnits hidden "
+    user.type(prompt, "connectG", then="Tab")
+    user.press("Tab")
+    assert printed(user).endswith("connectGroupToUnits  connectGroups\n")
+    command(user, "repeat 3 {")
+    command(user, "incr n }")
+    assert command(user, "set n") == "3"
+    user.press("Up", "Up", "Return", "Up", "Up", "Up", "Down")
+    assert prompt.text() == "set n"
+    assert command(user, "set n") == "6"
+
+
+def test_the_console_works_on_a_bundled_example(on_off):
+    user = on_off
+    user.press("Ctrl+L")
+    command(user, "getObj")
+    assert "learningRate" in printed(user) and not user.document.modified
+    command(user, "freezeWeights -g output; train 5; test")
+    assert links("hidden", "output").frozen(user.document.network).whole
+    assert user.snapshot.progress.updates == 5 and "6 examples" in printed(user)
+    user.tool("step")
+    assert command(user, "getObj totalUpdates") == "6"
+
+
+def test_the_window_needs_no_tcl_until_a_script_does():
+    modules = "simulator.app.shell.window, simulator.app.shell.workspace"
+    check = f"import sys, {modules}; sys.exit('simulator.lens.tcl' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", check]).returncode == 0
