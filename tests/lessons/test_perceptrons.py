@@ -11,7 +11,7 @@ from simulator.studies.descents import DIVERGED, UNSETTLED
 SEEDS = range(1, 21)
 PASS = 20  # updates
 TRUE_WEIGHTS = np.array([1, 2, -0.5]) * 10 / np.sqrt(5)
-X = "bias->x"
+X = "one->x"
 
 
 def perceptron(seed, flipped=0, **settings):
@@ -198,6 +198,10 @@ def test_maxnet_is_quicker_with_more_inhibition():
     found = [contest("staircase", inhibition) for inhibition in (0.01, 0.05, 0.09)]
     assert [event.ticks for event, _ in found] == [116, 23, 12]
     assert found[-1][1] == pytest.approx([0] * 9 + [0.27547], abs=1e-5)
+
+
+def test_only_the_tie_never_ends():
+    assert simulator.load("maxnet").test().passed.tolist() == [True] * 5 + [False]
 
 
 def test_a_crowd_has_a_winner_at_011_and_dies_at_012():

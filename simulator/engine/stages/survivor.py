@@ -1,5 +1,7 @@
 """A criterion for groups whose units compete until one is left. It needs no targets."""
 
+import math
+
 from simulator.engine.op import op
 from simulator.engine.operands import Rows
 from simulator.engine.records import Clocks
@@ -8,11 +10,12 @@ from simulator.engine.vector import floats
 
 
 @op
-def one_active_crit(y: Rows, clocks: Clocks, size: int) -> None:
+def one_active_crit(y: Rows, external: Rows, clocks: Clocks, size: int) -> None:
     for row in range(y.rows):
         active = 0
         for unit in range(size):
-            active += not floats(y)[row, unit] <= 0.0  # an output of NaN is not silent
+            if math.isnan(floats(external)[row, unit]):
+                active += not floats(y)[row, unit] <= 0.0  # an output of NaN is not silent
         clocks[row].missed |= active > 1
 
 
@@ -20,6 +23,6 @@ ONE_ACTIVE_CRIT = Stage(
     "one_active_crit",
     "",
     Pipeline.CRITERION,
-    "At most one unit has an output above 0.",
+    "At most one unit has an output above 0, apart from any that are given an external input.",
     one_active_crit,
 )
