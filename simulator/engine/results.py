@@ -81,6 +81,7 @@ class Score:
     lengths: Integers  # in ticks
     group_errors: Mapping[str, Floats]
     unscored_units: int  # lesioned output units count towards neither error nor criterion
+    is_judged: bool  # False if `correct` means nothing: no targets, or a Boltzmann machine
 
     @property
     def examples(self) -> int:
@@ -101,10 +102,8 @@ class Score:
     @property
     def explanation(self) -> str:
         """The result in a sentence."""
-        sentence = (
-            f"Tested on '{self.on}': {self.correct:,} of {self.examples:,} correct, "
-            f"error {self.error:.4g}."
-        )
+        correct = f"{self.correct:,} of {self.examples:,} correct, " * self.is_judged
+        sentence = f"Tested on '{self.on}': {correct}error {self.error:.4g}."
         if self.unscored_units:
             sentence += f" Not scored: {count(self.unscored_units, 'lesioned output unit')}."
         return sentence

@@ -31,8 +31,11 @@ class Miss(NamedTuple):
     output: float
     target: float
     tolerance: float
+    rival: int | None = None  # where the largest output must be at the largest target, and is not
 
     def __str__(self) -> str:
+        if self.rival is not None:
+            return f"{self.group}:{self.rival} was the most active, not {self.group}:{self.unit}"
         if math.isnan(self.target):  # its criterion is one that needs no targets
             return f"{self.group} had not come to an answer"
         if self.tolerance == 0:

@@ -14,10 +14,11 @@ from simulator.engine.randomness import stream_seed
 from simulator.engine.recording import recorded
 from simulator.engine.records import GroupErrors
 from simulator.engine.sizing import own_workspace
+from simulator.engine.stages.criteria import MAX_CRIT
 from simulator.engine.trace import NO_EVENT, Ending, EventTrace, Miss, Trace
 from simulator.engine.weights import Weights
 from simulator.model.arrays import Floats
-from simulator.model.network import Field, Kind
+from simulator.model.network import Field, Kind, Network
 
 DERIVATIVES = (Field.OUTPUT_DERIVATIVE, Field.INPUT_DERIVATIVE)
 
@@ -105,7 +106,7 @@ class TracingPlan(Plan):
                 continue
             ending, passed = Ending(notes[end]["ending"]), bool(notes[end]["met"])
             tick = end + self.opening_ticks
-            miss = None if passed else _worst_miss(output, target, tolerance, tick)
+            miss = None if passed else _worst_miss(self.network, output, target, tolerance, tick)
             yield EventTrace(
                 number, first_tick, end + 1 - done, least, most, grace, ending, passed, miss
             )
@@ -113,6 +114,7 @@ class TracingPlan(Plan):
 
 
 def _worst_miss(
+    network: Network,
     output: Mapping[str, Floats],
     target: Mapping[str, Floats],
     tolerance: Mapping[str, float],
@@ -122,6 +124,11 @@ def _worst_miss(
     for name, allowed in tolerance.items():
         y, t = output[name][tick], target[name][tick]
         excess = np.where(np.isnan(t), -np.inf, np.nan_to_num(abs(y - t) - allowed, nan=np.inf))
-        unit = int(excess.argmax())
-        misses.append((excess[unit], Miss(name, unit, float(y[unit]), float(t[unit]), allowed)))
-    return max(misses)[1] if misses else None
+        unit, rival = int(excess.argmax()), None
+        if network.group(name).criterion == MAX_CRIT.name and not np.isnan(t).all():
+            unit, chosen = int(np.nanargmax(t)), int(np.where(np.isnan(t), -np.inf, y).argmax())
+            if chosen != unit:
+                rival, excess[unit] = chosen, np.inf
+        miss = Miss(name, unit, float(y[unit]), float(t[unit]), allowed, rival)
+        misses.append((excess[unit], miss))
+    return max(misses, key=lambda pair: pair[0])[1] if misses else None

@@ -64,7 +64,13 @@ def read_text(path: Path) -> str:
 
 
 def as_text(data: bytes) -> str:
-    text = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf).best()
+    readings = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf)
+    # Other encodings hardly ever pass for UTF-8, but the library may rank a misreading above it.
+    text = min(
+        readings,
+        key=lambda r: "utf_8" not in r.could_be_from_charset or "\0" in str(r),
+        default=None,
+    )
     if text is None:
         raise SimulatorError("This is not a text file.")
     return str(text)

@@ -66,5 +66,6 @@ def _check_arguments(call: Call, signature: inspect.Signature) -> None:
     except TypeError as problem:
         takes = ", ".join(list(signature.parameters)[1:]) or "no arguments"
         raise SimulatorError(f"{call.command} takes {takes}; here, {problem}.") from None
-    if any("PathLike" in str(signature.parameters[name].annotation) for name in bound.arguments):
+    # `FilePath` shows by its own name or as `PathLike`, depending on when annotations are read.
+    if any("Path" in str(signature.parameters[name].annotation) for name in bound.arguments):
         raise SimulatorError("A lesson cannot read or write files. Name them in model.toml.")

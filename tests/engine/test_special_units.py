@@ -136,3 +136,16 @@ def test_the_backward_pass_leaves_a_carried_state_as_testing_would():
     )
     tested = sim.test().error
     assert sim.train(1).error == approx(tested)
+
+
+def test_a_miss_of_the_largest_output_names_the_unit_that_won_instead():
+    sim = two_layers(
+        3, "output", "softmax", "max_crit", "-biased", inputs=[[1.0]], targets=[[0, 0, 1]]
+    )
+    sim.set_weights("in->out", [[0, 2, 1]])
+    assert sim.trace().explanation.endswith("out:1 was the most active, not out:2.")
+
+
+def test_a_map_is_not_said_to_be_correct():
+    sim = two_layers(4, "output", "distance", "kohonen", inputs=[[1.0]])
+    assert sim.test().explanation == "Tested on 'train': error 0."

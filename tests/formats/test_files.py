@@ -133,3 +133,9 @@ def test_an_unwritable_path_is_found_in_advance(tmp_path, name, cause):
 def test_text_in_a_table_stays_text_and_numbers_stay_numbers(tmp_path):
     write_table(tmp_path / "t.csv", [["=1+1", "@x", "a,é", -1.5, None]])
     assert (tmp_path / "t.csv").read_text("utf-8") == "'=1+1,'@x,\"a,é\",-1.5,\n"
+
+
+@pytest.mark.parametrize("accent", "ÃéíñöŠž€")
+def test_utf_8_with_one_accent_is_not_taken_for_windows_1252(accent):
+    text = '{"venue": "Estadio ' + accent + ' Norte", "overs": [' + '{"runs": 1}, ' * 300 + "]}"
+    assert files.as_text(text.encode()) == text

@@ -107,6 +107,8 @@ def test_a_step_that_is_refused_changes_nothing(folder_with, refused):
         ("do = ['_adopt(1)']", "There is no command '_adopt'"),
         ("do = ['save(\"a.pdp\")']", "cannot read or write files"),
         ('do = [\'add_examples("a", "a.ex")\']', "cannot read or write files"),
+        ('do = [\'export_examples("a", "a.csv")\']', "cannot read or write files"),
+        ('do = [\'add_table("a", "a.csv")\']', "cannot read or write files"),
         ("do = ['sweep()']", "A study needs a name"),
         ("show = { view = 'unit' }", "Step 1: show: There is no choice 'unit'"),
         ("show = { view = 'study' }", "needs the key 'study'"),
