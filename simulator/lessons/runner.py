@@ -107,8 +107,13 @@ def do_step(simulation: Simulation, number: int) -> Outcome:
 
 def record(simulation: Simulation, number: int) -> Outcome:
     """Count a step as done, and keep the readings that the present state gives it."""
-    outcome, kept = _measured(simulation, number), _kept(simulation)
-    simulation.lesson = replace(kept, done={**kept.done, number: outcome.record})
+    return keep(simulation, _measured(simulation, number))
+
+
+def keep(simulation: Simulation, outcome: Outcome) -> Outcome:
+    """Count a step as done, with the outcome that `observe` gave."""
+    kept = _kept(simulation)
+    simulation.lesson = replace(kept, done={**kept.done, outcome.number: outcome.record})
     return outcome
 
 

@@ -23,6 +23,15 @@ def take_up(simulation: Simulation, source: str | Path | None) -> None:
         simulation.journal = (opening(source),) if source else ()
 
 
+def begin_lesson(simulation: Simulation) -> None:
+    """A lesson has a seed of its own. Its start keeps the journal, for restarting from."""
+    (first,), kept = simulation.journal, simulation.lesson
+    assert kept is not None
+    lines = (*first.lines, line_for(Call("reset", simulation.seed)))
+    simulation.journal = (replace(first, lines=lines),)
+    simulation.lesson = replace(kept, start=replace(kept.start, journal=simulation.journal))
+
+
 def started(starter: Starter) -> Simulation:
     simulation = Simulation(starter.kind)
     for call in starter.calls:

@@ -125,6 +125,14 @@ class LinkPart:
 Part = UnitPart | LinkPart
 
 
+@dataclass(frozen=True)
+class Several:
+    parts: tuple[Part, ...]
+
+    def touches(self, key: Key) -> bool:
+        return any(part.touches(key) for part in self.parts)
+
+
 def address_in(network: Network, part: Part) -> str:
     """A plain address means links of every type, so the type is named where there are several."""
     if isinstance(part, LinkPart) and part.key.type == part.key.sender:

@@ -70,6 +70,9 @@ class Gallery(QScrollArea):
             wrap=True,
         )
         welcome.setFont(theme.font(1.1))
+        start = next(example for example in examples if example.start_here)
+        self.first = plain_button(f"New here? Start with {start.title}", "link")
+        self.first.clicked.connect(self.cards[start.name].click)
         self.open_button = button(actions["open"], "outlined")
         self._recent_heading = label("RECENT", "heading")
         self._recent_list = column(self._recent_heading, spacing=2, margins=(0, 8, 0, 0))
@@ -86,6 +89,7 @@ class Gallery(QScrollArea):
             column(
                 title,
                 welcome,
+                self.first,
                 row(self.open_button, STRETCH),
                 new,
                 self._recent_list,

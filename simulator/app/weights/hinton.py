@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QPainter
 
 from simulator.app.document.figures import number
 from simulator.app.document.frame import Frame
-from simulator.app.document.parts import LinkPart, Part, UnitPart
+from simulator.app.document.parts import LinkPart, Part, Several, UnitPart
 from simulator.app.look import theme
 from simulator.app.weights import blocks
 from simulator.app.weights.blocks import NUMBERS, SIDE, TITLE_TEXT, Block, Layout, Ruler, Sheet
@@ -39,7 +39,7 @@ class LinkPicture(Picture):
     """Some value of each link of some projections."""
 
     shown: LinkValue = WEIGHTS
-    only: Part | None = None  # the group or projection that it is narrowed to
+    only: Part | Several | None = None  # the group or projection that it is narrowed to
     locked: float | None = None  # the scale, if it is not to follow the values
     layout: Layout | None = None  # None: a matrix, if that can be read
     greyscale: bool = False

@@ -9,7 +9,7 @@ from PySide6.QtGui import QMouseEvent, QPainter
 from simulator.app.document import commands
 from simulator.app.document.document import Document
 from simulator.app.document.observer import Wish
-from simulator.app.document.parts import LinkPart, Part, UnitPart
+from simulator.app.document.parts import LinkPart, Part, Several, UnitPart
 from simulator.app.look import theme
 from simulator.app.parameters.editors import WEIGHT, NumberField
 from simulator.app.weights import blocks
@@ -107,16 +107,20 @@ class WeightsPage(PicturePage):
         self.setLayout(column(header, self.zoomer, footer, spacing=4))
 
     def show_weights_of(self, parts: Sequence[Part]) -> None:
-        """Narrow the view to the group or projection of a single part."""
+        """Narrow the view to the groups and projections of some parts."""
         match parts:
             case [UnitPart(group)]:
                 self.narrow_to(UnitPart(group))
             case [LinkPart(key)]:
                 self.narrow_to(LinkPart(key))
             case _:
-                self.narrow_to(None)
+                self.narrow_to(Several(tuple(parts)) if parts else None)
 
-    def narrow_to(self, part: Part | None) -> None:
+    def show_change_since(self, name: str | None) -> None:
+        """Since some kept weights or, if there are none of that name, the weights themselves."""
+        self.show_values(self._choices().get(_change_since(name), WEIGHTS))
+
+    def narrow_to(self, part: Part | Several | None) -> None:
         self.choose(only=part)
         self.zoomer.fit()
 
@@ -166,13 +170,24 @@ class WeightsPage(PicturePage):
     def _choices(self) -> dict[str, LinkValue]:
         kept = self.document.frame.snapshot.kept_weights
         changes = [LinkValue("Change since opening", self._opened)]
-        changes += [LinkValue(f"Change since '{name}'", weights) for name, weights in kept.items()]
+        changes += [LinkValue(_change_since(name), weights) for name, weights in kept.items()]
         return {shown.label: shown for shown in (WEIGHTS, DERIVATIVES, LAST_STEP, *changes)}
 
-    def _filters(self) -> dict[str, Part | None]:
+    def _filters(self) -> dict[str, Part | Several | None]:
         network = self.document.network
         groups = {
             f"To and from {g.name}": UnitPart(g.name) for g in network.groups if not g.is_bias
         }
         links = {LinkPart(p.key).title: LinkPart(p.key) for p in network.projections}
-        return {EVERYTHING: None, **groups, **links}
+        only = self.canvas.picture.only
+        is_several = isinstance(only, Several) and all(p.exists(network) for p in only.parts)
+        return {
+            EVERYTHING: None,
+            **({"Those chosen": only} if is_several else {}),
+            **groups,
+            **links,
+        }
+
+
+def _change_since(name: str | None) -> str:
+    return f"Change since '{name}'"

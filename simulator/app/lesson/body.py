@@ -1,0 +1,91 @@
+"""What is under the heading of the step that the student is on."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from simulator.app.lesson.guide import Guide
+from simulator.app.lesson.pieces import AnswerBox, Mark
+from simulator.app.lesson.prose import prose
+from simulator.app.widgets.controls import (
+    STRETCH,
+    button,
+    column,
+    holder,
+    label,
+    plain_button,
+    row,
+    tooltip,
+)
+from simulator.app.widgets.view import Actions
+from simulator.lessons import Outcome, Verdict
+
+SURPRISE = "This is not what the lesson expected. Can you see why? Restart here undoes any detour."
+
+
+class Body(QWidget):
+    def __init__(self, guide: Guide, actions: Actions) -> None:
+        super().__init__()
+        self._guide, step = guide, guide.step
+        self.boxes: dict[str, AnswerBox] = {}
+        self.findings: QWidget | None = None
+        self.show_me, self.restart = (
+            plain_button("Show me", "link"),
+            button(actions["restart_step"], "link"),
+        )
+        self.show_me.setToolTip(tooltip("Open the view that this step is about."))
+        self.show_me.clicked.connect(guide.show_me)
+        self._place = column()
+        questions = (self._asking(question, "Your answer") for question in step.questions)
+        self._questions = holder(column(*questions, spacing=12))
+        links = [self.show_me] * bool(step.show and step.do)
+        self.setLayout(
+            column(
+                prose(step.text),
+                *([self._asking(step.predict, "Your prediction")] if step.predict else ()),
+                self._place,
+                self._questions,
+                row(*links, STRETCH, self.restart),
+                spacing=12,
+                margins=(12, 2, 12, 8),
+            )
+        )
+
+    def show_outcome(self, outcome: Outcome | None) -> None:
+        """Questions wait for it too, as they may give the experiment away."""
+        if self.findings:
+            self.findings.hide()
+            self.findings.deleteLater()
+        self.findings = _findings(outcome) if outcome else None
+        if self.findings:
+            self._place.addWidget(self.findings)
+        questions = self._guide.step.questions
+        is_answered = any(self.boxes[question].toPlainText() for question in questions)
+        self._questions.setVisible(bool(questions) and (outcome is not None or is_answered))
+
+    def _asking(self, question: str, hint: str) -> QWidget:
+        guide = self._guide
+        self.boxes[question] = box = AnswerBox(question, guide.kept.answers.get(question, ""), hint)
+        box.textChanged.connect(lambda: guide.answer(question, box.toPlainText()))
+        return holder(column(prose(question, "question"), box, spacing=6))
+
+
+def _findings(outcome: Outcome) -> QWidget | None:
+    verdicts = outcome.verdicts or [Verdict(False, outcome.record.problem, "")] * (
+        not outcome.passed
+    )
+    parts = [_verdict(verdict) for verdict in dict.fromkeys(verdicts)]
+    if not outcome.passed:
+        parts.append(label(SURPRISE, "muted", wrap=True))
+    if outcome.explanation:
+        parts.append(prose(outcome.explanation))
+    return holder(column(*parts)) if parts else None
+
+
+def _verdict(verdict: Verdict) -> QWidget:
+    mark = Mark(passed=verdict.passed)
+    line = row(mark, prose(verdict.sentence), margins=(8, 6, 8, 6))
+    line.setAlignment(mark, Qt.AlignmentFlag.AlignTop)
+    result = holder(line, "verdict")
+    result.setAccessibleName("As expected" if verdict.passed else "Not as expected")
+    result.setToolTip(tooltip(f"Expected: {verdict.expected}") if verdict.expected else "")
+    return result

@@ -1,0 +1,106 @@
+"""Where the student is in the lesson, and the things that the panel can ask for."""
+
+from functools import partial
+
+from PySide6.QtCore import QObject, Signal
+
+from simulator import lessons
+from simulator.app.document.changes import differ
+from simulator.app.document.document import Document
+from simulator.app.lesson import steps
+from simulator.lessons import Step, View
+from simulator.model.snapshot import KeptLesson, Snapshot
+
+
+class Guide(QObject):
+    moved = Signal()  # to another step
+    pointed = Signal(View)  # at something that should now be shown
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self._document = document
+        self.lesson = lessons.lesson_of(document.opened)
+        self.number = min(max(self.kept.done, default=-1) + 1, len(self.lesson.steps) - 1)
+        self._observed: Snapshot | None = document.opened  # the last state that did not tick it
+        document.changed.connect(self._observe)
+
+    @property
+    def kept(self) -> KeptLesson:
+        kept = self._document.frame.snapshot.lesson or self._document.opened.lesson
+        assert kept is not None
+        return kept
+
+    @property
+    def step(self) -> Step:
+        return self.lesson.steps[self.number]
+
+    @property
+    def applies(self) -> bool:
+        """It does not while the console has turned to another network."""
+        return self._document.frame.snapshot.lesson is not None
+
+    @property
+    def is_doing(self) -> bool:
+        return self._document.task == self._label
+
+    @property
+    def _label(self) -> str:
+        return f"Step {self.number + 1}: {self.step.title}"
+
+    def go_on(self) -> None:
+        """A step that only asks for a look is done once the student leaves it."""
+        if not (self.step.do or self.step.measure or self.number in self.kept.done):
+            self.check()
+        self.go_to(self.number + 1)
+
+    def go_to(self, number: int) -> None:
+        """The step may have been done already, if those that lead to it have."""
+        if number == self.number or not 0 <= number < len(self.lesson.steps):
+            return
+        self.number, earlier = number, enumerate(self.lesson.steps[:number])
+        is_next = all(place in self.kept.done or not step.do for place, step in earlier)
+        self._observed = None if is_next and self.step.do else self._document.frame.snapshot
+        self.moved.emit()
+        self._observe()
+
+    def do_or_stop(self) -> None:
+        self._document.pause() if self.is_doing else self._do()
+
+    def _do(self) -> None:
+        """Its view opens at once, to watch, and again at the end, when all that it names exists."""
+        step, number = self.step, self.number
+        if not step.do:
+            self.check()
+        else:
+            task, then = partial(steps.do, number), partial(self._point, number)
+            self._document.undertake(self._label, task, then)
+        if not (step.do and step.show and step.show.study):
+            self._point(number)
+
+    def check(self) -> None:
+        """Count the step as done, and see what came of it."""
+        self._document.annotate(partial(lessons.record, number=self.number), live=False)
+
+    def show_me(self) -> None:
+        self._point(self.number)
+
+    def restart(self) -> None:
+        label = f"Restart at step {self.number + 1}"
+        self._document.undertake(label, partial(steps.restart, self.number))
+
+    def answer(self, question: str, text: str) -> None:
+        if self.applies:
+            self._document.annotate(partial(lessons.answer, question=question, text=text))
+
+    def _point(self, number: int) -> None:
+        if number == self.number and self.step.show:
+            self.pointed.emit(self.step.show)
+
+    def _observe(self) -> None:
+        document, snapshot = self._document, self._document.frame.snapshot
+        if document.busy or not (document.frame.ready and self.applies):
+            return
+        before, self._observed = self._observed, snapshot
+        is_new = before is None or (before is not snapshot and differ(before, snapshot))
+        if is_new and self.number not in self.kept.done:
+            document.annotate(partial(steps.tick_if_done, self.number), live=False)

@@ -1,0 +1,102 @@
+"""The Lesson dock: every step's heading, the present step in full, and the buttons for it."""
+
+from functools import partial
+
+from PySide6.QtCore import QPoint, QTimer
+from PySide6.QtWidgets import QWidget
+
+from simulator import lessons
+from simulator.app.document.document import Document
+from simulator.app.lesson.body import Body
+from simulator.app.lesson.guide import Guide
+from simulator.app.lesson.pieces import Heading
+from simulator.app.lesson.prose import prose
+from simulator.app.look import theme
+from simulator.app.widgets.controls import (
+    STRETCH,
+    button,
+    column,
+    holder,
+    label,
+    row,
+    scrolling,
+    set_state,
+)
+from simulator.app.widgets.view import Actions, View
+
+LEAST_WIDTH = 260
+LAYING_OUT = 30  # milliseconds, as wrapped text takes a few turns to find its height
+CONTEXT = 36  # pixels of what comes before, when scrolling to something
+
+
+class LessonPanel(View):
+    def __init__(self, document: Document, actions: Actions, guide: Guide) -> None:
+        super().__init__(document)
+        self.setMinimumWidth(LEAST_WIDTH)
+        self.guide, lesson = guide, guide.lesson
+        self._actions = actions
+        self._shown: object = None
+        title = label(lesson.title, wrap=True)
+        title.setFont(theme.font(1.3, bold=True))
+        opening = column(
+            title, prose(lesson.introduction, "muted"), spacing=6, margins=(8, 0, 8, 10)
+        )
+        self.headings = [Heading(number, step.title) for number, step in enumerate(lesson.steps)]
+        self._cards = [holder(column(heading, spacing=0), "step_card") for heading in self.headings]
+        for number, heading in enumerate(self.headings):
+            heading.clicked.connect(partial(guide.go_to, number))
+        self.scroller = scrolling(
+            column(opening, *self._cards, STRETCH, spacing=1, margins=(8, 4, 8, 8))
+        )
+
+        self.do_it, self.check = (
+            button(actions["do_step"], "step"),
+            button(actions["check_step"], "step"),
+        )
+        self.next, self.tally = button(actions["next_step"], "step"), label(role="muted")
+        footer = row(self.do_it, self.check, STRETCH, self.next, margins=(16, 8, 12, 8))
+        self.setLayout(column(self.scroller, holder(footer, "footer"), spacing=0))
+        self.controls = holder(row(self.tally, STRETCH))
+        self.body = self._unfold()
+        guide.moved.connect(self._move)
+
+    def refresh(self) -> None:
+        guide, snapshot = self.guide, self.document.frame.snapshot
+        self.scroller.setEnabled(guide.applies)
+        if not guide.applies or self._shown == (guide.number, guide.kept.done):
+            return
+        has_moved = not isinstance(self._shown, tuple)
+        self._shown, outcomes = (guide.number, guide.kept.done), lessons.outcomes(snapshot)
+        for number, (heading, outcome) in enumerate(zip(self.headings, outcomes, strict=True)):
+            heading.show_state(outcome.passed if outcome else None, number == guide.number)
+            set_state(self._cards[number], "current", number == guide.number)
+        self.tally.setText(f"{sum(map(bool, outcomes))} of {len(outcomes)} done")
+        self.body.show_outcome(outcome := outcomes[guide.number])
+        self.next.setVisible(guide.number + 1 < len(outcomes))
+        set_state(self.do_it, "urged", outcome is None)
+        set_state(self.next, "urged", outcome is not None)
+        QTimer.singleShot(LAYING_OUT, self, partial(self._scroll, has_moved))
+
+    def _move(self) -> None:
+        self.body.hide()
+        self.body.deleteLater()
+        self.body, self._shown = self._unfold(), None
+        self.refresh()
+
+    def _unfold(self) -> Body:
+        body, layout = Body(self.guide, self._actions), self._cards[self.guide.number].layout()
+        assert layout is not None
+        layout.addWidget(body)
+        return body
+
+    def _scroll(self, has_moved: bool) -> None:
+        """To the step's heading on coming to it, and later on to its findings."""
+        card, bar = self._cards[self.guide.number], self.scroller.verticalScrollBar()
+        end = self._top_of(card) + card.height() + CONTEXT - self.scroller.viewport().height()
+        if has_moved:
+            bar.setValue(self._top_of(card) - CONTEXT if self.guide.number else 0)
+        elif self.body.findings:
+            bar.setValue(max(bar.value(), min(end, self._top_of(self.body.findings) - CONTEXT)))
+
+    def _top_of(self, widget: QWidget) -> int:
+        return widget.mapTo(self.scroller, QPoint()).y() + self.scroller.verticalScrollBar().value()

@@ -1,0 +1,92 @@
+"""The small widgets of a lesson: a step's heading, a mark and an answer box."""
+
+import math
+
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent, QTextDocumentFragment
+from PySide6.QtWidgets import QPushButton, QTextEdit, QWidget
+
+from simulator.app.lesson.prose import as_html
+from simulator.app.look import icons, theme
+from simulator.app.widgets.controls import label, row
+from simulator.app.widgets.drawing import grown, rounded, write
+from simulator.app.widgets.faults import guarded
+
+MARK = 20  # pixels
+
+
+@guarded
+class Mark(QWidget):
+    """A number until there is an outcome. Then a tick or, for a surprise, an exclamation mark."""
+
+    def __init__(self, number: str = "", passed: bool | None = None) -> None:
+        super().__init__()
+        self.setFixedSize(MARK, MARK)
+        self._number, self.passed, self.is_current = number, passed, False
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colours, disc = theme.current(), grown(QRectF(self.rect()), -1)
+        font = theme.font(0.85, bold=True)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            if self.passed is None:
+                fill = colours.accent if self.is_current else colours.band
+                rounded(painter, disc, MARK / 2, fill)
+                ink = colours.canvas if self.is_current else colours.muted
+                write(painter, disc, self._number, ink, font=font)
+            elif self.passed:
+                rounded(painter, disc, MARK / 2, colours.passed)
+                icons.draw(painter, "check", grown(disc, -3.5), colours.canvas, 3.2)
+            else:
+                rounded(painter, disc, MARK / 2, colours.positive)
+                write(painter, disc, "!", colours.canvas, font=font)
+
+
+class Heading(QPushButton):
+    def __init__(self, number: int, title: str) -> None:
+        super().__init__()
+        self.setObjectName("step")
+        self.setAccessibleName(f"Step {number + 1}: {title}")
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.mark, self._title = Mark(str(number + 1)), label(title, wrap=True)
+        self._title.setMinimumWidth(1)
+        self._row = row(self.mark, self._title, margins=(8, 4, 8, 4))
+        self.setLayout(self._row)
+        policy = self.sizePolicy()
+        policy.setVerticalPolicy(policy.Policy.Preferred)
+        self.setSizePolicy(policy)
+
+    def sizeHint(self) -> QSize:
+        return self._row.sizeHint()
+
+    def show_state(self, passed: bool | None, is_current: bool) -> None:
+        self.mark.passed, self.mark.is_current = passed, is_current
+        self.mark.update()
+        self._title.setFont(theme.font(bold=is_current))
+        self.setAccessibleDescription(
+            {None: "Not done", True: "Done", False: "Done, but not as expected"}[passed]
+        )
+
+
+@guarded
+class AnswerBox(QTextEdit):
+    """It grows with what is written in it."""
+
+    def __init__(self, question: str, answer: str, hint: str) -> None:
+        super().__init__(acceptRichText=False, tabChangesFocus=True, placeholderText=hint)
+        self.setObjectName("answer")
+        self.setAccessibleName(QTextDocumentFragment.fromHtml(as_html(question)).toPlainText())
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setPlainText(answer)
+        self.textChanged.connect(self._fit)
+        self._fit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit()
+
+    def _fit(self) -> None:
+        least = 2 * self.fontMetrics().lineSpacing() + 2 * self.document().documentMargin()
+        height = max(self.document().size().height(), least)
+        self.setFixedHeight(math.ceil(height) + 2 * self.frameWidth())

@@ -1,0 +1,63 @@
+"""A lesson's Markdown, as text and nothing more."""
+
+from collections.abc import Iterator
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import (
+    QFont,
+    QTextBlock,
+    QTextBlockFormat,
+    QTextCharFormat,
+    QTextCursor,
+    QTextDocument,
+)
+from PySide6.QtWidgets import QLabel
+
+Feature = QTextDocument.MarkdownFeature
+LINE_HEIGHT = 112  # per cent
+
+
+def prose(markdown: str, role: str = "") -> QLabel:
+    result = QLabel(as_html(markdown), textFormat=Qt.TextFormat.RichText, wordWrap=True)
+    result.setProperty("role", role)
+    result.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    result.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    result.setMinimumWidth(1)
+    return result
+
+
+def as_html(markdown: str) -> str:
+    """HTML is shown as it is written, pictures are left out, and links lead nowhere."""
+    document = QTextDocument()
+    document.setMarkdown(markdown, Feature.MarkdownDialectGitHub | Feature.MarkdownNoHTML)
+    for block in reversed(list(_blocks(document))):
+        for run in reversed(block.textFormats()):
+            _tidy(_selection(block, run.start, run.length), run.format)
+        spacing = QTextBlockFormat()
+        spacing.setLineHeight(LINE_HEIGHT, spacing.LineHeightTypes.ProportionalHeight.value)
+        spacing.setTopMargin(0)
+        spacing.setBottomMargin(8 if block.next().isValid() else 0)
+        spacing.setNonBreakableLines(False)
+        QTextCursor(block).mergeBlockFormat(spacing)
+    return document.toHtml()
+
+
+def _tidy(text: QTextCursor, style: QTextCharFormat) -> None:
+    if style.isImageFormat():
+        text.removeSelectedText()
+    elif style.isAnchor():
+        text.setCharFormat(QTextCharFormat())
+    elif style.fontWeight() >= QFont.Weight.Bold:
+        style.setFontWeight(QFont.Weight.DemiBold)
+        text.setCharFormat(style)
+
+
+def _blocks(document: QTextDocument) -> Iterator[QTextBlock]:
+    return map(document.findBlockByNumber, range(document.blockCount()))
+
+
+def _selection(block: QTextBlock, start: int, length: int) -> QTextCursor:
+    cursor = QTextCursor(block)
+    cursor.setPosition(block.position() + start)
+    cursor.setPosition(block.position() + start + length, QTextCursor.MoveMode.KeepAnchor)
+    return cursor
