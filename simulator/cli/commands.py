@@ -8,6 +8,7 @@ import typer
 from simulator.cli import options, studies, terminal
 from simulator.cli.lesson import lesson
 from simulator.cli.new import new
+from simulator.cli.report import report
 from simulator.cli.run import PASS_OPTIONS_ON, run_script
 from simulator.engine.results import Run, Stop
 from simulator.formats.bundled import bundled_examples
@@ -132,6 +133,7 @@ app.command("run", context_settings=PASS_OPTIONS_ON)(run_script)
 app.command()(lesson)
 app.command()(studies.sweep)
 app.command()(studies.lesion)
+app.command()(report)
 
 
 @app.command()

@@ -1,10 +1,12 @@
 """`pdpsim lesson`. It imports the lessons itself, so that other commands need not."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from simulator.cli import terminal
+from simulator.cli import options, terminal
+from simulator.cli.report import write
 from simulator.model.words import count
 
 if TYPE_CHECKING:
@@ -15,15 +17,19 @@ Name = Annotated[
     typer.Argument(metavar="NAME", help="A bundled example, or a model or project with a lesson."),
 ]
 Seed = Annotated[int | None, typer.Option(metavar="S", help="By default, the lesson's own.")]
+Report = Annotated[Path | None, typer.Option(metavar="F.html", help="Write the report too.")]
 
 
-def lesson(name: Name, seed: Seed = None) -> None:
+def lesson(name: Name, seed: Seed = None, report: Report = None) -> None:
     """Do every step of a lesson, and print each check."""
     from simulator import lessons
 
+    options.check_destination(report, ".html")
     done = lessons.run(name, seed, watch=_print)
     passed = [verdict.passed for outcome in done.outcomes for verdict in outcome.verdicts]
     typer.echo(f"{done.lesson.title}: {sum(passed)} of {count(len(passed), 'check')} passed.")
+    if report:
+        write(done.simulation, report, name)
     if not done.passed:
         raise typer.Exit(terminal.FAILED)
 

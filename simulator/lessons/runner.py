@@ -112,7 +112,11 @@ def record(simulation: Simulation, number: int) -> Outcome:
 
 def keep(simulation: Simulation, outcome: Outcome) -> Outcome:
     """Count a step as done, with the outcome that `observe` gave."""
-    kept = _kept(simulation)
+    kept, figures = _kept(simulation), outcome.step.figures
+    if figures:
+        shown = {n: s for n, s in simulation.studies.items() if any(n == f.study for f in figures)}
+        state = replace(simulation.snapshot(), lesson=None, journal=(), clippings=(), studies=shown)
+        kept = replace(kept, states={**kept.states, outcome.number: state})
     simulation.lesson = replace(kept, done={**kept.done, outcome.number: outcome.record})
     return outcome
 
@@ -142,7 +146,10 @@ def restart(simulation: Simulation, number: int) -> None:
     kept = _kept(simulation)
     with located("The project's lesson"):
         check_snapshot(kept.start)
-    rebuilt = Simulation.from_snapshot(replace(kept.start, lesson=replace(kept, done={})))
+    anew = replace(kept, done={}, states={})
+    rebuilt = Simulation.from_snapshot(
+        replace(kept.start, lesson=anew, clippings=simulation.clippings)
+    )
     for earlier in range(number):
         do_step(rebuilt, earlier)
     simulation.restore(rebuilt.snapshot())

@@ -83,7 +83,9 @@ def find_units(network: Network, address: str) -> Units:
 def find_links(network: Network, address: str) -> list[Links]:
     source, destination = ARROW.split(address, maxsplit=1)
     link_type = ""
-    if "/" in destination and not network.has_group(destination.strip().rsplit(":", 1)[0]):
+    group, _, units = destination.strip().rpartition(":")
+    typed_units = any(units.endswith(f"/{p.key.type}") for p in network.projections) and group
+    if "/" in destination and (typed_units or not network.has_group(group or units)):
         destination, _, link_type = destination.rpartition("/")
     receivers = find_units(network, destination)
     senders, found = find_units(network, source), []

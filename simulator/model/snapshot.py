@@ -60,6 +60,14 @@ class KeptStudy:
     made_from: str  # a digest of the network, weights and examples at the time
 
 
+@dataclass(frozen=True, repr=False)
+class Clipping:
+    """A picture that was added to the report, as it looked at the time."""
+
+    caption: str
+    svg: str
+
+
 @dataclass(frozen=True)
 class StepRecord:
     """What was measured when a step of a lesson was done."""
@@ -76,6 +84,7 @@ class KeptLesson:
     start: "Snapshot"  # before the first step
     done: Mapping[int, StepRecord] = field(default_factory=dict)
     answers: Mapping[str, str] = field(default_factory=dict)  # by question
+    states: Mapping[int, "Snapshot"] = field(default_factory=dict)  # that steps' figures show
 
 
 @dataclass(frozen=True)
@@ -116,6 +125,7 @@ class Snapshot:
     studies: Mapping[str, KeptStudy] = field(default_factory=dict)
     lesson: KeptLesson | None = None
     unit_layout: Layout = ()
+    clippings: tuple[Clipping, ...] = ()
 
     def weights(self, key: Key) -> Floats:
         return next(values.weight for values in self.links if values.key == key)

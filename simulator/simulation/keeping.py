@@ -7,7 +7,7 @@ import numpy as np
 from simulator.model.errors import SimulatorError, unknown
 from simulator.model.history import EPOCHS, GROUP_ERROR, LEARNING_RATE, WEIGHT_SIZE, History
 from simulator.model.parameters import PARAMETERS
-from simulator.model.snapshot import KeptStudy, KeptWeights
+from simulator.model.snapshot import Clipping, KeptStudy, KeptWeights
 from simulator.simulation.calls import Call
 from simulator.simulation.training import Training
 
@@ -51,6 +51,15 @@ class Keeping(Training):
         if name not in self.studies:
             raise unknown("study", name, self.studies)
         self.studies = {other: study for other, study in self.studies.items() if other != name}
+
+    def keep_clipping(self, caption: str, svg: str) -> None:
+        """Add a drawing to the report."""
+        self.clippings = (*self.clippings, Clipping(caption, svg))
+
+    def forget_clipping(self, clipping: int) -> None:
+        if not 0 <= clipping < len(self.clippings):
+            raise SimulatorError(f"There is no clipping {clipping}; they are counted from 0.")
+        self.clippings = self.clippings[:clipping] + self.clippings[clipping + 1 :]
 
     def edit_run(
         self,

@@ -25,6 +25,7 @@ def essentials(source: Source) -> Snapshot:
         journal=(),
         kept_weights={},
         studies={},
+        clippings=(),
         lesson=None,
         notes=(),
     )

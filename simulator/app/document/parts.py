@@ -1,12 +1,16 @@
 """The parts of a network that can be pointed at. Each knows how commands address it."""
 
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from simulator.model.arrays import Mask
+from simulator.model.errors import SimulatorError
 from simulator.model.network import Key, Network, Projection
+from simulator.model.sites import Units, sites_at
 
 Span = int | range | None  # one unit, a run of them, or all
 
@@ -131,6 +135,21 @@ class Several:
 
     def touches(self, key: Key) -> bool:
         return any(part.touches(key) for part in self.parts)
+
+
+def parts_at(network: Network, addresses: Iterable[str]) -> Iterator[Part]:
+    """Links count as their whole projection, and what does not exist is passed over."""
+    for address in addresses:
+        with suppress(SimulatorError):
+            for site in sites_at(network, address):
+                if not isinstance(site, Units):
+                    yield LinkPart(site.projection.key)
+                elif site.chosen.all():
+                    yield UnitPart(site.group.name)
+                else:
+                    yield from (
+                        UnitPart(site.group.name, int(n)) for n in np.flatnonzero(site.chosen)
+                    )
 
 
 def address_in(network: Network, part: Part) -> str:

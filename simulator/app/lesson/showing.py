@@ -2,18 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from simulator.app.document.document import Document
-from simulator.app.document.parts import LinkPart, Part, UnitPart
+from simulator.app.document.parts import parts_at
 from simulator.lessons import View
 from simulator.model.errors import SimulatorError
-from simulator.model.network import Network
-from simulator.model.sites import Units, sites_at
 
 if TYPE_CHECKING:
     from simulator.app.shell.workspace import Workspace
@@ -34,7 +29,7 @@ def show(workspace: Workspace, view: View) -> None:
         workspace.show_tab("Analyse")
         workspace.analyse.show_study(view.study, view.column, view.by_example)
     if view.view == "weights":
-        workspace.weights.show_weights_of(tuple(_parts(document.network, view)))
+        workspace.weights.show_weights_of(tuple(parts_at(document.network, view.select)))
         workspace.weights.show_change_since(view.since)
     document.changed.emit()
 
@@ -47,18 +42,6 @@ def _select(document: Document, view: View) -> None:
             document.select(example=document.examples.find(view.example), tick=None)
     if view.tick is not None:
         document.select(tick=view.tick)
-    document.select(parts=() if view.view == "weights" else tuple(_parts(document.network, view)))
-
-
-def _parts(network: Network, view: View) -> Iterator[Part]:
-    for address in view.select:
-        with suppress(SimulatorError):
-            for site in sites_at(network, address):
-                if not isinstance(site, Units):
-                    yield LinkPart(site.projection.key)
-                elif site.chosen.all():
-                    yield UnitPart(site.group.name)
-                else:
-                    yield from (
-                        UnitPart(site.group.name, int(n)) for n in np.flatnonzero(site.chosen)
-                    )
+    document.select(
+        parts=() if view.view == "weights" else tuple(parts_at(document.network, view.select))
+    )

@@ -45,6 +45,7 @@ class Plot(Picture):
     quantity: str = ERROR
     log: bool = False
     epochs: bool = False
+    splits: tuple[str, ...] = ()  # to show of every run, in place of the usual curves
 
     @property
     def caption(self) -> str:
@@ -59,11 +60,15 @@ class Plot(Picture):
         """The present run's, and then the training curve of each earlier one, newest first."""
         snapshot = self.scene.frame.snapshot
         now = snapshot.history
-        lines = [Line(c.split, c, now, False) for c in curves_of(now, self.quantity)]
+        lines = [Line(c.split, c, now, False) for c in self._curves(now)]
         for name, run in list(zip(run_names(snapshot), snapshot.earlier_runs, strict=True))[::-1]:
-            curves = [] if run.hidden else curves_of(run, self.quantity)[:1]
+            curves = [] if run.hidden else self._curves(run)[: len(self.splits) or 1]
             lines += [Line(name, curve, run, True) for curve in curves]
         return lines
+
+    def _curves(self, run: History) -> list[Curve]:
+        curves = curves_of(run, self.quantity)
+        return [curve for curve in curves if curve.split in self.splits] or curves
 
     @cached_property
     def flags(self) -> list[Flag]:
@@ -143,7 +148,9 @@ class Plot(Picture):
 
     @property
     def _named(self) -> list[Line]:
-        return [] if [line.name for line in self.lines] == [TRAINING] else self.lines
+        """An earlier run is named once, however many curves it has."""
+        named = {(line.name, line.run): line for line in self.lines}
+        return [] if [line.name for line in self.lines] == [TRAINING] else list(named.values())
 
     def _along(self, run: History, updates: Any) -> Any:
         return epochs_at(self.scene.frame.snapshot, run, updates) if self.epochs else updates

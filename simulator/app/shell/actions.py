@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMenu
 
 from simulator.app.document import building, commands
 from simulator.app.document.document import Document
+from simulator.app.lesson.actions import LESSON_MENU, needs_lesson
 from simulator.app.look import theme
 from simulator.app.shell import needs
 from simulator.app.shell.action import (
@@ -31,7 +32,7 @@ if TYPE_CHECKING:
     from simulator.app.shell.window import Window
     from simulator.app.shell.workspace import Workspace
 
-TABS = ("Network", "Units", "Weights", "Examples")
+TABS = ("Network", "Units", "Weights", "Examples", "Analyse")
 
 
 def naming(verb: str, step: Callable[[Document], str]) -> Callable[[Window], Face]:
@@ -130,6 +131,12 @@ MENUS: dict[str, Items] = {
         Action("save", Face("Save"), lambda w: w.files.save(), ("Ctrl+S",)),
         Action("save_as", Face("Save As…"), lambda w: w.files.save_as(), ("Ctrl+Shift+S",)),
         SEPARATOR,
+        Action("report", Face("Report…"), lambda w: w.exports.write_report(), ("Ctrl+E",),
+               "Write one HTML file with the network, its results, analyses and your answers."),
+        Action("add_to_report", Face("Add Picture to Report…"),
+               lambda w: w.exports.add_to_report()),
+        Submenu("Remove Picture from Report", lambda w, menu: w.exports.list_clippings(menu)),
+        SEPARATOR,
         Action("save_image", Face("Save Picture as PNG or SVG…"), lambda w: w.exports.save_image()),
         Action("save_table", Face("Save Picture's Numbers as CSV…"),
                lambda w: w.exports.save_table()),
@@ -208,8 +215,8 @@ MENUS: dict[str, Items] = {
         Action("train", Face("Train", "play"), on_document(commands.toggle_training),
                ("Ctrl+Return", "Ctrl+Enter"), "Pausing never changes the result.",
                needs.examples, when(lambda d: d.training, Face("Pause", "pause"))),
-        Action("stop", Face("Stop"), on_document(Document.pause), ("Ctrl+.",),
-               need=unless(lambda d: d.training, "Nothing is running.")),
+        Action("stop", Face("Stop"), on_document(Document.stop), ("Ctrl+.",),
+               need=unless(lambda d: d.training or d.stop_analysis, "Nothing is running.")),
         Action("step", Face("Step", "step"), on_document(Document.step), ("Ctrl+U",),
                "Make one weight update.", needs.engine),
         Action("test", Face("Test", "test"), lambda w: w.workspace.test(), ("Ctrl+T",),
@@ -272,6 +279,7 @@ MENUS: dict[str, Items] = {
         ViewAction("last_tick", Face("Last Tick", "last"),
                    lambda w: w.document.select(tick=None), ("End",), need=needs.ticks),
     ),
+    "&Lesson": LESSON_MENU,
     "&View": (
         *(tab(number, name) for number, name in enumerate(TABS, start=1)),
         Action("tab_beside", Face("Move Tab to the Side"), lambda w: w.workspace.detach()),
@@ -312,6 +320,9 @@ MENUS: dict[str, Items] = {
                    lambda w: w.workspace.error_plot.add_plot()),
         )),
         SEPARATOR,
+        Action("toggle_lesson", Face("Lesson Panel"), lambda w: w.workspace.toggle_dock("Lesson"),
+               need=needs_lesson,
+               checked=lambda w: bool(w.workspace.lesson and w.workspace.lesson.isVisible())),
         dock("Inspector"), dock("Parameters"), dock("Plot"), dock("History", "history"),
         dock("Console", keys=("Ctrl+L",)),
         Action("reset_layout", Face("Reset Layout"), lambda w: w.workspace.reset_layout()),

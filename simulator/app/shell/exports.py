@@ -5,16 +5,21 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from textwrap import shorten
 from typing import TYPE_CHECKING
 
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QDesktopServices, QGuiApplication
+from PySide6.QtWidgets import QMenu
 
 from simulator.app.document.courier import Courier
 from simulator.app.look import theme
 from simulator.app.widgets import exporting
+from simulator.app.widgets.controls import literal
 from simulator.app.widgets.menu_button import ask_for_file, ask_for_name
 from simulator.formats.tables import write_table
 from simulator.model.errors import SimulatorError
+from simulator.model.snapshot import Snapshot
 from simulator.simulation.calls import Call
 from simulator.simulation.outputs import output_rows
 from simulator.simulation.script import script
@@ -23,6 +28,7 @@ if TYPE_CHECKING:
     from simulator.app.shell.window import Window
 
 IMAGES, TABLES = "PNG image (*.png);;SVG drawing (*.svg)", "Table (*.csv)"
+REPORTS = "Web page (*.html)"
 WEIGHTS = "Lens weight file (*.wt);;All files (*)"
 
 
@@ -58,6 +64,55 @@ class Exports:
             self._ask(
                 "Save Table", TABLES, f" {canvas.accessibleName().lower()}.csv", save, says=False
             )
+
+    def write_report(self) -> None:
+        """It is drawn on a thread of its own, and then opened in the browser."""
+
+        def write(path: Path, snapshot: Snapshot, name: str) -> Path:
+            from simulator.app.report.page import write_report  # slow to import
+
+            write_report(snapshot, path, name)
+            return path
+
+        def show(path: Path) -> None:
+            self._say(f"Saved {path.name}.")
+            QDesktopServices.openUrl(QUrl.fromLocalFile(path))
+
+        def begin(path: Path) -> None:
+            self._window.status.show_errand(f"Writing {path.name}…")
+            work = partial(write, path, document.frame.snapshot, document.name)
+            self._courier.fetch(work, show, self._fail)
+
+        document = self._window.document
+        self._ask("Report", REPORTS, " report.html", begin, says=False)
+
+    def add_to_report(self) -> None:
+        from simulator.app.report import figures, inline  # slow to import
+
+        def keep(caption: str) -> None:
+            call = Call("keep_clipping", caption, svg)
+            self._window.document.perform(call, label="Add a picture to the report")
+
+        document, canvas = self._window.document, self._window.workspace.canvas
+        if canvas:
+            picture, sight = canvas.figure, canvas.exported_area
+        elif document.examples:
+            picture, sight = figures.examples(document.frame.snapshot, document.examples), None
+        else:
+            return
+        svg = inline.svg_of(picture, sight)
+        ask_for_name(self._window, "Add to Report", picture.caption, keep, "Caption")
+
+    def list_clippings(self, menu: QMenu) -> None:
+        window = self._window
+        for place, each in enumerate(
+            window.document.frame.snapshot.clippings if window.has_project else ()
+        ):
+            label = "Remove a picture from the report"
+            remove = partial(window.document.perform, Call("forget_clipping", place), label=label)
+            menu.addAction(literal(f"{place + 1}. {shorten(each.caption, 60)}"), remove)
+        if menu.isEmpty():
+            menu.addAction("None added yet").setEnabled(False)
 
     def save_outputs(self) -> None:
         document = self._window.document

@@ -1,8 +1,9 @@
 """A view that shows a picture, whose parts can be hovered, selected and dragged."""
 
+from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
-from PySide6.QtCore import QEvent, QMarginsF, QPointF, QRect, QRectF, QSizeF, Qt
+from PySide6.QtCore import QEvent, QMarginsF, QPointF, QRect, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QMouseEvent, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QApplication
 
@@ -14,7 +15,7 @@ from simulator.app.widgets.picture import Picture
 from simulator.app.widgets.view import Actions, View
 
 PART_ACTIONS = ("lesion", "freeze", "show_weights")
-EXPORT_ACTIONS = ("copy_image", "save_image", "save_table")
+EXPORT_ACTIONS = ("copy_image", "save_image", "save_table", "add_to_report")
 ADDING = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier
 
 Drawn = TypeVar("Drawn", bound=Picture)
@@ -46,7 +47,8 @@ class Canvas(View, Generic[Drawn]):
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.addActions([actions[name] for name in EXPORT_ACTIONS])
-        self.kind, self.options, self.zoom = kind, dict[str, Any](), 1.0
+        self.kind: Callable[..., Drawn] = kind
+        self.options, self.zoom = dict[str, Any](), 1.0
         self.pointer: QPointF | None = None
         self.gesture: Gesture | None = None
         self._composed: tuple[object, Drawn] | None = None
@@ -159,7 +161,7 @@ class Canvas(View, Generic[Drawn]):
         """The picture is kept, so that hovering costs the same however much it holds."""
         picture = self.picture
         if self._painted[:2] != (self._look, sight):
-            pixmap = QPixmap(sight.size() / picture.pixel)
+            pixmap = QPixmap(sight.size() / picture.pixel + QSize(1, 1))  # however it rounds
             pixmap.setDevicePixelRatio(1 / picture.pixel)
             pixmap.fill(QColor(self.background))
             with QPainter(pixmap) as painter:

@@ -18,25 +18,36 @@ FOOTER = 28
 SHARPNESS = 2  # pixels of an image to each of the picture's
 
 
-def svg(picture: Picture, colours: theme.Theme = theme.LIGHT, sight: QRectF | None = None) -> bytes:
-    sight, buffer, generator = sight or picture.area, QBuffer(), QSvgGenerator()
+def svg(
+    picture: Picture,
+    colours: theme.Theme = theme.LIGHT,
+    sight: QRectF | None = None,
+    *,
+    captioned: bool = True,
+) -> bytes:
+    sight, buffer = sight or picture.area, QBuffer()
+    generator = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the default cannot clip
     generator.setOutputDevice(buffer)
     generator.setResolution(round(QGuiApplication.primaryScreen().logicalDotsPerInch()))
     generator.setSize(_size(sight))
     generator.setViewBox(QRectF(QPointF(), _size(sight)))
     generator.setTitle(picture.caption)
     generator.setDescription("")
-    _render(picture, generator, colours, sight)
+    _render(picture, generator, colours, sight, captioned)
     return bytes(buffer.data().data())
 
 
 def image(
-    picture: Picture, colours: theme.Theme = theme.LIGHT, sight: QRectF | None = None
+    picture: Picture,
+    colours: theme.Theme = theme.LIGHT,
+    sight: QRectF | None = None,
+    *,
+    captioned: bool = True,
 ) -> QImage:
     sight = sight or picture.area
     result = QImage(_size(sight) * SHARPNESS, QImage.Format.Format_RGB32)
     result.setDevicePixelRatio(SHARPNESS)
-    _render(picture, result, colours, sight)
+    _render(picture, result, colours, sight, captioned)
     return result
 
 
@@ -57,7 +68,9 @@ def _size(sight: QRectF) -> QSize:
     return QSize(math.ceil(sight.width()), math.ceil(sight.height()) + FOOTER)
 
 
-def _render(picture: Picture, device: QPaintDevice, colours: theme.Theme, sight: QRectF) -> None:
+def _render(
+    picture: Picture, device: QPaintDevice, colours: theme.Theme, sight: QRectF, captioned: bool
+) -> None:
     with theme.using(colours), QPainter(device) as painter:
         painter.fillRect(QRectF(QPointF(), _size(sight)), QColor(colours.canvas))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -68,4 +81,5 @@ def _render(picture: Picture, device: QPaintDevice, colours: theme.Theme, sight:
         if scale := picture.scale:
             footer.adjust(0, 0, -legend.WIDTH, 0)
             legend.paint(painter, footer.topRight() + QPointF(0, (FOOTER - legend.CELL) / 2), scale)
-        write(painter, footer.adjusted(12, 0, 0, 0), picture.caption, colours.muted, LEFT)
+        if captioned:
+            write(painter, footer.adjusted(12, 0, 0, 0), picture.caption, colours.muted, LEFT)

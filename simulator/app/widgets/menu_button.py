@@ -63,10 +63,13 @@ def add_switch(
     item.setToolTip(tip and tooltip(tip))
 
 
-def ask_for_name(parent: QWidget, title: str, name: str, then: Callable[[str], object]) -> None:
+def ask_for_name(
+    parent: QWidget, title: str, name: str, then: Callable[[str], object], label: str = "Name"
+) -> None:
     dialog = QInputDialog(parent)
     dialog.setWindowTitle(title)
-    dialog.setLabelText("Name")
+    dialog.setLabelText(label)
+    dialog.resize(min(max(300, 8 * len(name)), 640), dialog.sizeHint().height())
     dialog.setTextValue(name)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.textValueSelected.connect(lambda text: then(text.strip()))

@@ -24,7 +24,7 @@ class Zoomer(QScrollArea):
         self.canvas = canvas
         self.setWidget(canvas)
         self.setFocusProxy(canvas)
-        canvas.document.changed.connect(self._size_canvas)
+        canvas.document.changed.connect(self.size_canvas)
 
     def zoom_by(self, steps: float, about: QPointF | None = None) -> None:
         """Zoom in or out, keeping the point `about`, by default the middle, where it is."""
@@ -33,13 +33,13 @@ class Zoomer(QScrollArea):
         self.canvas.zoom = max(1.0, min(before * STEP**steps, MOST_ZOOM))
         bars = ((self.horizontalScrollBar(), about.x()), (self.verticalScrollBar(), about.y()))
         places = [(bar.value() + at) * self.canvas.zoom / before - at for bar, at in bars]
-        self._size_canvas()
+        self.size_canvas()
         for (bar, _), place in zip(bars, places, strict=True):
             bar.setValue(round(place))
 
     def fit(self) -> None:
         self.canvas.zoom = 1.0
-        self._size_canvas()
+        self.size_canvas()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
@@ -48,13 +48,13 @@ class Zoomer(QScrollArea):
             super().wheelEvent(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._size_canvas()
+        self.size_canvas()
         super().resizeEvent(event)
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._size_canvas()
+        self.size_canvas()
 
-    def _size_canvas(self) -> None:
+    def size_canvas(self) -> None:
         if not self.isVisible():
             return
         size = self.maximumViewportSize()

@@ -1,0 +1,1 @@
+"""The Analyse tab, and the figures of what studies find."""

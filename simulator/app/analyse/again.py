@@ -1,0 +1,70 @@
+"""Asking a finding's question again, of the network as it is now."""
+
+from dataclasses import replace
+from threading import Event
+from typing import assert_never
+
+import numpy as np
+
+from simulator import studies
+from simulator.app.analyse.analyses import Plan
+from simulator.model.snapshot import Snapshot
+from simulator.studies import Finding, WeightSpace
+
+
+def again(found: Finding, source: Snapshot, cancel: Event) -> Plan:
+    match found:
+        case studies.SweepResults(sweep):
+            return studies.sweep(
+                source,
+                {factor.key: factor.values for factor in sweep.factors},
+                seeds=sweep.seeds,
+                updates=sweep.updates,
+                on=sweep.source.training_set,
+                sets=list(sweep.scoring.baselines),
+                rule=sweep.scoring.rule,
+            )
+        case studies.LesionResults(lesions):
+            return studies.lesion_study(
+                source,
+                lesions.targets,
+                by=lesions.by,
+                severities=lesions.severities,
+                repeats=lesions.repeats,
+                retrain=lesions.longest,
+                sets=list(lesions.scoring.baselines),
+                rule=lesions.scoring.rule,
+            )
+        case studies.Representations(group, on, tick):
+            return studies.representations(source, group, on, tick)
+        case studies.Trajectories(group, on):
+            return studies.trajectories(source, group, on)
+        case studies.Accuracy(on, rule):
+            return studies.accuracy(source, on, rule)
+        case studies.Confusion(on):
+            return studies.confusion(source, on, next(iter(found.accuracy.rule.blocks), None))
+        case studies.WeightProduct(groups):
+            return studies.weight_product(source, groups)
+        case studies.DecisionMap(group, axes):
+            return studies.decision_map(source, group, ranges=[(a[0], a[-1]) for a in axes])
+        case studies.ErrorSurface(on, links, axes):
+            ranges, updates = [(a[0], a[-1]) for a in axes], int(found.path_updates[-1])
+            return studies.error_surface(
+                source, links, on, ranges=ranges, updates=updates, cancel=cancel
+            )
+        case studies.Descent(on, link):
+            return studies.descent(source, link, on, start=found.path[0], cancel=cancel)
+        case studies.Basins(on, link, starts):
+            return studies.basins(source, link, on, span=(starts[0], starts[-1]), cancel=cancel)
+        case WeightSpace():
+            return space_again(found, source)
+        case _:
+            assert_never(found)
+
+
+def space_again(old: WeightSpace, source: Snapshot) -> WeightSpace:
+    """The axes stay as they were, for as long as they hold the weights."""
+    new = studies.weight_space(source, old.unit, old.on, updates=int(old.path_updates[-1]))
+    low, high = old.limits.T
+    fits = np.all((low <= new.weights[:2]) & (new.weights[:2] <= high))
+    return replace(new, limits=old.limits) if fits else new

@@ -1,0 +1,98 @@
+"""The canvas of the Analyse tab, where a click or a drag acts on what a chart shows."""
+
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QMouseEvent
+
+from simulator.app.analyse import edits
+from simulator.app.analyse.charts.chart import Chart, Damage, Example, Remark
+from simulator.app.analyse.charts.spaces import Spaces
+from simulator.app.analyse.drawing import Drawing
+from simulator.app.document.document import Document
+from simulator.app.widgets.canvas import Canvas, Gesture
+from simulator.app.widgets.view import Actions
+from simulator.model.errors import SimulatorError
+from simulator.studies import Finding, LesionResults, LesionStudy
+
+
+class ChartCanvas(Canvas[Chart]):
+    def __init__(self, document: Document, actions: Actions) -> None:
+        super().__init__(document, actions, "Analysis", Remark)
+        self._finding: Finding | None = None
+        self._damage = ""  # the label of the last that a click did
+        document.failed.connect(self._drop_drag)
+
+    @property
+    def damage_in_place(self) -> str:
+        return self._damage if self.document.frame.undo_label == self._damage else ""
+
+    def show_drawing(self, finding: Finding, drawing: Drawing) -> None:
+        if drawing.chart is not self.kind and self.gesture is None:
+            self._finding, self.kind, self.options = finding, drawing.chart, {}
+            self.refresh()
+
+    def show_remark(self, text: str) -> None:
+        self._finding, self.kind, self.options = None, Remark, {"text": text}
+        self.refresh()
+
+    def press(self, event: QMouseEvent) -> Gesture | None:
+        chart, point = self.picture, event.position()
+        spot = chart.spot_at(point)
+        if spot is None or event.button() != Qt.MouseButton.LeftButton:
+            return None
+        match spot.subject, self._finding:
+            case Example(on, number), _:
+                self.document.select(on=on, example=number)
+            case Damage() as damage, LesionResults(study):
+                self._do_damage(study, damage)
+        if isinstance(chart, Spaces):
+            example = spot.subject.number if isinstance(spot.subject, Example) else None
+            return _Drag(self, chart, point, example)
+        return None
+
+    def cursor_at(self, point: QPointF) -> Qt.CursorShape:
+        spot, shapes = self.picture.spot_at(point), Qt.CursorShape
+        if spot and isinstance(self.picture, Spaces):
+            return shapes.OpenHandCursor
+        return shapes.PointingHandCursor if spot and spot.subject else shapes.ArrowCursor
+
+    def _do_damage(self, study: LesionStudy, damage: Damage) -> None:
+        """It takes the place of the last click's, so that each point can be tried in turn."""
+        if self.damage_in_place:
+            self.document.undo()
+        self._damage = edits.damage_label(study, damage)
+        if calls := edits.damage_calls(study, damage):
+            self.document.perform(*calls, label=self._damage)
+
+    def _drop_drag(self) -> None:
+        if "dragged" in self.options:
+            self.choose(dragged=None)
+
+
+class _Drag(Gesture):
+    """Of one example in pattern space or, if none, of the weights."""
+
+    def __init__(self, canvas: ChartCanvas, chart: Spaces, start: QPointF, example: int | None):
+        super().__init__(start)
+        self._canvas, self._chart, self._example = canvas, chart, example
+        self._moved = chart.shown
+
+    def move(self, point: QPointF) -> None:
+        chart, space = self._chart, self._chart.shown
+        if self._example is None:
+            self._moved = space.moved(weights=[*chart.weights.values_at(point), space.weights[2]])
+        else:
+            self._moved = space.moved()
+            self._moved.points[self._example] = chart.patterns.values_at(point)
+        self._canvas.choose(dragged=self._moved)
+
+    def finish(self) -> None:
+        document, space = self._canvas.document, self._moved
+        if self._example is None:
+            document.perform(*edits.weight_calls(space), label=f"Move the weights of {space.unit}")
+            return
+        try:
+            call = edits.point_call(space, self._example, document.frame.snapshot)
+        except SimulatorError as problem:
+            document.failed.emit(problem)
+        else:
+            document.perform(call, label=f"Move example {space.labels[self._example]}")

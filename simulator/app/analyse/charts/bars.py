@@ -1,0 +1,97 @@
+"""A labelled bar for each of some things."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF
+from PySide6.QtGui import QPainter
+
+from simulator.app.analyse.charts.chart import (
+    Chart,
+    Damage,
+    KeyEntry,
+    Spot,
+    dashed,
+    paint_key,
+    widest,
+    wording,
+)
+from simulator.app.look import theme
+from simulator.app.plots.axes import Axis
+from simulator.app.widgets.drawing import LEFT, RIGHT, rounded, write
+from simulator.app.widgets.picture import Table
+
+ROW, HEAD, VALUE_WIDTH = 24, 52, 210
+
+
+class Bar(NamedTuple):
+    label: str
+    value: float
+    remark: str = ""
+    damage: Damage | None = None
+
+
+@dataclass(eq=False, kw_only=True)
+class Bars(Chart):
+    bars: Sequence[Bar]
+    quantity: str
+    is_share: bool = False
+    levels: Mapping[str, float] = field(default_factory=dict)  # lines to compare the bars with
+
+    @cached_property
+    def axis(self) -> Axis:
+        values = [bar.value for bar in self.bars if math.isfinite(bar.value)]
+        values += [0, 1] if self.is_share else [0]
+        left = widest([bar.label for bar in self.bars]) + 32
+        after = VALUE_WIDTH if any(bar.remark for bar in self.bars) else 80
+        right = max(left + 1, self.size.width() - after)
+        return Axis(min(values), max(values) or 1, left, right)
+
+    def least_size(self, room: QSizeF) -> QSizeF:
+        return QSizeF(0, HEAD + ROW * len(self.bars) + 12)
+
+    def paint(self, painter: QPainter, sight: QRectF) -> None:
+        colours, axis, text = theme.current(), self.axis, wording(self.is_share)
+        width, bold = self.size.width() - axis.start, theme.font(0.9, bold=True)
+        write(painter, QRectF(axis.start, 6, width, 18), self.quantity, colours.text, LEFT, bold)
+        for place, bar in enumerate(self.bars):
+            if (row := self._row(place)).intersects(sight):
+                self._paint_bar(painter, row, bar)
+        key = []
+        for place, (name, level) in enumerate(self.levels.items()):
+            if math.isfinite(level):
+                pen, x = theme.pen(colours.text, 1.2) if place else dashed(), axis.pixels(level)
+                key.append(KeyEntry(f"{name}, {text(level)}", pen))
+                painter.setPen(pen)
+                painter.drawLine(QLineF(x, HEAD - 2, x, self._row(len(self.bars)).top() + 2))
+        paint_key(painter, QPointF(axis.start, 27), width, key)
+
+    def spot_at(self, point: QPointF) -> Spot | None:
+        place = int((point.y() - HEAD) // ROW)
+        if not (0 <= place < len(self.bars) and (bar := self.bars[place]).damage):
+            return None
+        return Spot(self._row(place), f"{bar.label} · Click to do this damage", bar.damage)
+
+    def table(self) -> Table:
+        return [("", self.quantity, "remark"), *(bar[:3] for bar in self.bars)]
+
+    def _row(self, place: int) -> QRectF:
+        return QRectF(12, HEAD + place * ROW, self.size.width() - 24, ROW)
+
+    def _paint_bar(self, painter: QPainter, row: QRectF, bar: Bar) -> None:
+        colours, axis = theme.current(), self.axis
+
+        def between(left: float, right: float) -> QRectF:
+            return QRectF(min(left, right), row.top() + 4, abs(right - left), ROW - 8)
+
+        write(painter, between(row.left(), axis.start - 10), bar.label, colours.text, RIGHT)
+        rounded(painter, between(axis.start, axis.end), 3, colours.zero)
+        if math.isfinite(bar.value):
+            filled = between(axis.pixels(0), axis.pixels(bar.value))
+            rounded(painter, filled, 3, theme.faded(colours.accent, 0.62))
+            value = wording(self.is_share)(bar.value)
+            write(painter, between(axis.end + 4, axis.end + 54), value, colours.text, RIGHT)
+            write(painter, between(axis.end + 64, row.right()), bar.remark, colours.muted, LEFT)

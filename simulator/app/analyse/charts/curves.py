@@ -1,0 +1,125 @@
+"""Means joined by lines, each in its confidence band."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
+
+from simulator.app.analyse.charts.chart import (
+    Chart,
+    Damage,
+    KeyEntry,
+    Spot,
+    dashed,
+    dot,
+    key_height,
+    nearest,
+    paint_key,
+    percent,
+    series_pen,
+    wording,
+)
+from simulator.app.analyse.charts.plane import MARGINS, Plane, around, tick_text
+from simulator.app.document.figures import number
+from simulator.app.look import theme
+from simulator.app.widgets.drawing import square
+from simulator.app.widgets.picture import Table
+from simulator.model.words import count
+from simulator.studies.bands import Band, Doubles
+from simulator.studies.surfaces import Range
+
+MOST_DOTS = 30
+LOG_RATIO = 50  # means that differ by more than this get a log scale
+
+
+class Series(NamedTuple):
+    name: str
+    band: Band
+
+
+@dataclass(eq=False, kw_only=True)
+class Curves(Chart):
+    x: Doubles
+    series: Sequence[Series]
+    x_title: str
+    y_title: str
+    x_labels: Sequence[str] = ()  # by default, round numbers
+    is_share: bool = False
+    baseline: float = math.nan
+    is_damage: bool = False  # the series are a lesion study's targets, and x its severities
+
+    @cached_property
+    def plane(self) -> Plane:
+        room = self.area.adjusted(0, key_height(self._key, self._key_width) + 4, 0, 0)
+        means = np.concatenate([each.band.mean for each in self.series])
+        known = means[np.isfinite(means)]
+        log = not self.is_share and known.size > 0 and known.max() > LOG_RATIO * known.min() > 0
+        across = around(self.x, 0.05) if self.x_labels else around([0, *self.x], 0)
+        return Plane.within(room, across, self._range(known, log), log=bool(log))
+
+    def paint(self, painter: QPainter, sight: QRectF) -> None:
+        plane, marks = self.plane, dict(zip(self.x.tolist(), self.x_labels, strict=False))
+        y_title = self.y_title + " (log scale)" * plane.y.log
+        plane.paint(painter, self.x_title, y_title, marks, percent if self.is_share else tick_text)
+        paint_key(painter, QPointF(MARGINS.left(), 4), self._key_width, self._key)
+        with plane.clipping(painter):
+            for place, each in enumerate(self.series):
+                self._paint_band(painter, each.band, series_pen(place).color())
+        painter.setPen(dashed())
+        painter.drawPolyline(
+            plane.points([(x, self.baseline) for x in (plane.x.low, plane.x.high)])
+        )
+        for place, each in enumerate(self.series):
+            points, pen = plane.points(np.column_stack([self.x, each.band.mean])), series_pen(place)
+            painter.setPen(pen)
+            painter.drawPolyline(points)
+            for point in points if len(self.x) <= MOST_DOTS else ():
+                dot(painter, point, pen.color())
+
+    def spot_at(self, point: QPointF) -> Spot | None:
+        every = [np.column_stack([self.x, each.band.mean]) for each in self.series]
+        if (found := nearest(pixels := self.plane.pixels(every), point)) is None:
+            return None
+        place, along = divmod(found, len(self.x))
+        (name, band), text = self.series[place], wording(self.is_share)
+        x = self.x_labels[along] if self.x_labels else number(self.x[along])
+        words = [name, f"{self.x_title}: {x}", f"mean {text(band.mean[along])}"]
+        words += [count(int(band.runs[along]), "run"), "Click to do this damage" * self.is_damage]
+        damage = Damage(place, along) if self.is_damage else None
+        return Spot(square(QPointF(*pixels[found]), 14), " · ".join(filter(None, words)), damage)
+
+    def table(self) -> Table:
+        yield "curve", self.x_title, f"mean {self.y_title}", "95% low", "95% high", "runs"
+        for name, band in self.series:
+            yield from ((name, *row) for row in zip(self.x_labels or self.x, *band, strict=True))
+
+    @property
+    def _key(self) -> list[KeyEntry]:
+        named = [KeyEntry(s.name, series_pen(k)) for k, s in enumerate(self.series) if s.name]
+        guess = f"baseline, {self.baseline:.0%}: always the commonest answer"
+        return named + [KeyEntry(guess, dashed())] * math.isfinite(self.baseline)
+
+    @property
+    def _key_width(self) -> float:
+        return self.size.width() - MARGINS.left() - MARGINS.right()
+
+    def _range(self, means: Doubles, log: bool) -> Range:
+        if self.is_share:
+            return 0, 1.001
+        if log:
+            return around(np.log10(means))
+        highs = np.concatenate([np.zeros(1), means, *(each.band.high for each in self.series)])
+        return min(0, means.min(initial=0)), around(highs)[1]
+
+    def _paint_band(self, painter: QPainter, band: Band, colour: QColor) -> None:
+        floor, known = self.plane.y.value_at(self.plane.y.start), np.isfinite(band.low)
+        low = np.column_stack([self.x, np.maximum(band.low, floor)])[known]
+        high = np.column_stack([self.x, band.high])[known]
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(theme.faded(colour.name(), 0.14))
+        painter.drawPolygon(self.plane.points([*low, *high[::-1]]))

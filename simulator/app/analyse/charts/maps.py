@@ -1,0 +1,173 @@
+"""A plane coloured by what happens at each place on it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from simulator.app.analyse.charts.chart import (
+    Chart,
+    KeyEntry,
+    Spot,
+    dot,
+    key_height,
+    paint_key,
+    series_pen,
+    swatch,
+)
+from simulator.app.analyse.charts.plane import Plane
+from simulator.app.document.figures import number
+from simulator.app.look import theme
+from simulator.app.widgets import tiles
+from simulator.app.widgets.drawing import rounded, square
+from simulator.app.widgets.picture import Scale, Table
+from simulator.model.arrays import Integers
+from simulator.studies.bands import Doubles
+
+CONTOURS = 14
+MOST_POINTS = 600
+NONE, SEVERAL = -1, -2  # regions that belong to no class
+
+
+@dataclass(eq=False, kw_only=True)
+class Map(Chart):
+    axes: Sequence[Doubles]
+    axis_titles: Sequence[str]
+    values: Doubles  # first axis x second axis, as they were measured
+    quantity: str
+    points: Doubles | None = None  # of the examples
+    classes: Integers | None = None  # by example
+    names: Sequence[str] = ()  # by class
+
+    @cached_property
+    def plane(self) -> Plane:
+        x, y = ((axis[0], axis[-1]) for axis in self.axes)
+        above = key_height(self._key, self.size.width() - 120) + 4
+        return Plane.square_within(self.area.adjusted(0, above, 0, 0), x, y)
+
+    def height_for(self, width: float) -> float:
+        return 0.58 * width
+
+    def paint(self, painter: QPainter, sight: QRectF) -> None:
+        plane = self.plane
+        plane.paint(painter, self.axis_titles[0], self.axis_titles[1])
+        painter.fillRect(plane.area, QColor(theme.current().canvas))
+        self._paint_ground(painter)
+        if self.points is not None and self.classes is not None:
+            for place, kind in zip(
+                plane.points(self.points[:MOST_POINTS]), self.classes, strict=False
+            ):
+                paint_example(painter, place, kind)
+        left = min(plane.area.left(), max(100, self.size.width() - 480))
+        paint_key(painter, QPointF(left, 4), self.size.width() - 120, self._key)
+
+    def spot_at(self, point: QPointF) -> Spot | None:
+        if not self.plane.area.contains(point):
+            return None
+        at = zip(self.axes, self.plane.values_at(point), strict=True)
+        x, y = (int(abs(axis - value).argmin()) for axis, value in at)
+        place = self.axes[0][x], self.axes[1][y]
+        words = [f"{name} = {number(v)}" for name, v in zip(self.axis_titles, place, strict=True)]
+        reading = " · ".join([*words, f"{self.quantity}: {self._told(self.values[x, y])}"])
+        return Spot(square(self.plane.points(place)[0], 8), reading)
+
+    def table(self) -> Table:
+        yield *self.axis_titles, self.quantity
+        for (x, y), value in np.ndenumerate(self.values):
+            yield self.axes[0][x], self.axes[1][y], value
+
+    @property
+    def _key(self) -> list[KeyEntry]:
+        return [KeyEntry(name, _solid(kind)) for kind, name in enumerate(self.names)]
+
+    def _told(self, value: float) -> str:
+        return number(value)
+
+    def _paint_ground(self, painter: QPainter) -> None:
+        raise NotImplementedError
+
+
+@dataclass(eq=False, kw_only=True)
+class Regions(Map):
+    """Each value is a class, or NONE or SEVERAL."""
+
+    fine: Integers  # the same on a finer grid, for smoother borders
+
+    @property
+    def _key(self) -> list[KeyEntry]:
+        others = (kind for kind in (NONE, SEVERAL) if (self.values == kind).any())
+        return [*super()._key, *(KeyEntry(self._told(k), theme.pen(_wash(k), 10)) for k in others)]
+
+    def _told(self, value: float) -> str:
+        return {NONE: "none", SEVERAL: "several"}.get(int(value)) or self.names[int(value)]
+
+    def _paint_ground(self, painter: QPainter) -> None:
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        for kind in np.unique(self.values).astype(int).tolist():
+            inside = np.where(self.fine.T[::-1] == kind, 0, tiles.BLANK).astype(np.uint8)
+            tiles.draw_heat(painter, self.plane.area, inside, _wash(kind))
+
+
+@dataclass(eq=False, kw_only=True)
+class Relief(Map):
+    """Stronger shades for higher values, in steps like contours, and a path over them."""
+
+    fine: Doubles
+    path: Doubles | None = None
+
+    @cached_property
+    def scale(self) -> Scale:
+        known = self.values[np.isfinite(self.values)]
+        top = float(abs(known).max(initial=0)) or 1.0
+        return Scale(swatch, -top if (known < 0).any() else 0, top)
+
+    @property
+    def _key(self) -> list[KeyEntry]:
+        name = "path of training, from the hollow dot"
+        return super()._key + [KeyEntry(name, series_pen(2))] * (self.path is not None)
+
+    def _paint_ground(self, painter: QPainter) -> None:
+        steps = np.round(self.fine.T[::-1] / self.scale.high * CONTOURS) / CONTOURS
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        tiles.draw_heat(painter, self.plane.area, tiles.quantised(steps))
+        if self.path is not None:
+            with self.plane.clipping(painter, 6):
+                paint_path(painter, self.plane.points(self.path))
+
+
+def paint_example(painter: QPainter, place: QPointF, kind: int) -> None:
+    """Neighbouring classes differ in shape as well as in colour."""
+    colours, colour = theme.current(), QColor(class_colour(kind))
+    fill, radius = colours.ghost if kind < 0 else colour, 1.5 if kind % 2 == 0 else 5.5
+    rounded(painter, square(place, 11), radius, fill, theme.pen(colours.canvas, 1.4))
+
+
+def paint_path(painter: QPainter, points: Sequence[QPointF]) -> None:
+    colours = theme.current()
+    for pen in theme.pen(theme.faded(colours.canvas, 0.7), 4), theme.pen(colours.text, 1.5):
+        painter.setPen(pen)
+        painter.drawPolyline(points)
+    if points:
+        rounded(painter, square(points[0], 9), 4.5, colours.canvas, theme.pen(colours.text, 1.5))
+        dot(painter, points[-1], colours.text, 10)
+
+
+def class_colour(kind: int) -> str:
+    """Never the colour of text, whose wash would look like no class at all."""
+    colours = theme.current()
+    hues = [colour for colour in colours.series if colour != colours.text]
+    return hues[kind % len(hues)]
+
+
+def _solid(kind: int) -> QPen:
+    return theme.pen(class_colour(kind), 10)
+
+
+def _wash(kind: int) -> QColor:
+    colours = theme.current()
+    if kind < 0:
+        return theme.faded(colours.ghost, 0.06 if kind == NONE else 0.6)
+    return theme.faded(class_colour(kind), 0.24)

@@ -1,0 +1,212 @@
+"""A grid of values, with labelled rows and columns."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, QSizeF
+from PySide6.QtGui import QPainter
+
+from simulator.app.analyse.charts.chart import Chart, Example, Spot, swatch, widest
+from simulator.app.document.figures import number
+from simulator.app.look import icons, theme
+from simulator.app.weights.squares import hinton_square
+from simulator.app.widgets import tiles
+from simulator.app.widgets.drawing import (
+    LEFT,
+    RIGHT,
+    grown,
+    label_step,
+    rounded,
+    selection_ring,
+    square,
+    text_width,
+    write,
+)
+from simulator.app.widgets.picture import Scale, Table
+from simulator.studies.bands import Doubles
+
+LINE = 14  # the least room for a label
+MOST_LABELLED = 60  # rows; with more, they shrink rather than scroll
+MOST_CELLS = 1600  # that are drawn one by one
+
+
+@dataclass(eq=False, kw_only=True)
+class Matrix(Chart):
+    values: Doubles
+    rows: Sequence[str]
+    columns: Sequence[str]
+    row_title: str = ""
+    column_title: str = ""
+    examples: Sequence[Example] = ()  # by row
+    text: Callable[[float], str] = number
+
+    @cached_property
+    def reach(self) -> float:
+        return float(abs(self.values[np.isfinite(self.values)]).max(initial=0)) or 1.0
+
+    @property
+    def scale(self) -> Scale | None:
+        return Scale(swatch, -self.reach if (self.values < 0).any() else 0, self.reach)
+
+    @cached_property
+    def cell(self) -> QSizeF:
+        across = max(1, self.size.width() - self._side - 20) / len(self.columns)
+        return self._cell_within(across, self._down(self._head(across)))
+
+    @cached_property
+    def grid(self) -> QRectF:
+        size = QSizeF(self.cell.width() * len(self.columns), self.cell.height() * len(self.rows))
+        left = max(self._side, (self.size.width() + self._side - size.width()) / 2 - 20)
+        return QRectF(QPointF(left, self._head(self.cell.width())), size)
+
+    def least_size(self, room: QSizeF) -> QSizeF:
+        return QSizeF(0, self._head(0) + 12 + LINE * len(self.rows) * self._is_short)
+
+    def height_for(self, width: float) -> float:
+        across = (width - self._side - 20) / len(self.columns)
+        cell = self._cell_within(across, max(300 / len(self.rows), 18 * self._is_short))
+        return self._head(cell.width()) + 12 + cell.height() * len(self.rows)
+
+    def paint(self, painter: QPainter, sight: QRectF) -> None:
+        if self.values.size > MOST_CELLS:
+            tiles.draw_heat(painter, self.grid, tiles.quantised(self.values / self.reach))
+        else:
+            for row, column in np.argwhere(np.isfinite(self.values)).tolist():
+                self._paint_cell(painter, self._area_of(row, column), self.values[row, column])
+        self._paint_rows(painter)
+        self._paint_columns(painter)
+        if self.chosen in self.examples:
+            row = self.examples.index(self.chosen)
+            ends = self._area_of(row, 0), self._area_of(row, len(self.columns) - 1)
+            selection_ring(painter, ends[0].united(ends[1]), 2)
+
+    def spot_at(self, point: QPointF) -> Spot | None:
+        offset = point - self.grid.topLeft()
+        row, column = int(offset.y() // self.cell.height()), int(offset.x() // self.cell.width())
+        if not (0 <= row < len(self.rows) and 0 <= column < len(self.columns)):
+            return None
+        value = self.values[row, column]
+        told = self.text(value) if math.isfinite(value) else "no value"
+        reading = f"{self.rows[row]} · {self.columns[column]} · {told}"
+        return Spot(
+            self._area_of(row, column), reading, self.examples[row] if self.examples else None
+        )
+
+    def table(self) -> Table:
+        yield self.row_title, *self.columns
+        yield from ((name, *row) for name, row in zip(self.rows, self.values.tolist(), strict=True))
+
+    @property
+    def _is_short(self) -> bool:
+        return len(self.rows) <= MOST_LABELLED
+
+    @cached_property
+    def _side(self) -> float:
+        return widest(self.rows) + 20 + 22 * bool(self.row_title)
+
+    @cached_property
+    def _column_labels(self) -> float:
+        return widest(self.columns)
+
+    def _head(self, across: float) -> float:
+        """Labels too wide for their columns stand upright."""
+        flat = self._column_labels + 4 <= self._cell_within(across, math.inf).width()
+        return (LINE if flat else self._column_labels) + 14 + 22 * bool(self.column_title)
+
+    def _down(self, head: float) -> float:
+        return max(1, self.size.height() - head - 12) / len(self.rows)
+
+    def _cell_within(self, across: float, down: float) -> QSizeF:
+        return QSizeF(min(across, max(down * 1.6, 24), 64), min(down, max(across, LINE), 44))
+
+    def _area_of(self, row: int, column: int) -> QRectF:
+        offset = QPointF(column * self.cell.width(), row * self.cell.height())
+        return QRectF(self.grid.topLeft() + offset, self.cell)
+
+    def _paint_cell(self, painter: QPainter, area: QRectF, value: float) -> None:
+        colours, strength, text = theme.current(), value / self.reach, self.text(value)
+        rounded(painter, grown(area, -0.6), 2, tiles.shade(strength, colours))
+        if area.height() >= LINE + 2 and self._widest_number + 4 <= area.width():
+            ink = colours.canvas if abs(strength) > 0.65 else colours.text
+            write(painter, area, text, ink if value else colours.ghost)
+
+    @cached_property
+    def _widest_number(self) -> float:
+        return max(text_width(self.text(value)) for value in np.unique(self.values))
+
+    def _paint_rows(self, painter: QPainter) -> None:
+        colours, grid, room = theme.current(), self.grid, widest(self.rows)
+        for row in range(0, len(self.rows), label_step(self.cell.height(), LINE - 1)):
+            area = QRectF(grid.left() - room - 8, self._area_of(row, 0).center().y() - 8, room, 16)
+            write(painter, area, self.rows[row], colours.text, RIGHT)
+        corner = QPointF(grid.left() - room - 34, grid.center().y() + 150)
+        _write_upright(painter, corner, 300, self.row_title, colours.muted, centred=True)
+
+    def _paint_columns(self, painter: QPainter) -> None:
+        colours, grid, across = theme.current(), self.grid, self.cell.width()
+        flat = self._column_labels + 4 <= across
+        for column in range(0, len(self.columns), label_step(across, LINE - 1)):
+            area, name = self._area_of(0, column), self.columns[column]
+            if flat:
+                write(painter, QRectF(area.left(), area.top() - 20, across, 16), name, colours.text)
+            else:
+                corner = QPointF(area.center().x() - 8, grid.top() - 6)
+                _write_upright(painter, corner, grid.top() - 8, name, colours.text)
+        write(
+            painter, QRectF(grid.center().x() - 200, 6, 400, 16), self.column_title, colours.muted
+        )
+
+
+@dataclass(eq=False, kw_only=True)
+class Squares(Matrix):
+    """As in the Hinton diagram."""
+
+    @property
+    def scale(self) -> Scale:
+        design = hinton_square if self.values.size <= MOST_CELLS else swatch
+        return Scale(design, -self.reach, self.reach)
+
+    def _cell_within(self, across: float, down: float) -> QSizeF:
+        return QSizeF(side := min(across, down, 44), side)
+
+    def _paint_cell(self, painter: QPainter, area: QRectF, value: float) -> None:
+        hinton_square(painter, area, value / self.reach, theme.current())
+
+
+@dataclass(eq=False, kw_only=True)
+class Verdicts(Matrix):
+    """Each value is the share of the repeats that were right."""
+
+    @property
+    def scale(self) -> Scale | None:
+        return None if self.values.size <= MOST_CELLS else Scale(swatch, 0, self.reach)
+
+    def _cell_within(self, across: float, down: float) -> QSizeF:
+        return QSizeF(min(across, max(self._column_labels + 16, 72)), min(down, 28))
+
+    def _paint_cell(self, painter: QPainter, area: QRectF, value: float) -> None:
+        colours = theme.current()
+        ink = colours.passed if value > 0.5 else colours.failed
+        rounded(painter, grown(area, -1), 3, theme.faded(ink, 0.04 + 0.32 * abs(value - 0.5)))
+        if value in (0, 1):
+            mark = square(area.center(), min(area.width(), area.height(), 16) - 3)
+            icons.draw(painter, "check" if value else "cross", mark, ink, 3)
+        elif area.height() >= LINE and text_width(self.text(value)) <= area.width():
+            write(painter, area, self.text(value), colours.text)
+        else:
+            gauge = grown(area, -1).adjusted(0, (area.height() - 2) * (1 - value), 0, 0)
+            rounded(painter, gauge, 2, theme.faded(colours.passed, 0.6))
+
+
+def _write_upright(
+    painter: QPainter, corner: QPointF, room: float, text: str, ink: str, centred: bool = False
+) -> None:
+    painter.save()
+    painter.translate(corner)
+    painter.rotate(-90)
+    inset = (room - text_width(text)) / 2 if centred else 0
+    write(painter, QRectF(inset, 0, room, 16), text, ink, LEFT)
+    painter.restore()

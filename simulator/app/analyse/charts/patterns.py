@@ -1,0 +1,182 @@
+"""Examples as points in principal components, and as the leaves of a tree."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, QSizeF
+from PySide6.QtGui import QPainter
+
+from simulator.app.analyse.charts.chart import (
+    Chart,
+    Example,
+    Spot,
+    dot,
+    nearest,
+    ring,
+    series_pen,
+    widest,
+)
+from simulator.app.analyse.charts.plane import MARGINS, Plane, around
+from simulator.app.look import theme
+from simulator.app.plots.axes import Axis
+from simulator.app.widgets.drawing import LEFT, RIGHT, rounded, square, text_width, write
+from simulator.app.widgets.picture import Table
+from simulator.model.arrays import Integers
+from simulator.studies.bands import Doubles
+from simulator.studies.patterns import Components, Dendrogram
+
+MOST_NAMED, MOST_DOTS, MOST_PATHS = 60, 1500, 60
+LEAF, TREE_TOP, TREE_FOOT = 15, 10, 44
+
+
+@dataclass(eq=False, kw_only=True)
+class Scatter(Chart):
+    """A point for each example. Both axes have one scale, so that distances can be compared."""
+
+    on: str
+    labels: Sequence[str]
+    components: Components
+
+    @cached_property
+    def plane(self) -> Plane:
+        inside = self.area.marginsRemoved(MARGINS)
+        sides = np.maximum([inside.width(), inside.height()], 1)
+        ranges = np.array([around(values, 0.12) for values in self._points.T])
+        reach = sides * (np.diff(ranges)[:, 0] / sides).max() / 2
+        x, y = zip(ranges.mean(axis=1) - reach, ranges.mean(axis=1) + reach, strict=True)
+        return Plane.within(self.area, x, y)
+
+    def height_for(self, width: float) -> float:
+        return 0.58 * width
+
+    def paint(self, painter: QPainter, sight: QRectF) -> None:
+        first, second = (
+            f"component {place}: {share:.0%} of the variance"
+            for place, share in enumerate(self.components.explained[:2], 1)
+        )
+        self.plane.paint(painter, first, second)
+        self._paint_data(painter)
+        if len(self.labels) <= MOST_NAMED:
+            self._paint_names(painter, self.plane.points(self._ends))
+        if self.chosen.on == self.on and self.chosen.number < len(self.labels):
+            ring(painter, self.plane.points(self._ends[self.chosen.number])[0])
+
+    def spot_at(self, point: QPointF) -> Spot | None:
+        if (found := nearest(pixels := self.plane.pixels(self._points), point)) is None:
+            return None
+        example, reading = self._told(found)
+        return Spot(square(QPointF(*pixels[found]), 14), reading, Example(self.on, example))
+
+    def table(self) -> Table:
+        yield "example", "component 1", "component 2"
+        yield from ((self._told(k)[1], *point) for k, point in enumerate(self._points.tolist()))
+
+    @property
+    def _points(self) -> Doubles:
+        return self.components.points[:, :2]
+
+    @property
+    def _ends(self) -> Doubles:
+        return self._points
+
+    def _told(self, point: int) -> tuple[int, str]:
+        return point, self.labels[point]
+
+    def _paint_data(self, painter: QPainter) -> None:
+        colour, few = theme.current().accent, len(self.labels) <= MOST_NAMED
+        painter.setPen(theme.pen(theme.faded(colour, 1 if few else 0.55), 9 if few else 5))
+        painter.drawPoints(self.plane.points(self._points[:: 1 + len(self.labels) // MOST_DOTS]))
+
+    def _paint_names(self, painter: QPainter, points: Sequence[QPointF]) -> None:
+        """Each takes the first place around its point that is free, or is left to hovering."""
+        taken = [square(point, 8) for point in points]
+        for name, point in zip(self.labels, points, strict=True):
+            width = text_width(name) + 2
+            places = (
+                QRectF(point.x() + across, point.y() + down - 7, width, 14)
+                for down in (0, -14, 14, -28, 28)
+                for across in (10, -10 - width)
+            )
+            for place in filter(self.plane.area.adjusted(0, -10, 24, 0).contains, places):
+                if not any(map(place.intersects, taken)):
+                    write(painter, place, name, theme.current().text, LEFT)
+                    taken.append(place)
+                    break
+
+
+@dataclass(eq=False, kw_only=True)
+class Paths(Scatter):
+    """Each example's way through the components, from a hollow dot to a full one."""
+
+    starts: Integers
+
+    @property
+    def _ends(self) -> Doubles:
+        return self._points[self.starts[1:] - 1]
+
+    def _told(self, point: int) -> tuple[int, str]:
+        example = int(np.searchsorted(self.starts, point, "right")) - 1
+        return example, f"{self.labels[example]}, tick {point - self.starts[example]}"
+
+    def _paint_data(self, painter: QPainter) -> None:
+        for example in range(0, len(self.labels), 1 + len(self.labels) // (MOST_PATHS + 1)):
+            points = self.plane.points(self._points[slice(*self.starts[example : example + 2])])
+            painter.setPen(pen := series_pen(example, 1.6))
+            painter.drawPolyline(points)
+            outline = theme.pen(pen.color(), 1.4)
+            rounded(painter, square(points[0], 7), 3.5, theme.current().canvas, outline)
+            dot(painter, points[-1], pen.color(), 10)
+
+
+@dataclass(eq=False, kw_only=True)
+class Tree(Chart):
+    dendrogram: Dendrogram
+    examples: Sequence[Example]  # by leaf, as they were before ordering
+
+    @cached_property
+    def plane(self) -> Plane:
+        tree, top = self.dendrogram, float(self.dendrogram.merges[:, 2].max()) or 1
+        left = widest(tree.labels) + 28
+        bottom = min(self.size.height() - TREE_FOOT, TREE_TOP + 40 * len(tree.labels))
+        return Plane(
+            Axis(0, top * 1.03, left, max(left + 1, self.size.width() - 28)),
+            Axis(len(tree.labels) - 0.5, -0.5, max(bottom, TREE_TOP + 1), TREE_TOP),
+        )
+
+    def least_size(self, room: QSizeF) -> QSizeF:
+        return QSizeF(0, TREE_TOP + TREE_FOOT + LEAF * len(self.examples))
+
+    def height_for(self, width: float) -> float:
+        return max(super().height_for(width), 220)
+
+    def paint(self, painter: QPainter, sight: QRectF) -> None:
+        colours, plane, tree = theme.current(), self.plane, self.dendrogram
+        plane.paint_foot(painter, "mean distance between the clusters that join")
+        painter.setPen(theme.pen(colours.accent, 1.6))
+        for bracket in tree.brackets:
+            painter.drawPolyline(plane.points(bracket[:, ::-1]))
+        for position, leaf in enumerate(tree.order):
+            area = self._label_area(position)
+            if self.examples[leaf] == self.chosen:
+                rounded(painter, area, 4, colours.tint)
+            write(painter, area.adjusted(0, 0, -4, 0), tree.labels[leaf], colours.text, RIGHT)
+
+    def spot_at(self, point: QPointF) -> Spot | None:
+        position = round(self.plane.y.value_at(point.y()))
+        if not (0 <= position < len(self.examples) and point.x() < self.plane.x.start + 12):
+            return None
+        leaf = self.dendrogram.order[position]
+        return Spot(self._label_area(position), self.dendrogram.labels[leaf], self.examples[leaf])
+
+    def table(self) -> Table:
+        tree = self.dendrogram
+        names = [*tree.labels, *(f"cluster {k}" for k in range(len(tree.merges)))]
+        yield "cluster", "joins", "with", "distance", "examples"
+        for k, (first, second, distance, size) in enumerate(tree.merges.tolist()):
+            yield k, names[int(first)], names[int(second)], distance, int(size)
+
+    def _label_area(self, position: int) -> QRectF:
+        y = self.plane.y.pixels(position)
+        return QRectF(12, y - LEAF / 2, self.plane.x.start - 16, LEAF)

@@ -1,0 +1,116 @@
+"""A pair of axes, and the drawing of data between them."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from PySide6.QtCore import QLineF, QMarginsF, QPointF, QRectF
+from PySide6.QtGui import QPainter
+
+from simulator.app.look import theme
+from simulator.app.plots.axes import Axis
+from simulator.app.widgets.drawing import RIGHT, grown, label_step, square, text_width, write
+from simulator.studies.bands import Doubles
+from simulator.studies.surfaces import Range
+
+MARGINS = QMarginsF(72, 14, 26, 46)  # for the numbers and the titles
+FAR = 1e5  # pixels; Qt is slow to draw a line that goes further off than this
+Marks = Mapping[float, str]
+
+
+def tick_text(value: float) -> str:
+    return f"{round(value, 12):z,.7g}".replace("-", "−")
+
+
+def around(values: ArrayLike, margin: float = 0.08) -> Range:
+    """A range that holds all the finite values, with some room."""
+    finite = (every := np.asarray(values, float))[np.isfinite(every)]
+    low, high = (float(finite.min()), float(finite.max())) if finite.size else (0.0, 1.0)
+    room = margin * (high - low) if high - low > 1e-9 * abs(high) else abs(high) / 2 or 1.0
+    return low - room, high + room
+
+
+@dataclass(frozen=True)
+class Plane:
+    x: Axis
+    y: Axis
+
+    @classmethod
+    def within(cls, room: QRectF, x: Range, y: Range, *, log: bool = False) -> Self:
+        """With `log`, the range of y is in powers of ten."""
+        area = room.marginsRemoved(MARGINS)
+        right, top = max(area.right(), area.left() + 1), min(area.top(), area.bottom() - 1)
+        return cls(Axis(*x, area.left(), right), Axis(*y, area.bottom(), top, log))
+
+    @classmethod
+    def square_within(cls, room: QRectF, x: Range, y: Range) -> Self:
+        area = room.marginsRemoved(MARGINS)
+        fitted = square(area.center(), min(area.width(), area.height()))
+        return cls.within(fitted.marginsAdded(MARGINS), x, y)
+
+    @property
+    def area(self) -> QRectF:
+        return QRectF(QPointF(self.x.start, self.y.end), QPointF(self.x.end, self.y.start))
+
+    def pixels(self, points: ArrayLike) -> Doubles:
+        x, y = np.asarray(points, float).reshape(-1, 2).T
+        with np.errstate(over="ignore", invalid="ignore"):
+            return np.column_stack([self.x.pixels(x), self.y.pixels(y)]).clip(-FAR, FAR)
+
+    def points(self, points: ArrayLike) -> list[QPointF]:
+        """Those that have a place."""
+        pixels = self.pixels(points)
+        return [QPointF(x, y) for x, y in pixels[np.isfinite(pixels).all(axis=1)].tolist()]
+
+    def values_at(self, point: QPointF) -> tuple[float, float]:
+        """Beyond an edge, those at the edge."""
+        x = min(max(point.x(), self.x.start), self.x.end)
+        y = min(max(point.y(), self.y.end), self.y.start)
+        return self.x.value_at(x), self.y.value_at(y)
+
+    @contextmanager
+    def clipping(self, painter: QPainter, slack: float = 0) -> Iterator[None]:
+        painter.save()
+        painter.setClipRect(grown(self.area, slack))
+        yield
+        painter.restore()
+
+    def paint(
+        self,
+        painter: QPainter,
+        x_title: str,
+        y_title: str,
+        x_marks: Marks | None = None,
+        y_text: Callable[[float], str] = tick_text,
+    ) -> None:
+        colours, area = theme.current(), self.area
+        for value in self.y.ticks(26 if self.y.log else 34):
+            y = float(self.y.pixels(value))
+            painter.setPen(theme.pen(colours.zero))
+            painter.drawLine(QLineF(area.left(), y, area.right(), y))
+            place = QRectF(area.left() - 58, y - 8, 50, 16)
+            write(painter, place, y_text(value), colours.muted, RIGHT)
+        self.paint_foot(painter, x_title, x_marks)
+        painter.save()
+        painter.translate(area.left() - 68, area.bottom() + 14)
+        painter.rotate(-90)
+        write(painter, QRectF(0, 0, area.height() + 28, 16), y_title, colours.text)
+        painter.restore()
+
+    def paint_foot(self, painter: QPainter, title: str, marks: Marks | None = None) -> None:
+        colours, area, bottom = theme.current(), self.area, self.y.start
+        marks = marks or {x: tick_text(x) for x in self.x.ticks(56)}
+        painter.setPen(theme.pen(colours.line))
+        painter.drawLine(QLineF(area.bottomLeft(), area.bottomRight()))
+        foot = QRectF(area.left() - 20, bottom + 25, area.width() + 40, 16)
+        write(painter, foot, title, colours.text)
+        needed = max(map(text_width, marks.values()), default=0) + 8
+        step = label_step(area.width() / max(1, len(marks)), needed)
+        for value, text in list(marks.items())[::step]:
+            x = float(self.x.pixels(value))
+            painter.setPen(theme.pen(colours.line))
+            painter.drawLine(QLineF(x, bottom, x, bottom + 4))
+            write(painter, QRectF(x - needed / 2, bottom + 6, needed, 16), text, colours.muted)

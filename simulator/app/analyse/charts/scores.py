@@ -1,0 +1,77 @@
+"""A set's score beside its baseline, and which of its examples were right."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+from PySide6.QtCore import QPointF, QRectF, QSizeF
+from PySide6.QtGui import QPainter
+
+from simulator.app.analyse.charts.bars import Bars
+from simulator.app.analyse.charts.chart import Example, Spot, widest
+from simulator.app.look import icons, theme
+from simulator.app.widgets.drawing import LEFT, grown, rounded, selection_ring, square, write
+from simulator.app.widgets.picture import Table
+from simulator.studies import Accuracy
+
+MOST_NAMED, MOST_SHOWN = 120, 600
+MARGIN, CHIP = 20, 24
+
+
+@dataclass(eq=False, kw_only=True)
+class ScoreCard(Bars):
+    accuracy: Accuracy
+
+    def least_size(self, room: QSizeF) -> QSizeF:
+        return QSizeF(
+            0, self._top + math.ceil(self._shown / self._across(room.width())) * CHIP + 12
+        )
+
+    def paint(self, painter: QPainter, sight: QRectF) -> None:
+        super().paint(painter, sight)
+        colours, score = theme.current(), self.accuracy
+        heading = "Each example" if self._shown == len(score.right) else f"The first {self._shown}"
+        line = QRectF(MARGIN + 2, self._top - 24, 300, 18)
+        write(painter, line, heading, colours.text, LEFT, theme.font(0.9, bold=True))
+        for example, right in enumerate(score.right[: self._shown]):
+            area, ink = self._chip(example), colours.passed if right else colours.failed
+            rounded(painter, area, 4, theme.faded(ink, 0.14))
+            mark = square(QPointF(area.left() + 10, area.center().y()), 12)
+            icons.draw(painter, "check" if right else "cross", mark, ink, 3)
+            if self._chip_width > CHIP:
+                name = score.labels[example]
+                write(painter, area.adjusted(21, 0, 0, 0), name, colours.text, LEFT)
+            if Example(score.on, example) == self.chosen:
+                selection_ring(painter, area)
+
+    def spot_at(self, point: QPointF) -> Spot | None:
+        row, column = (point.y() - self._top) // CHIP, (point.x() - MARGIN) // self._chip_width
+        example, score = int(row * self._across(self.size.width()) + column), self.accuracy
+        if not (0 <= example < self._shown and self._chip(example).contains(point)):
+            return None
+        reading = f"{score.labels[example]} · {'right' if score.right[example] else 'wrong'}"
+        return Spot(self._chip(example), reading, Example(score.on, example))
+
+    def table(self) -> Table:
+        yield "example", "right"
+        yield from zip(self.accuracy.labels, map(int, self.accuracy.right), strict=True)
+
+    @property
+    def _shown(self) -> int:
+        return min(len(self.accuracy.right), MOST_SHOWN)
+
+    @property
+    def _top(self) -> float:
+        return super().least_size(self.size).height() + 32
+
+    @cached_property
+    def _chip_width(self) -> float:
+        return widest(self.accuracy.labels) + 32 if self._shown <= MOST_NAMED else CHIP
+
+    def _across(self, width: float) -> int:
+        return max(1, int((width - 2 * MARGIN) // self._chip_width))
+
+    def _chip(self, example: int) -> QRectF:
+        row, column = divmod(example, self._across(self.size.width()))
+        corner = QPointF(MARGIN + column * self._chip_width, self._top + row * CHIP)
+        return grown(QRectF(corner, QSizeF(self._chip_width, CHIP)), -2)

@@ -1,0 +1,145 @@
+"""The error as one weight varies, with a path down it or a strip of starting points."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor, QPainter
+
+from simulator.app.analyse.charts.chart import (
+    Chart,
+    KeyEntry,
+    Spot,
+    dot,
+    key_height,
+    nearest,
+    paint_key,
+    series_pen,
+)
+from simulator.app.analyse.charts.maps import class_colour, paint_path
+from simulator.app.analyse.charts.plane import MARGINS, Plane, around
+from simulator.app.document.figures import number
+from simulator.app.look import theme
+from simulator.app.widgets.drawing import square
+from simulator.app.widgets.picture import Table
+from simulator.studies.bands import Doubles
+from simulator.studies.descents import DIVERGED, NOT_TRIED, UNSETTLED, Basins
+
+MOST_STEPS = 400
+SHARE_IN_VIEW = 0.65
+STRIP = 16
+FATES = {UNSETTLED: "never settles", DIVERGED: "diverges", NOT_TRIED: "not tried"}
+
+
+@dataclass(eq=False, kw_only=True)
+class Slope(Chart):
+    link: str
+    curve: Doubles  # points x (weight, error)
+    quantity: str = "error"
+    path: Doubles | None = None  # likewise
+
+    @cached_property
+    def plane(self) -> Plane:
+        room = self.area.adjusted(0, key_height(self._key, self._key_width) + 4, 0, 0)
+        return Plane.within(room, around(self.curve[:, 0], 0), around(self._heights, 0.12))
+
+    def paint(self, painter: QPainter, sight: QRectF) -> None:
+        plane, colours = self.plane, theme.current()
+        plane.paint(painter, f"weight of {self.link}", self.quantity)
+        paint_key(painter, QPointF(MARGINS.left(), 4), self._key_width, self._key)
+        painter.setPen(theme.pen(colours.muted if self.path is None else colours.accent, 2))
+        with plane.clipping(painter):
+            painter.drawPolyline(plane.points(self.curve))
+        if self.path is not None:
+            steps = plane.points(np.vstack([self.path[:-1][:MOST_STEPS], self.path[-1:]]))
+            with plane.clipping(painter, 6):
+                paint_path(painter, steps)
+                for step in steps[1:-1]:
+                    dot(painter, step, colours.positive, 7)
+
+    def spot_at(self, point: QPointF) -> Spot | None:
+        for points in (self.path, self.curve):
+            pixels = self.plane.pixels([] if points is None else points)
+            if points is not None and (found := nearest(pixels, point)) is not None:
+                weight, error = map(number, points[found])
+                step = f"step {found} · " * (points is self.path)
+                reading = f"{step}weight {weight} · {self.quantity} {error}"
+                return Spot(square(QPointF(*pixels[found]), 12), reading)
+        return None
+
+    def table(self) -> Table:
+        yield "step", "weight", self.quantity
+        yield from ((None, *point) for point in self.curve.tolist())
+        path = [] if self.path is None else self.path.tolist()
+        yield from ((step, *point) for step, point in enumerate(path))
+
+    @property
+    def _heights(self) -> Doubles:
+        """Those that must be in view."""
+        return self.curve[:, 1]
+
+    @property
+    def _key(self) -> Sequence[KeyEntry]:
+        steps = [KeyEntry("steps, from the hollow dot", series_pen(2))] * (self.path is not None)
+        return [KeyEntry(self.quantity, series_pen(0)), *steps]
+
+    @property
+    def _key_width(self) -> float:
+        return self.size.width() - MARGINS.left() - MARGINS.right()
+
+
+@dataclass(eq=False, kw_only=True)
+class Starts(Slope):
+    """Under the curve, each starting weight has the colour of where it ends."""
+
+    basins: Basins
+
+    def paint(self, painter: QPainter, sight: QRectF) -> None:
+        super().paint(painter, sight)
+        first = 0
+        for end, alike in groupby(self.basins.ends.tolist()):
+            last = first + len(list(alike)) - 1
+            painter.fillRect(self._cell(first).united(self._cell(last)), _colour(end))
+            first = last + 1
+        heights = np.interp(self.basins.places, *self.curve.T)
+        for end, place in enumerate(self.plane.points(np.c_[self.basins.places, heights])):
+            dot(painter, place, _colour(end), 12)
+
+    def spot_at(self, point: QPointF) -> Spot | None:
+        if not self.plane.area.contains(point):
+            return None
+        start = int(abs(self.basins.starts - self.plane.x.value_at(point.x())).argmin())
+        fate = self._fate(self.basins.ends[start])
+        return Spot(self._cell(start), f"From {number(self.basins.starts[start])}: {fate}")
+
+    def table(self) -> Table:
+        yield "start", "error", "fate"
+        yield from zip(*self.curve.T, map(self._fate, self.basins.ends), strict=True)
+
+    @property
+    def _key(self) -> Sequence[KeyEntry]:
+        ends = sorted(set(self.basins.ends.tolist()), key=lambda end: (end < 0, abs(end)))
+        return [KeyEntry(self._fate(end), theme.pen(_colour(end), 10)) for end in ends]
+
+    @property
+    def _heights(self) -> Doubles:
+        """Without the steep sides, which would flatten the valleys."""
+        heights = np.sort(self.curve[:, 1])
+        return heights[: max(2, round(SHARE_IN_VIEW * len(heights)))]
+
+    def _fate(self, end: int) -> str:
+        return FATES.get(end) or f"settles at {number(self.basins.places[end])}"
+
+    def _cell(self, start: int) -> QRectF:
+        area, x = self.plane.area, self.plane.x.pixels(self.basins.starts[start])
+        width = area.width() / (len(self.basins.starts) - 1)
+        return QRectF(x - width / 2, area.bottom() - STRIP, width, STRIP).intersected(area)
+
+
+def _colour(end: int) -> QColor:
+    colours = theme.current()
+    others = {UNSETTLED: colours.ghost, DIVERGED: colours.text, NOT_TRIED: colours.zero}
+    return QColor(others.get(end) or class_colour(end))

@@ -1,0 +1,166 @@
+"""Pattern space beside weight space, for a unit with two inputs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from simulator.app.analyse.charts.chart import (
+    Chart,
+    Example,
+    KeyEntry,
+    Spot,
+    dot,
+    key_height,
+    nearest,
+    paint_key,
+    ring,
+)
+from simulator.app.analyse.charts.maps import paint_example
+from simulator.app.analyse.charts.plane import MARGINS, Plane, around
+from simulator.app.document.figures import number
+from simulator.app.look import theme
+from simulator.app.widgets.drawing import LEFT, rounded, square, write
+from simulator.app.widgets.picture import Table
+from simulator.model.words import count
+from simulator.studies import WeightSpace
+from simulator.studies.bands import Doubles
+
+HEADING = 22
+MOST_EXAMPLES = 300
+
+
+@dataclass(eq=False, kw_only=True)
+class Spaces(Chart):
+    space: WeightSpace
+    dragged: WeightSpace | None = None  # shown in its place, on the same axes
+
+    @property
+    def shown(self) -> WeightSpace:
+        return self.dragged or self.space
+
+    @property
+    def caption(self) -> str:
+        space = self.shown
+        weights = ", ".join(map(number, space.weights[:2]))
+        return (
+            f"{space.unit} on '{space.on}', with weights {weights} and bias "
+            f"{number(space.weights[2])}: {count(int(space.mistakes.sum()), 'mistake')}."
+            + " No weights in view solve it at this bias."
+            * (not len(space.region))
+        )
+
+    @cached_property
+    def patterns(self) -> Plane:
+        both = around([*self.space.points.ravel(), 0], 0.15)
+        return Plane.square_within(self._half(0), both, both)
+
+    @cached_property
+    def weights(self) -> Plane:
+        (left, right), (bottom, top) = self.space.limits
+        return Plane.square_within(self._half(1), (left, right), (bottom, top))
+
+    def height_for(self, width: float) -> float:
+        return width / 2 + 14
+
+    def paint(self, painter: QPainter, sight: QRectF) -> None:
+        colours, inputs = theme.current(), [link.split("->")[0] for link in self.space.links]
+        for plane, heading, titles in (
+            (self.patterns, "Pattern space", inputs),
+            (self.weights, "Weight space", [f"weight from {name}" for name in inputs]),
+        ):
+            plane.paint(painter, titles[0], titles[1])
+            line = QRectF(plane.area.left(), plane.area.top() - HEADING - 4, 200, HEADING)
+            write(painter, line, heading, colours.text, LEFT, theme.font(0.9, bold=True))
+        with self.patterns.clipping(painter):
+            self._paint_patterns(painter)
+        with self.weights.clipping(painter):
+            self._paint_weights(painter)
+        corner = QPointF(self.patterns.area.left(), self.patterns.area.bottom() + MARGINS.bottom())
+        paint_key(painter, corner, self.size.width() - corner.x() - 12, self._key)
+
+    def spot_at(self, point: QPointF) -> Spot | None:
+        space = self.shown
+        if self.is_on_weights(point):
+            place = self.weights.points(space.weights[:2])[0]
+            return Spot(square(place, 20), "The weights · Drag to change them")
+        if (found := nearest(pixels := self.patterns.pixels(space.points), point)) is None:
+            return None
+        verdict = "a mistake" if space.mistakes[found] else "right"
+        reading = f"Example {space.labels[found]} · {verdict} · Drag to move it"
+        return Spot(square(QPointF(*pixels[found]), 18), reading, Example(space.on, found))
+
+    def is_on_weights(self, point: QPointF) -> bool:
+        return nearest(self.weights.pixels(self.shown.weights[:2]), point) is not None
+
+    def table(self) -> Table:
+        space = self.shown
+        yield "example", "first input", "second input", "side", "w·z"
+        yield from zip(space.labels, *space.points.T, space.sides, space.margins, strict=True)
+
+    @property
+    def _key(self) -> Sequence[KeyEntry]:
+        colours = theme.current()
+        return [
+            KeyEntry("should be on", theme.pen(colours.positive, 10)),
+            KeyEntry("should be off", theme.pen(colours.negative, 10)),
+            KeyEntry("mistake", theme.pen(colours.failed, 1.6)),
+            KeyEntry("solutions at this bias", theme.pen(theme.faded(colours.passed, 0.35), 10)),
+            *[KeyEntry("where training leads", _path_pen())] * (len(self.space.path) > 1),
+        ]
+
+    def _half(self, which: int) -> QRectF:
+        width, key = self.size.width() / 2, key_height(self._key, self.size.width() - 120)
+        return QRectF(which * width, HEADING, width, self.size.height() - HEADING - key - 4)
+
+    def _paint_patterns(self, painter: QPainter) -> None:
+        colours, space, plane = theme.current(), self.shown, self.patterns
+        for side, colour in (1, colours.positive), (-1, colours.negative):
+            _fill(painter, plane, _side_of(side * space.weights, plane), theme.faded(colour, 0.11))
+        painter.setPen(theme.pen(colours.text, 2))
+        painter.drawPolyline(plane.points(_side_of(space.weights, plane)[:2]))
+        for example, place in enumerate(plane.points(space.points[:MOST_EXAMPLES])):
+            side = space.sides[example]
+            paint_example(painter, place, int(side > 0) if side else -1)
+            if space.mistakes[example]:
+                rounded(painter, square(place, 19), 9.5, outline=theme.pen(colours.failed, 1.6))
+            if Example(space.on, example) == self.chosen:
+                ring(painter, place)
+
+    def _paint_weights(self, painter: QPainter) -> None:
+        colours, space, plane = theme.current(), self.shown, self.weights
+        _fill(painter, plane, space.region, theme.faded(colours.passed, 0.35))
+        for example, z in enumerate(space.half_planes[:MOST_EXAMPLES] * (1, 1, space.weights[2])):
+            ink = colours.failed if space.mistakes[example] else colours.ghost
+            chosen = Example(space.on, example) == self.chosen
+            painter.setPen(theme.pen(ink, 2.5) if chosen else theme.pen(theme.faded(ink, 0.6)))
+            painter.drawPolyline(plane.points(_side_of(z, plane)[:2]))
+        if not self.dragged:
+            painter.setPen(_path_pen())
+            painter.drawPolyline(plane.points(space.path[:, :2]))
+        for place in plane.points(space.weights[:2]):
+            dot(painter, place, colours.text, 15)
+
+
+def _path_pen() -> QPen:
+    return theme.pen(theme.current().text, 1.5, Qt.PenStyle.DotLine)
+
+
+def _fill(painter: QPainter, plane: Plane, corners: Doubles, colour: QColor) -> None:
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(colour)
+    painter.drawPolygon(plane.points(corners))
+
+
+def _side_of(line: Doubles, plane: Plane) -> Doubles:
+    """A box for where a·x + b·y + c > 0, larger than the plane. Its first side is on the line."""
+    if not (length := np.hypot(*line[:2])):
+        return np.zeros((0, 2))
+    reach = 2 * max(map(abs, (plane.x.low, plane.x.high, plane.y.low, plane.y.high)))
+    normal = line[:2] / length
+    foot = normal * np.clip(-line[2] / length, -reach, reach)
+    along, inward = reach * normal[::-1] * (1, -1), 2 * reach * normal
+    return np.array([foot - along, foot + along, foot + along + inward, foot - along + inward])

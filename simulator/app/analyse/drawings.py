@@ -1,0 +1,137 @@
+"""How each kind of finding is drawn. This is the slow part, which the window's thread avoids."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from simulator import studies
+from simulator.app.analyse import result_drawings, surface_drawings
+from simulator.app.analyse.charts.bars import Bar
+from simulator.app.analyse.charts.chart import Example
+from simulator.app.analyse.charts.matrix import Matrix, Squares
+from simulator.app.analyse.charts.patterns import Paths, Scatter, Tree
+from simulator.app.analyse.charts.scores import ScoreCard
+from simulator.app.analyse.drawing import Drawing
+from simulator.studies import Finding
+
+MOST_COMPARED = 200  # examples, in a dendrogram or a similarity matrix
+RULES = {"criterion": "within criterion", "threshold": "by threshold", "largest": "by largest unit"}
+
+
+def drawings_of(finding: Finding) -> list[Drawing]:
+    """The most telling comes first."""
+    return list(DRAWERS[type(finding)](finding))
+
+
+def asked_for(drawings: Sequence[Drawing], column: str | None, by_example: bool) -> Drawing:
+    """The one that a lesson means."""
+    return max(drawings, key=lambda d: (d.by_example == by_example, d.column == column))
+
+
+def score_text(score: studies.Accuracy) -> str:
+    guess = f"; the baseline is {score.baseline:.0%}" * math.isfinite(score.baseline)
+    return f"{score.share:.0%} of '{score.on}' right {RULES[score.rule.by]}{guess}."
+
+
+def _representations(found: studies.Representations) -> Iterator[Drawing]:
+    when = "at its last tick" if found.tick is None else f"at tick {found.tick}"
+    what = f"{found.group} for each example of '{found.on}', {when}"
+    scatter = partial(Scatter, on=found.on, labels=found.labels, components=found.pca())
+    yield Drawing("Principal components", partial(scatter, title=f"The outputs of {what}."), "pca")
+    if (total := len(found.labels)) < 2:
+        return
+    step = math.ceil(total / MOST_COMPARED)
+    some = replace(found, labels=found.labels[::step], patterns=found.patterns[::step])
+    what += f" (one example in {step})" * (step > 1)
+    tree, examples = some.dendrogram(), [Example(found.on, k) for k in range(0, total, step)]
+    chart = partial(Tree, title=f"Clusters of {what}.", dendrogram=tree, examples=examples)
+    yield Drawing("Dendrogram", chart, "dendrogram", in_report=total <= 60)
+    labels = [some.labels[leaf] for leaf in tree.order]
+    similarity = partial(
+        Matrix,
+        title=f"Correlations of {what}.",
+        values=some.similarity()[np.ix_(tree.order, tree.order)],
+        rows=labels,
+        columns=labels,
+        examples=[examples[leaf] for leaf in tree.order],
+        text=lambda value: f"{value:z.2f}".replace("-", "−"),
+    )
+    yield Drawing("Similarity matrix", similarity, "similarity")
+
+
+def _trajectories(found: studies.Trajectories) -> Iterator[Drawing]:
+    chart = partial(
+        Paths,
+        title=f"The outputs of {found.group} on '{found.on}', from the first tick (hollow) on.",
+        on=found.on,
+        labels=found.labels,
+        components=found.components,
+        starts=found.starts,
+    )
+    yield Drawing("Trajectories", chart)
+
+
+def _accuracy(score: studies.Accuracy) -> Iterator[Drawing]:
+    bars = [
+        Bar("network", score.share, f"{int(score.right.sum()):,} of {len(score.right):,}"),
+        Bar("baseline", score.baseline, "the commonest answer"),
+    ]
+    chart = partial(
+        ScoreCard,
+        title=score_text(score),
+        bars=bars,
+        quantity=f"Share right on '{score.on}', {RULES[score.rule.by]}",
+        is_share=True,
+        accuracy=score,
+    )
+    yield Drawing("Score", chart)
+
+
+def _confusion(found: studies.Confusion) -> Iterator[Drawing]:
+    columns = [*found.labels, *["a tie"] * bool(found.undecided.any())]
+    chart = partial(
+        Matrix,
+        title=score_text(found.accuracy),
+        values=np.column_stack([found.counts, found.undecided])[:, : len(columns)].astype(float),
+        rows=found.labels,
+        columns=columns,
+        row_title="wanted",
+        column_title="given",
+    )
+    yield Drawing("Confusion matrix", chart)
+    yield from (
+        each._replace(column="score", in_report=False) for each in _accuracy(found.accuracy)
+    )
+
+
+def _product(found: studies.WeightProduct) -> Iterator[Drawing]:
+    chart = partial(
+        Squares,
+        title=f"The product of the weights along {' → '.join(found.groups)}.",
+        values=found.weights.astype(float),
+        rows=found.senders,
+        columns=found.receivers,
+        row_title=f"from {found.groups[0]}",
+        column_title=f"to {found.groups[-1]}",
+    )
+    yield Drawing("Weight product", chart)
+
+
+DRAWERS: dict[type, Callable[[Any], Iterator[Drawing]]] = {
+    studies.SweepResults: result_drawings.of_sweep,
+    studies.LesionResults: result_drawings.of_lesions,
+    studies.Representations: _representations,
+    studies.Trajectories: _trajectories,
+    studies.Accuracy: _accuracy,
+    studies.Confusion: _confusion,
+    studies.WeightProduct: _product,
+    studies.DecisionMap: surface_drawings.of_decisions,
+    studies.ErrorSurface: surface_drawings.of_errors,
+    studies.WeightSpace: surface_drawings.of_space,
+    studies.Descent: surface_drawings.of_descent,
+    studies.Basins: surface_drawings.of_basins,
+}

@@ -1,0 +1,126 @@
+"""The side of the Analyse tab: which analysis, its options, and Run."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QProgressBar, QPushButton
+
+from simulator.app.analyse.analyses import ANALYSES, Analysis
+from simulator.app.analyse.options import Defaults, Option
+from simulator.app.analyse.runner import Runner
+from simulator.app.document.document import Document
+from simulator.app.look import theme
+from simulator.app.widgets.controls import STRETCH, Chooser, column, label, scrolling
+from simulator.app.widgets.view import View
+
+WIDTH = 256
+
+
+class AnalysisForm(View):
+    """An option follows its default, and so the selection, until the user changes it."""
+
+    def __init__(self, document: Document, runner: Runner) -> None:
+        super().__init__(document)
+        self.setObjectName("side")
+        self.setFixedWidth(WIDTH)
+        self._runner = runner
+        self.fields: dict[str, Chooser | QLineEdit] = {}
+        self._given: dict[tuple[str, str], str] = {}  # by analysis and label
+        self._defaults: object = None
+        self.kinds = Chooser("Analysis")
+        self.kinds.offer([analysis.title for analysis in ANALYSES], ANALYSES[0].title)
+        self.kinds.setMaximumWidth(WIDTH)
+        self.kinds.setMaxVisibleItems(len(ANALYSES))
+        self.kinds.setFont(theme.font(bold=True))
+        self.kinds.activated.connect(self._lay_out)
+        self.question, self.problem = label("", "muted", wrap=True), label("", "failed", wrap=True)
+        self._rows = QFormLayout(horizontalSpacing=8, verticalSpacing=5)
+        self.run = QPushButton("Run")
+        self.run.setProperty("role", "primary")
+        self.run.clicked.connect(self._run_or_cancel)
+        self.progress = QProgressBar(textVisible=False)
+        self.progress.setAccessibleName("Progress of the analysis")
+        top = column(self.kinds, self.question, self._rows, STRETCH, margins=(12, 12, 12, 0))
+        foot = column(self.problem, self.progress, self.run, spacing=6, margins=(12, 6, 12, 10))
+        self.setLayout(column(scrolling(top), foot, spacing=0))
+        runner.changed.connect(self.refresh)
+        runner.refused.connect(self._tell)
+        self._lay_out()
+
+    @property
+    def analysis(self) -> Analysis:
+        return ANALYSES[self.kinds.currentIndex()]
+
+    def refresh(self) -> None:
+        job, frame = self._runner.job, self.document.frame
+        self.run.setText("Cancel" if job else "Run" if frame.ready else "Preparing the engine…")
+        self.run.setEnabled(bool(job) or frame.ready)
+        self.progress.setVisible(bool(job))
+        if job:
+            self.progress.setRange(0, job.total * (job.done > 0))
+            self.progress.setValue(job.done)
+        snapshot = frame.snapshot
+        basis = (self.analysis, snapshot.network, snapshot.sets, snapshot.training_set)
+        if (basis, self.document.selection.parts) != self._defaults:
+            self._defaults = basis, self.document.selection.parts
+            self._fill()
+
+    def _options(self) -> list[Option]:
+        usual = Defaults(self.document.frame.snapshot, self.document.selection.parts)
+        return list(self.analysis.options(usual))
+
+    def _lay_out(self) -> None:
+        while self._rows.rowCount():
+            self._rows.removeRow(0)
+        self.fields = {option.label: self._field(option) for option in self._options()}
+        for name, field in self.fields.items():
+            self._rows.addRow(label(name), field)
+        self.question.setText(self.analysis.question)
+        self._tell("")
+        self._fill()
+
+    def _field(self, option: Option) -> Chooser | QLineEdit:
+        note = partial(self._given.__setitem__, (self.analysis.title, option.label))
+        if option.choices or option.label in ("Set", "Group"):
+            chooser = Chooser(option.label)
+            chooser.setSizeAdjustPolicy(
+                Chooser.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
+            )
+            chooser.view().setTextElideMode(Qt.TextElideMode.ElideRight)
+            chooser.view().setMinimumWidth(180)
+            chooser.textActivated.connect(note)
+            return chooser
+        field = QLineEdit(placeholderText=option.hint)
+        field.setAccessibleName(option.label)
+        field.textEdited.connect(note)
+        field.returnPressed.connect(self._start)
+        return field
+
+    def _fill(self) -> None:
+        for name, default, choices, _ in self._options():
+            field, value = self.fields[name], self._given.get((self.analysis.title, name), default)
+            if isinstance(field, Chooser):
+                field.offer(choices, value if value in choices else default)
+            elif field.text() != value:
+                field.setText(value)
+                field.setCursorPosition(0)
+
+    def _run_or_cancel(self) -> None:
+        self._runner.cancel() if self._runner.job else self._start()
+
+    def _start(self) -> None:
+        answers = {
+            name: field.currentText() if isinstance(field, Chooser) else field.text().strip()
+            for name, field in self.fields.items()
+        }
+        analysis = self.analysis
+        self._tell(self.document.frame.obstacle)
+        if self.run.isEnabled() and not self.document.frame.obstacle:
+            self._runner.start(
+                analysis.name_for(answers),
+                lambda source, cancel: analysis.plan(source, answers, cancel),
+            )
+
+    def _tell(self, problem: str) -> None:
+        self.problem.setText(problem)
+        self.problem.setVisible(bool(problem))

@@ -1,0 +1,130 @@
+"""The options of an analysis, defaults that suit the network, and reading what was typed."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from simulator.app.document.parts import LinkPart, Part, UnitPart
+from simulator.model.errors import SimulatorError
+from simulator.model.network import Network
+from simulator.model.parameters import PARAMETERS, Level
+from simulator.model.snapshot import Snapshot
+from simulator.studies.rules import WAYS
+
+Answers = Mapping[str, str]  # by label
+FIRST_FACTORS = ("learning_rate", "momentum", "rand_range", "weight_decay", "batch_size")
+
+
+class Option(NamedTuple):
+    label: str
+    default: str
+    choices: tuple[str, ...] = ()  # without any, it is typed
+    hint: str = ""  # what leaving it empty means
+
+
+@dataclass(frozen=True)
+class Defaults:
+    """Whatever is selected comes first."""
+
+    snapshot: Snapshot
+    parts: tuple[Part, ...] = ()
+
+    @property
+    def network(self) -> Network:
+        return self.snapshot.network
+
+    @property
+    def selected(self) -> list[str]:
+        return [part.address for part in self.parts]
+
+    @property
+    def set(self) -> Option:
+        return self.taught._replace(default=self.snapshot.testing_set or self.taught.default)
+
+    @property
+    def taught(self) -> Option:
+        return Option("Set", self.snapshot.training_set or "", tuple(self.snapshot.sets))
+
+    @property
+    def rule(self) -> Option:
+        return Option("Right by", WAYS[0], WAYS)
+
+    @property
+    def group(self) -> Option:
+        return self._group([*self._hidden, *self._outputs])
+
+    @property
+    def output(self) -> Option:
+        return self._group(self._outputs[::-1])._replace(default="".join(self._outputs[-1:]))
+
+    @property
+    def factors(self) -> tuple[str, ...]:
+        others = (
+            n for n, p in PARAMETERS.items() if Level.NETWORK in p.levels and n != "num_updates"
+        )
+        sizes = (f"{name}.size" for name in self._hidden)
+        return tuple(dict.fromkeys([*sizes, *FIRST_FACTORS, *sorted(others)]))
+
+    @property
+    def unit(self) -> str:
+        """The first that has two inputs, from the outputs back."""
+        network = self.network
+        chosen = [p.address for p in self.parts if isinstance(p, UnitPart) and p.unit is not None]
+        for group in reversed(network.groups):
+            senders = (network.group(p.sender) for p in network.incoming(group))
+            if sum(sender.size for sender in senders if not sender.is_bias) == 2:
+                chosen.append(group.address(0))
+        return next(iter(chosen), "")
+
+    @property
+    def weight(self) -> Option:
+        return Option("Weight", "".join(self.links[:1]), hint="input:0->hidden:1")
+
+    @property
+    def links(self) -> list[str]:
+        """Single links that can learn, with biases last."""
+        network = self.network
+        found = [part for part in self.parts if isinstance(part, LinkPart) and part.is_one_link]
+        for each in sorted(network.projections, key=lambda p: network.group(p.sender).is_bias):
+            if len(found) < 2:
+                places = zip(*np.nonzero(network.learning(each)[:, :8].T), strict=True)
+                found += [LinkPart(each.key, int(s), int(r)) for r, s in islice(places, 2)]
+        return list(dict.fromkeys(link.address for link in found))
+
+    @property
+    def _outputs(self) -> list[str]:
+        return [group.name for group in self.network.groups if group.is_output]
+
+    @property
+    def _hidden(self) -> list[str]:
+        """Without the groups that only copy another."""
+        groups = (g for g in self.network.groups if not (g.is_input or g.is_output or g.is_bias))
+        return [group.name for group in groups if not group.sources]
+
+    def _group(self, preferred: list[str]) -> Option:
+        every = tuple(group.name for group in self.network.groups if not group.is_bias)
+        chosen = [part.group for part in self.parts if isinstance(part, UnitPart)]
+        return Option("Group", next(iter([*chosen, *preferred, *every]), ""), every)
+
+
+def listed(text: str, separator: str = ",") -> list[str]:
+    return [item.strip() for item in text.split(separator) if item.strip()]
+
+
+def whole(answers: Answers, label: str) -> int:
+    if not (value := number_in(answers, label)).is_integer() or value < 0:
+        raise SimulatorError(f"{label} must be a whole number, not '{answers[label]}'.")
+    return int(value)
+
+
+def number_in(answers: Answers, label: str) -> float:
+    try:
+        if math.isfinite(value := float(answers[label].replace("−", "-"))):
+            return value
+    except ValueError:
+        pass
+    raise SimulatorError(f"{label} must be a number, not '{answers[label]}'.")

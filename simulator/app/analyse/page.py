@@ -1,0 +1,167 @@
+"""The Analyse tab: a form to start an analysis, beside the figure of a finding."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSplitter
+
+from simulator.app.analyse.again import again
+from simulator.app.analyse.canvas import ChartCanvas
+from simulator.app.analyse.drawings import asked_for
+from simulator.app.analyse.form import WIDTH, AnalysisForm
+from simulator.app.analyse.runner import Runner
+from simulator.app.analyse.runs import Runs
+from simulator.app.analyse.viewer import Shown, Viewer
+from simulator.app.document.document import Document
+from simulator.app.look import theme
+from simulator.app.widgets.controls import (
+    STRETCH,
+    Chooser,
+    Line,
+    column,
+    holder,
+    label,
+    plain_button,
+    row,
+)
+from simulator.app.widgets.menu_button import IconButton
+from simulator.app.widgets.page import PicturePage
+from simulator.app.widgets.view import Actions
+from simulator.simulation.calls import Call
+from simulator.studies import LesionResults, SweepResults
+from simulator.studies.results import Results
+
+INVITATION = "Choose an analysis and press Run. What it finds is kept in the project."
+ROOMY_FIGURE = 720  # pixels; a lesson's finding hides the form if it would get less
+
+
+class AnalysePage(PicturePage):
+    def __init__(self, document: Document, actions: Actions) -> None:
+        self.canvas = canvas = ChartCanvas(document, actions)
+        super().__init__(document, actions, canvas)
+        self.runner, self.viewer = Runner(document, self), Viewer(document, self)
+        self.form, self.runs = AnalysisForm(document, self.runner), Runs(document)
+        self._name = ""
+        self._view: tuple[str | None, bool] = (None, False)  # as `asked_for` takes them
+
+        self.form_switch = IconButton("Show the analyses", "compare")
+        self.form_switch.setCheckable(True)
+        self.form_switch.setChecked(True)
+        self.form_switch.toggled.connect(self.form.setVisible)
+        self.findings, self.views = Chooser("Finding"), Chooser("View of the finding")
+        self.findings.textActivated.connect(self._choose)
+        self.views.activated.connect(self._choose_view)
+        for chooser in (self.findings, self.views):
+            chooser.setMinimumWidth(90)
+            chooser.setMaximumWidth(260)
+        self.delete = IconButton("Delete this finding", "cross")
+        self.delete.clicked.connect(self._delete)
+        self.notice, self.remedy = Line(), plain_button("Run again", "link")
+        self.remedy.clicked.connect(self._mend)
+        self._notice = holder(
+            row(self.notice, STRETCH, self.remedy, margins=(12, 2, 8, 2)), "notice"
+        )
+        self.caption = label("", "muted", wrap=True)
+        self.caption.setFont(theme.font(0.9))
+
+        choosers = (self.form_switch, self.findings, self.views)
+        header = self.header(*choosers, STRETCH, self.legend, self.delete)
+        figure = column(self.zoomer, row(self.caption, margins=(16, 0, 12, 6)), spacing=2)
+        figure.setStretchFactor(self.zoomer, 1)
+        splitter = QSplitter(Qt.Orientation.Vertical, handleWidth=1)
+        splitter.addWidget(holder(figure))
+        splitter.addWidget(self.runs)
+        splitter.setCollapsible(0, False)
+        splitter.setSizes([700, 260])
+        body = column(header, self._notice, splitter, spacing=4)
+        body.setStretchFactor(splitter, 1)
+        self.setLayout(row(self.form, body, spacing=0))
+        self.runner.started.connect(self._follow)
+        self.runner.refused.connect(lambda: self.form_switch.setChecked(True))
+        self.runner.changed.connect(self._refresh_if_visible)
+        self.viewer.changed.connect(self._present)
+
+    def show_study(self, name: str, column: str | None = None, by_example: bool = False) -> None:
+        """Show a kept finding, now or as soon as there is one of that name."""
+        self._choose(name, column, by_example)
+        if self.width() < WIDTH + ROOMY_FIGURE and name in self.document.frame.snapshot.studies:
+            self.form_switch.setChecked(False)
+
+    def refresh(self) -> None:
+        job, kept = self.runner.job, self.document.frame.snapshot.studies
+        names = list(dict.fromkeys([*kept, *([job.name] if job else [])]))
+        name = self._name if self._name in names else "".join(names[-1:])
+        if job and job.name == name:
+            self.viewer.show_progress(job)
+        elif not self.document.has_commands:  # or a finding might be on its way to be kept
+            self.viewer.show_kept(name)
+        self.findings.offer(names, name)
+        self.findings.setVisible(bool(names))
+        self._present()
+
+    def _choose(self, name: str, column: str | None = None, by_example: bool = False) -> None:
+        self._name, self._view = name, (column, by_example)
+        self.zoomer.fit()
+        self.refresh()
+
+    def _choose_view(self, place: int) -> None:
+        if shown := self.viewer.shown:
+            self._view = shown.drawings[place].column, shown.drawings[place].by_example
+            self._present()
+
+    def _follow(self, name: str) -> None:
+        """Running the same analysis again keeps the view."""
+        if name != self._name:
+            self._choose(name)
+
+    def _present(self) -> None:
+        shown, job = self.viewer.shown, self.runner.job
+        drawings = shown.drawings if shown else []
+        if shown:
+            drawing = asked_for(drawings, *self._view)
+            self.canvas.show_drawing(shown.finding, drawing)
+            self.views.offer([each.name for each in drawings], drawing.name)
+        else:
+            self.canvas.show_remark(self.viewer.problem or ("Working…" if job else INVITATION))
+        self.zoomer.size_canvas()
+        self.views.setVisible(len(drawings) > 1)
+        self.delete.setVisible(self.findings.currentText() in self.document.frame.snapshot.studies)
+        self.legend.show_scale(self.canvas.picture.scale)
+        self.caption.setText(self.canvas.picture.caption)
+        finding = shown.finding if shown else None
+        self.runs.show_results(finding if isinstance(finding, SweepResults) else None)
+        self._tell(*(self._news(shown) if shown else ("", "")))
+
+    def _news(self, shown: Shown) -> tuple[str, str]:
+        """What the user should know about a finding, and the name of what to do about it."""
+        finding = shown.finding
+        if shown.kept is None and isinstance(finding, Results):
+            return finding.explanation, ""
+        if shown.is_stale and (damage := self.canvas.damage_in_place):
+            return f"Done to your network: {damage}.", "Undo"
+        if shown.is_stale:
+            return "Stale: the network has changed since this was found.", "Run again"
+        if isinstance(finding, Results) and (finding.problems or not finding.is_complete):
+            return " ".join(
+                [finding.explanation, *list(finding.problems.values())[:1]]
+            ), "Run again"
+        if isinstance(finding, LesionResults):  # with no notice now, a click would shift the chart
+            return "Click a point or a bar to do that damage to your network.", ""
+        return "", ""
+
+    def _tell(self, news: str, remedy: str) -> None:
+        self._notice.setVisible(bool(news))
+        self.notice.setText(news)
+        self.remedy.setText(remedy)
+        self.remedy.setAccessibleName(remedy or "Run again")
+        self.remedy.setVisible(bool(remedy))
+
+    def _mend(self) -> None:
+        if self.canvas.damage_in_place:
+            self.document.undo()
+        elif shown := self.viewer.shown:
+            self.runner.start(shown.name, partial(again, shown.finding))
+
+    def _delete(self) -> None:
+        name = self.findings.currentText()
+        self.document.perform(Call("forget_study", name), label=f"Delete {name}")

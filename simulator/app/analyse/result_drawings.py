@@ -1,0 +1,220 @@
+"""The drawings of studies that have many runs: sweeps and lesion studies."""
+
+import math
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from simulator import studies
+from simulator.app.analyse.charts.bars import Bar, Bars
+from simulator.app.analyse.charts.chart import Damage, Example, percent, wording
+from simulator.app.analyse.charts.curves import Curves, Series
+from simulator.app.analyse.charts.matrix import Verdicts
+from simulator.app.analyse.drawing import Drawing, arrows
+from simulator.app.document.figures import number
+from simulator.model.parameters import PARAMETERS, Value
+from simulator.model.words import count
+from simulator.studies import Band, LesionResults, LesionStudy, SweepResults
+from simulator.studies.lesions import RETRAINED
+from simulator.studies.results import Results
+from simulator.studies.sweeps import Factor
+
+MOST_CURVES = 12  # a lesion study with more targets opens on their ranking
+MEASURES = {"accuracy": "share right", "error": "error", "correct": "examples correct"}
+PLAIN_COLUMNS = {"updates": "updates made", "error": "error of the last batch"}
+
+
+class Measure(NamedTuple):
+    """A column of the results, in words."""
+
+    column: str
+    name: str
+    baseline: float = math.nan
+
+    @property
+    def is_share(self) -> bool:
+        return self.column.endswith(".accuracy")
+
+
+def measures_of(results: Results) -> list[Measure]:
+    found = [
+        Measure(
+            f"{prefix}{on}.{measure}",
+            f"{words} on '{on}'" + " after retraining" * bool(prefix),
+            baseline if measure == "accuracy" else math.nan,
+        )
+        for prefix in ("", RETRAINED)
+        for measure, words in MEASURES.items()
+        for on, baseline in results.study.scoring.baselines.items()
+    ]
+    found += [Measure(*plain) for plain in PLAIN_COLUMNS.items()]
+    return [measure for measure in found if measure.column in results.figures]
+
+
+def level_text(value: Value) -> str:
+    return f"{value:g}" if isinstance(value, float) else str(value)
+
+
+def of_sweep(results: SweepResults) -> Iterator[Drawing]:
+    study = results.study
+    over = f"Means of {count(len(study.seeds), 'seed')}, with 95% confidence bands."
+    for measure in measures_of(results):
+        name = _capital(measure.name)
+        if not study.factors:
+            bars = map(Bar, [f"seed {s}" for s in study.seeds], results.figures[measure.column])
+            yield _bars(name, measure, list(bars), f"{name}, from each seed.")
+            continue
+        first, *others = study.factors
+        band = studies.band(np.moveaxis(results.figures[measure.column], 0, -2))
+        chart = partial(
+            Curves,
+            title=f"{name}. {over}",
+            x=np.arange(len(first.values), dtype=float),
+            x_labels=list(map(level_text, first.values)),
+            x_title=_factor_name(first),
+            y_title=measure.name,
+            series=_series(_conditions(others), band),
+            is_share=measure.is_share,
+            baseline=measure.baseline,
+        )
+        yield Drawing(name, chart, measure.column, in_report=measure.is_share)
+    yield from _learning_curves(results, _conditions(study.factors), over)
+
+
+def of_lesions(results: LesionResults) -> Iterator[Drawing]:
+    study = results.study
+    targets = [arrows(study.label(target)) for target in range(len(study.targets))]
+    by_severity = list(_damage_curves(results, targets)) if len(study.severities) > 1 else []
+    ranked = [_ranking(results, targets, on) for on in study.scoring.baselines]
+    yield from ranked + by_severity if len(targets) > MOST_CURVES else by_severity + ranked
+    lesions = [f"{name}, {level}" for name, level in product(targets, _severities(study))]
+    for on in filter(results.times_right.__contains__, study.scoring.baselines):
+        yield _by_example(results, lesions if len(study.severities) > 1 else targets, on)
+    yield from _learning_curves(results, lesions, "While retraining with the damage in place.")
+
+
+def _damage_curves(results: LesionResults, targets: Sequence[str]) -> Iterator[Drawing]:
+    study = results.study
+    over = f"Means of {count(study.repeats, 'repeat')}, with 95% confidence bands."
+    for measure in measures_of(results):
+        chart = partial(
+            Curves,
+            title=f"{_capital(measure.name)} under damage. {over}",
+            x=np.array(study.severities),
+            x_labels=_severities(study),
+            x_title="noise on the weights (s.d.)" if study.by == "noise" else "share removed",
+            y_title=measure.name,
+            series=_series(targets, results.band(measure.column)),
+            is_share=measure.is_share,
+            baseline=measure.baseline,
+            is_damage=True,
+        )
+        yield Drawing(_capital(measure.name), chart, measure.column, in_report=measure.is_share)
+
+
+def _ranking(results: LesionResults, targets: Sequence[str], on: str) -> Drawing:
+    study, column = results.study, f"{on}.accuracy"
+    worst, intact = len(study.severities) - 1, study.intact[column]
+    places = {study.label(target): target for target in range(len(targets))}
+    bars = [
+        Bar(
+            arrows(loss.target),
+            intact - loss.accuracy_lost,
+            f"error {'+' * (loss.error_added >= 0)}{number(loss.error_added)}"
+            * math.isfinite(loss.error_added),
+            Damage(places[loss.target], worst),
+        )
+        for loss in results.ranking(on)
+    ]
+    measure = Measure(column, f"share right on '{on}'", study.scoring.baselines[on])
+    harm = f"{_severities(study)[worst]} {'noise' if study.by == 'noise' else 'removed'}"
+    title = f"What is left with {harm} at each site, the most harmful first."
+    drawing = _bars(f"Ranking on '{on}'", measure, bars, title, intact=intact)
+    return drawing._replace(column=f"{on}.ranking", in_report=len(study.severities) == 1)
+
+
+def _by_example(results: LesionResults, lesions: Sequence[str], on: str) -> Drawing:
+    study, examples = results.study, results.study.source.sets[on]
+    shares = results.by_example(on).reshape(len(lesions), -1).T
+    harmless = np.tile(np.equal(study.severities, 0), len(study.targets))
+    shown = [*np.flatnonzero(harmless)[:1], *np.flatnonzero(~harmless)]
+    whole = f", {percent(1)}" if set(study.severities) == {0, 1} else ""
+    chart = partial(
+        Verdicts,
+        title=f"Which examples of '{on}' stay right under each lesion"
+        + f", over {study.repeats} repeats" * (study.repeats > 1)
+        + ".",
+        values=shares[:, shown],
+        rows=list(map(examples.label, range(len(examples)))),
+        columns=["intact" if harmless[k] else lesions[k].removesuffix(whole) for k in shown],
+        column_title="lesion",
+        examples=[Example(on, example) for example in range(len(examples))],
+        text=percent,
+    )
+    name = f"Examples of '{on}' against lesions"
+    return Drawing(name, chart, f"{on}.accuracy", by_example=True, in_report=len(examples) <= 30)
+
+
+def _learning_curves(results: Results, names: Sequence[str], remark: str) -> Iterator[Drawing]:
+    for split in results.curves:
+        chart = partial(
+            Curves,
+            title=f"The {split} error. {remark}",
+            x=results.study.checkpoints.astype(float),
+            x_title="weight updates",
+            y_title="error per example",
+            series=_series(names, results.curve(split)),
+        )
+        name = f"Learning curves: {split}"
+        yield Drawing(name, chart, split, in_report=split == "training")
+
+
+def _bars(name: str, measure: Measure, bars: Sequence[Bar], title: str, **levels: float) -> Drawing:
+    chart = partial(
+        Bars,
+        title=title,
+        bars=bars,
+        quantity=_capital(measure.name),
+        is_share=measure.is_share,
+        levels={"baseline": measure.baseline, **levels},
+    )
+    return Drawing(name, chart, measure.column, in_report=measure.is_share)
+
+
+def summary(results: SweepResults) -> list[list[str]]:
+    """A header, and then each combination's means over its seeds."""
+    factors = results.study.factors
+    measures = [m for m in measures_of(results) if m.is_share or m.column == "updates"]
+    header = [
+        m.name + f" (baseline {m.baseline:.0%})" * math.isfinite(m.baseline) for m in measures
+    ]
+    means = [map(wording(m.is_share), results.band(m.column).mean.ravel()) for m in measures]
+    levels = product(*(map(level_text, factor.values) for factor in factors))
+    lines = [[*level, *figures] for level, *figures in zip(levels, *means, strict=True)]
+    return [[*map(_factor_name, factors), *header], *lines]
+
+
+def _series(names: Sequence[str], band: Band) -> list[Series]:
+    parts = (part.reshape(len(names), -1) for part in band)
+    return [Series(name, Band(*own)) for name, *own in zip(names, *parts, strict=True)]
+
+
+def _conditions(factors: Sequence[Factor]) -> list[str]:
+    named = ([f"{_factor_name(f)} {level_text(value)}" for value in f.values] for f in factors)
+    return [", ".join(combination) for combination in product(*named)]
+
+
+def _factor_name(factor: Factor) -> str:
+    name = PARAMETERS[factor.name].label.lower() if factor.name in PARAMETERS else factor.name
+    return f"{arrows(factor.where or '')} {name}".strip()
+
+
+def _severities(study: LesionStudy) -> list[str]:
+    return list(map(wording(study.by != "noise"), study.severities))
+
+
+def _capital(text: str) -> str:
+    return text[:1].upper() + text[1:]

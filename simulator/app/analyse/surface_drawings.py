@@ -1,0 +1,123 @@
+"""The drawings of studies over a plane or a line: of two inputs, or of one or two weights."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from simulator.app.analyse.charts.maps import NONE, SEVERAL, Regions, Relief
+from simulator.app.analyse.charts.slopes import Slope, Starts
+from simulator.app.analyse.charts.spaces import Spaces
+from simulator.app.analyse.drawing import Drawing, arrows
+from simulator.model.arrays import Integers
+from simulator.model.words import count
+from simulator.studies import Basins, DecisionMap, Descent, ErrorSurface, WeightSpace
+from simulator.studies.bands import Doubles
+from simulator.studies.rules import UNDECIDED, winners
+
+FINE = 400  # points along each side of a map, as it is drawn
+MOST_UNITS = 12  # that a decision map shows one by one
+ON = 0.5
+
+
+def of_decisions(found: DecisionMap) -> Iterator[Drawing]:
+    outputs, units = found.outputs.astype(float), found.outputs.shape[-1]
+    names = [f"{found.group}:{unit}" for unit in range(units)]
+    fine = (
+        np.stack([_finer(each) for each in outputs.T], -1).swapaxes(0, 1)
+        if units <= MOST_UNITS
+        else outputs
+    )
+    targets = np.nan_to_num(found.targets).astype(float)
+    common: dict[str, Any] = {
+        "axes": found.axes,
+        "axis_titles": ("first input", "second input"),
+        "points": found.points.astype(float),
+        "classes": winners(targets) if units > 1 else _firing(targets),
+        "names": names if units > 1 else ("off", "on"),
+    }
+    firing = ("Units that are on", "thresholds", _firing, "Where each unit's output is over 0.5")
+    largest = ("Largest unit", "winners", _largest, "Where each unit has the largest output")
+    for name, column, judge, title in [largest, firing] if units > 1 else [firing]:
+        regions = partial(Regions, values=judge(outputs).astype(float), fine=judge(fine), **common)
+        chart = partial(regions, title=f"{title}. The marks are examples.", quantity=name.lower())
+        yield Drawing(name, chart, column)
+    for unit, name in enumerate(names[:MOST_UNITS]):
+        relief = partial(Relief, values=outputs[..., unit], fine=fine[..., unit], quantity="output")
+        shaded = partial(relief, title=f"The output of {name}. The marks are examples.", **common)
+        yield Drawing(f"Output of {name}", shaded, name, in_report=False)
+
+
+def of_errors(found: ErrorSurface) -> Iterator[Drawing]:
+    links, updates = list(map(arrows, found.links)), count(int(found.path_updates[-1]), "update")
+    for name, column, values in (
+        ("Error", "errors", found.errors),
+        ("Mistakes", "mistakes", found.mistakes),
+    ):
+        title, is_error = f"{name} on '{found.on}', with the path of {updates}.", name == "Error"
+        if len(links) == 2:
+            relief = partial(
+                Relief,
+                title=title,
+                axes=found.axes,
+                axis_titles=links,
+                values=values,
+                fine=_finer(values, smooth=is_error),
+                quantity=name.lower(),
+                path=found.path,
+            )
+            yield Drawing(name, relief, column)
+            continue
+        heights = (
+            found.path_errors if is_error else np.interp(found.path[:, 0], found.axes[0], values)
+        )
+        slope = partial(Slope, title=title, link=links[0], quantity=name.lower())
+        curve, path = _pairs(found.axes[0], values), _pairs(found.path, heights)
+        yield Drawing(name, partial(slope, curve=curve, path=path), column)
+
+
+def of_space(found: WeightSpace) -> Iterator[Drawing]:
+    yield Drawing("Pattern space and weight space", partial(Spaces, space=found))
+
+
+def of_descent(found: Descent) -> Iterator[Drawing]:
+    curve, path = _pairs(found.axis, found.errors), _pairs(found.path, found.path_errors)
+    chart = partial(Slope, title=found.explanation, link=arrows(found.link), curve=curve, path=path)
+    yield Drawing("Descent", chart)
+
+
+def of_basins(found: Basins) -> Iterator[Drawing]:
+    chart = partial(
+        Starts,
+        title="The strip shows where a descent from each starting weight ends.",
+        link=arrows(found.link),
+        curve=_pairs(found.starts, found.errors),
+        basins=found,
+    )
+    yield Drawing("Starting points", chart)
+
+
+def _pairs(x: ArrayLike, y: ArrayLike) -> Doubles:
+    return np.column_stack([x, y])
+
+
+def _largest(outputs: Doubles) -> Integers:
+    """Where all the outputs are 0, that is no tie but no answer at all."""
+    largest = winners(outputs)
+    return np.where(largest == UNDECIDED, np.where(outputs.any(axis=-1), SEVERAL, NONE), largest)
+
+
+def _firing(outputs: Doubles) -> Integers:
+    """A lone unit has two classes, off and on."""
+    on = outputs > ON
+    if on.shape[-1] == 1:
+        return on[..., 0].astype(np.int64)
+    return np.select([on.sum(axis=-1) > 1, on.any(axis=-1)], [SEVERAL, on.argmax(axis=-1)], NONE)
+
+
+def _finer(values: Doubles, smooth: bool = True) -> Doubles:
+    from scipy.ndimage import zoom  # slow to import
+
+    return np.asarray(zoom(values, max(1, FINE / len(values)), order=int(smooth), mode="nearest"))

@@ -1,0 +1,97 @@
+"""The views' pictures, at sizes that suit a page."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtCore import QSizeF
+
+from simulator import lessons, studies
+from simulator.app.analyse.drawing import Drawing
+from simulator.app.analyse.drawings import asked_for, drawings_of
+from simulator.app.analyse.examples_drawing import of_examples
+from simulator.app.document.frame import Frame
+from simulator.app.document.parts import Part, Several, parts_at
+from simulator.app.document.scene import Still
+from simulator.app.document.selection import Selection
+from simulator.app.network.picture import NetworkPicture
+from simulator.app.plots.plot import Plot
+from simulator.app.report.content import Figure
+from simulator.app.report.inline import inline
+from simulator.app.units.grids import UnitGrids
+from simulator.app.units.page import TimeCourse
+from simulator.app.weights.blocks import shelves
+from simulator.app.weights.hinton import Hinton
+from simulator.app.weights.values import WEIGHTS, LinkValue
+from simulator.app.widgets.picture import Picture
+from simulator.model.examples import ExampleSet
+from simulator.model.snapshot import Snapshot
+from simulator.studies.sources import copy_of
+
+WIDTH = 720
+
+
+def figure(picture: Picture, caption: str = "") -> Figure:
+    """Without a caption, it has the picture's own."""
+    adds = bool(caption) and not isinstance(picture, Plot)
+    return Figure(inline(picture), caption or picture.caption, picture.caption * adds)
+
+
+def for_step(view: lessons.Figure, snapshot: Snapshot) -> Picture:
+    parts = tuple(parts_at(snapshot.network, view.select))
+    match view.view:
+        case "study":
+            drawings = drawings_of(studies.recall(snapshot, view.study or ""))
+            return chart(asked_for(drawings, view.column, view.by_example), snapshot)
+        case "examples":
+            return examples(snapshot, copy_of(snapshot).examples(view.on))
+        case "error":
+            return error(snapshot, log=view.log, epochs=view.epochs, splits=view.curves)
+        case "weights":
+            return weights(snapshot, parts, view.since)
+        case "network":
+            return network(_running(snapshot, view, parts))
+        case "units":
+            scene = _running(snapshot, view, parts)
+            if (trace := scene.frame.trace) and trace.ticks > 1 and view.tick is None:
+                return TimeCourse(scene, QSizeF(WIDTH, 280))
+            return _roomy(partial(UnitGrids, scene), 320)
+
+
+def chart(drawing: Drawing, snapshot: Snapshot) -> Picture:
+    make = partial(drawing.chart, Still(Frame(snapshot)))
+    return make(QSizeF(WIDTH, make(QSizeF(WIDTH, WIDTH)).height_for(WIDTH)))
+
+
+def examples(snapshot: Snapshot, shown: ExampleSet) -> Picture:
+    return chart(of_examples(snapshot, shown), snapshot)
+
+
+def network(scene: Still) -> Picture:
+    return _roomy(partial(NetworkPicture, scene), min(110 * len(scene.network.groups) - 100, 720))
+
+
+def error(snapshot: Snapshot, *, log: bool, epochs: bool, splits: Sequence[str] = ()) -> Picture:
+    size = QSizeF(WIDTH, 280)
+    return Plot(Still(Frame(snapshot)), size, log=log, epochs=epochs, splits=tuple(splits))
+
+
+def weights(snapshot: Snapshot, parts: tuple[Part, ...] = (), since: str | None = None) -> Picture:
+    kept = snapshot.kept_weights.get(since or "")
+    shown = LinkValue(f"Change since '{since}'", kept) if kept else WEIGHTS
+    make = partial(
+        Hinton, Still(Frame(snapshot)), shown=shown, only=Several(parts) if parts else None
+    )
+    return _roomy(partial(make, layout=shelves), 300) if parts else _roomy(make, 460)
+
+
+def _roomy(make: Callable[[QSizeF], Picture], height: float) -> Picture:
+    size = QSizeF(WIDTH, max(height, 200))
+    return make(size.expandedTo(make(size).least_size(size)))
+
+
+def _running(snapshot: Snapshot, view: lessons.View, parts: tuple[Part, ...]) -> Still:
+    simulation = copy_of(snapshot)
+    on = simulation.examples(view.on)
+    example = on.find(view.example or 0)
+    trace = simulation.trace(on.name, example)
+    return Still(Frame(snapshot, trace=trace), Selection(on.name, example, view.tick, parts))

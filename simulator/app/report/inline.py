@@ -1,0 +1,118 @@
+"""A picture as markup that can stand in a page beside others, at a fraction of Qt's size."""
+
+import re
+from base64 import b64encode
+from hashlib import sha256
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
+
+from markupsafe import Markup
+from PySide6.QtCore import QBuffer, QRectF
+from PySide6.QtGui import QFontInfo
+
+from simulator.app.look import theme
+from simulator.app.weights.hinton import LinkPicture
+from simulator.app.widgets import exporting
+from simulator.app.widgets.picture import Picture
+
+SVG = "http://www.w3.org/2000/svg"
+MOST_BYTES = 500_000  # of one drawing; a larger one goes in as pixels
+MOST_LINKS = 2500  # more than this are sure to be
+NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+LONG_DECIMAL = re.compile(r"(\.\d\d)\d+")
+GEOMETRY = ("d", "points", "x", "y", "width", "height", "rx", "ry", "cx", "cy", "r")
+NO_EFFECT = {
+    ("fill-opacity", "1"),
+    ("stroke-opacity", "1"),
+    ("transform", "matrix(1,0,0,1,0,0)"),
+    ("vector-effect", "none"),
+    ("font-style", "normal"),
+    ("font-weight", "400"),
+    ("fill-rule", "evenodd"),
+}
+
+
+def svg_of(picture: Picture, sight: QRectF | None = None) -> str:
+    """In the light theme, and without the caption, which the page sets as text."""
+    sight = sight or picture.area
+    links = sum(v.size for v in picture.values.values()) if isinstance(picture, LinkPicture) else 0
+    height = sight.height() + exporting.FOOTER * bool(picture.scale)
+    if links <= MOST_LINKS:
+        drawn = exporting.svg(picture, sight=sight, captioned=False).decode()
+        if len(svg := _framed(_shapes(drawn), sight.width(), height)) <= MOST_BYTES:
+            return svg
+    image, buffer = exporting.image(picture, sight=sight, captioned=False), QBuffer()
+    image.save(buffer, "PNG")  # type: ignore[call-overload]
+    source = _address("png", bytes(buffer.data().data()))
+    return _framed(
+        [Element("image", href=source, width=f"{sight.width():g}")], sight.width(), height
+    )
+
+
+def inline(picture: Picture) -> Markup:
+    return Markup(svg_of(picture))
+
+
+def sealed(svg: str, description: str) -> Markup:
+    """A drawing from a project may be anyone's work. In an image, no script of its can run."""
+    return Markup('<img src="{}" alt="{}">').format(_address("svg+xml", svg.encode()), description)
+
+
+def _address(kind: str, data: bytes) -> str:
+    return f"data:image/{kind};base64,{b64encode(data).decode()}"
+
+
+def _framed(shapes: list[Element], width: float, height: float) -> str:
+    """Where our font is missing, Verdana has much the same widths."""
+    box, family = f"0 0 {width:g} {height:g}", QFontInfo(theme.font()).family()
+    root = Element("svg", xmlns=SVG, viewBox=box, width=f"{width:g}", role="img")
+    root.set("font-family", f"'{family}', Verdana, sans-serif")
+    root.extend(shapes)
+    return ElementTree.tostring(root, "unicode")
+
+
+def _shapes(drawn: str) -> list[Element]:
+    root = ElementTree.fromstring(NOT_XML.sub("", drawn))
+    prefix = f"f{sha256(drawn.encode()).hexdigest()[:8]}-"  # ids are shared by the whole page
+    for element in root.iter():
+        element.tag, element.tail = element.tag.rpartition("}")[2], None
+        element.text = element.text if element.tag in ("text", "title") else None
+        element.attrib = {
+            name.rpartition("}")[2]: _value(name, value, prefix)
+            for name, value in element.items()
+            if (name, value) not in NO_EFFECT and name != "font-family" and "XML/" not in name
+        }
+    _tidy(root)
+    return [child for child in root if child.tag != "desc"]
+
+
+def _value(name: str, value: str, prefix: str) -> str:
+    if name == "id":
+        return prefix + value
+    return (
+        LONG_DECIMAL.sub(r"\1", value) if name in GEOMETRY else value.replace("(#", f"(#{prefix}")
+    )
+
+
+def _tidy(parent: Element) -> None:
+    """Qt opens a group, with every attribute, at each change of pen, brush or font."""
+    kept: list[Element] = []
+    for child in parent:
+        if child.tag == "g":
+            _tidy(child)
+            if not len(child):
+                continue
+            _drop_unused(child)
+            if kept and kept[-1].tag == "g" and kept[-1].attrib == child.attrib:
+                kept[-1].extend(child)
+                continue
+        kept.append(child)
+    parent[:] = kept
+
+
+def _drop_unused(group: Element) -> None:
+    """Each text names its own font, and draws no line."""
+    tags = {child.tag for child in group}
+    lineless = tags == {"text"} or (group.get("stroke") == "none" and "g" not in tags)
+    unused = ("font-", "stroke-") if lineless else ("font-",)
+    group.attrib = {name: value for name, value in group.items() if not name.startswith(unused)}

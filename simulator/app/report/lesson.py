@@ -1,0 +1,55 @@
+"""The lesson as the student did it: each step with its checks, figures and answers."""
+
+from collections.abc import Iterator
+
+from simulator import lessons, studies
+from simulator.app.report import figures
+from simulator.app.report.content import Block, Check, Note, Prose, Question, Section
+from simulator.app.report.results import tables_of
+from simulator.lessons import Outcome, Step
+from simulator.model.consistency import check_snapshot
+from simulator.model.errors import SimulatorError
+from simulator.model.snapshot import KeptLesson, Snapshot
+
+
+def steps(snapshot: Snapshot) -> Iterator[Block]:
+    if kept := snapshot.lesson:
+        lesson = lessons.lesson_of(snapshot)
+        yield Prose(lesson.introduction)
+        done = zip(lesson.steps, lessons.outcomes(snapshot), strict=True)
+        for number, (step, outcome) in enumerate(done, 1):
+            yield Section(f"Step {number}. {step.title}", list(_step(kept, step, outcome)))
+
+
+def outcomes_of(snapshot: Snapshot) -> list[Outcome]:
+    return list(filter(None, lessons.outcomes(snapshot))) if snapshot.lesson else []
+
+
+def studies_shown(snapshot: Snapshot) -> set[str]:
+    return {f.study for outcome in outcomes_of(snapshot) for f in outcome.step.figures if f.study}
+
+
+def _step(kept: KeptLesson, step: Step, outcome: Outcome | None) -> Iterator[Block]:
+    yield Prose(step.text)
+    if step.predict:
+        yield Question("Prediction", step.predict, kept.answers.get(step.predict, ""))
+    if outcome is None:
+        yield Note("This step has not been done.")
+    else:
+        yield from (Check(*verdict) for verdict in outcome.verdicts)
+        for view in outcome.figures if outcome.number in kept.states else ():
+            yield from _figure(view, kept.states[outcome.number])
+        yield Prose(outcome.explanation)
+    for question in step.questions:
+        if outcome or kept.answers.get(question):
+            yield Question("Question", question, kept.answers.get(question, ""))
+
+
+def _figure(view: lessons.Figure, state: Snapshot) -> Iterator[Block]:
+    try:
+        check_snapshot(state)
+        yield figures.figure(figures.for_step(view, state), view.caption)
+        if view.study:
+            yield from tables_of(studies.recall(state, view.study))
+    except SimulatorError as problem:
+        yield Note(f"The figure “{view.caption}” could not be drawn. {problem}")

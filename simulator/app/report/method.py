@@ -1,0 +1,179 @@
+"""The sections that say how the work was done: the network, its data and its training."""
+
+from collections.abc import Iterable, Iterator
+
+from simulator.app.analyse.drawing import arrows
+from simulator.app.analyse.result_drawings import level_text
+from simulator.app.document.figures import number
+from simulator.app.document.frame import Frame
+from simulator.app.document.parts import LinkPart
+from simulator.app.document.readings import root_mean_square
+from simulator.app.document.scene import Still
+from simulator.app.plots.curves import epochs_at
+from simulator.app.report import figures
+from simulator.app.report.content import Block, Facts, Note, Table
+from simulator.engine.stages import STAGES
+from simulator.model.network import Group, Network, Projection
+from simulator.model.parameters import PARAMETERS, Settings, Value
+from simulator.model.snapshot import Snapshot
+from simulator.model.words import count
+
+RULES = {
+    "steepest": "steepest descent",
+    "momentum": "gradient descent with momentum",
+    "dougs_momentum": "Doug's momentum",
+    "delta_bar_delta": "delta-bar-delta",
+    "adam": "Adam",
+}
+IMPLIED = ("min_output", "max_output", "num_columns")  # by the activation, or by the diagram
+MOST_CHANGES = 40
+
+
+def architecture(snapshot: Snapshot) -> Iterator[Block]:
+    network = snapshot.network
+    groups = [group for group in network.groups if not group.is_bias]
+    units, links = count(sum(g.size for g in groups), "unit"), count(network.link_count, "link")
+    picture = figures.network(Still(Frame(snapshot)))
+    yield figures.figure(
+        picture, f"A {network.kind} network of {units} and {links}, with biases counted."
+    )
+    header = ["Group", "Units", "Role", "Net input", "Activation", "Error function"]
+    yield Table("Groups", [header, *map(_group_row, groups)])
+    header = ["Projection", "Links", "RMS weight", "Notes"]
+    yield Table("Projections", [header, *(_link_row(snapshot, p) for p in network.projections)])
+    used = dict.fromkeys(name for g in groups for name in g.output_stages + g.cost_stages)
+    yield Facts([(_words([name]).capitalize(), STAGES[name].help) for name in used])
+
+
+def data(snapshot: Snapshot) -> Iterator[Block]:
+    rows = [
+        [
+            name,
+            f"{len(each):,}",
+            f"{len(each.events):,}",
+            uses_of(snapshot, name),
+            _told(each.settings),
+        ]
+        for name, each in snapshot.sets.items()
+    ]
+    yield Table("Example sets", [["Set", "Examples", "Events", "Used for", "Settings"], *rows])
+    notes = (note for examples in snapshot.sets.values() for note in examples.notes)
+    yield from map(Note, dict.fromkeys([*snapshot.notes, *notes]))
+    if snapshot.encoding:
+        columns = [[column.name, column.account] for column in snapshot.encoding.columns]
+        yield Table("Encoding", [["Column", "Becomes"], *columns])
+    if examples := snapshot.sets.get(snapshot.training_set or ""):
+        yield figures.figure(figures.examples(snapshot, examples))
+
+
+def training(snapshot: Snapshot) -> Iterator[Block]:
+    network = snapshot.network
+    setting, batch = network.setting, network.setting("batch_size")
+    algorithm = setting("algorithm")
+    rule = f"{RULES.get(algorithm, algorithm)}, at rate {setting('learning_rate'):g}"
+    rule += f" with momentum {setting('momentum'):g}" * (algorithm not in ("steepest", "adam"))
+    start = f"uniform in {setting('rand_mean'):g} ± {setting('rand_range'):g}"
+    yield Facts(
+        [
+            ("Starting weights", f"{start}, from seed {snapshot.progress.seed}"),
+            ("Algorithm", rule),
+            ("Batch", count(batch, "example") + " an update" if batch else "the whole set"),
+            ("Rate schedule", _schedule(network)),
+            ("Stopping rule", "; or ".join(_stopping_rules(snapshot))),
+            ("Stopped", _stop(snapshot)),
+        ]
+    )
+    if own := [[PARAMETERS[n].label, _value(v)] for n, v in _known(network.settings)]:
+        yield Table(
+            "Parameters that were set; the rest have their defaults", [["Parameter", "Value"], *own]
+        )
+    groups = ((f"Group {g.name}", _told(g.settings)) for g in network.groups if not g.is_bias)
+    if special := [(name, told) for name, told in groups if told]:
+        yield Facts(special)
+    if markers := snapshot.history.markers[-MOST_CHANGES:]:
+        changes = [[f"{marker.update:,}", arrows(marker.label)] for marker in markers]
+        yield Table("Changes during the last run", [["Update", "Change"], *changes])
+
+
+def uses_of(snapshot: Snapshot, name: str) -> str:
+    sets = snapshot.training_set, snapshot.validation_set, snapshot.testing_set
+    uses = zip(("training", "validation", "testing"), sets, strict=True)
+    return ", ".join(use for use, its_set in uses if its_set == name)
+
+
+def _group_row(group: Group) -> list[str]:
+    role = ", ".join(["input"] * group.is_input + ["output"] * group.is_output) or "hidden"
+    lesioned = f" ({int((~group.healthy).sum()):,} lesioned)" * (group.lesioned is not None)
+    stages = group.input_stages, group.output_stages, group.cost_stages
+    return [group.name, f"{group.size:,}{lesioned}", role, *map(_words, stages)]
+
+
+def _link_row(snapshot: Snapshot, projection: Projection) -> list[str]:
+    part, network = LinkPart(projection.key), snapshot.network
+    tallies = {"lesioned": part.lesioned(network), "frozen": part.frozen(network)}
+    notes = [f"{tally.marked:,} {state}" for state, tally in tallies.items() if tally.marked]
+    size = number(root_mean_square(snapshot.weights(part.key)), padded=True)
+    told = ", ".join(filter(None, [*notes, _told(projection.settings)]))
+    return [part.title, f"{tallies['frozen'].total:,}", size, told]
+
+
+def _schedule(network: Network) -> str:
+    after, every, factor, unit = (
+        network.setting(f"schedule_{name}") for name in ("after", "every", "factor", "unit")
+    )
+    when = f"after {count(after, unit[:-1])}, and then every {count(every, unit[:-1])}"
+    return {
+        "multiply": f"multiplied by {factor:g} {when}",
+        "inverse": f"falls to 1/2, 1/3, 1/4 and so on, {when}",
+    }.get(network.setting("schedule"), "none: the rate is fixed")
+
+
+def _stopping_rules(snapshot: Snapshot) -> Iterator[str]:
+    setting = snapshot.network.setting
+    yield f"after {count(setting('num_updates'), 'update')}"
+    if batches := setting("min_crit_batches"):
+        running = f" for {batches:,} batches running" * (batches > 1)
+        if criterion := setting("train_group_crit"):
+            yield f"when every output is within {criterion:g} of its target{running}"
+        if goal := setting("criterion"):
+            yield f"when the error is under {goal:g}{running}"
+    if snapshot.validation_set and (patience := setting("patience")):
+        waiting = count(patience, setting("score_unit")[:-1])
+        yield f"after {waiting} without a new lowest validation error"
+
+
+def _stop(snapshot: Snapshot) -> str:
+    """The reason is read from the counts that the stopping rules keep."""
+    progress, setting = snapshot.progress, snapshot.network.setting
+    if not progress.updates:
+        return "it has not been trained"
+
+    def moment(update: int) -> str:
+        return f"update {update:,} (epoch {number(epochs_at(snapshot, snapshot.history, update))})"
+
+    reason = "before any other rule was met"
+    if 0 < setting("min_crit_batches") <= progress.good_batches:
+        reason = "having met the criterion"
+    elif progress.best_update is not None and 0 < setting("patience") <= progress.waited:
+        reason = "as the validation error had stopped falling"
+    best = progress.best_update
+    lowest = "" if best is None else f"; the validation error was lowest at {moment(best)}"
+    return f"at {moment(progress.updates)}, {reason}{lowest}"
+
+
+def _words(stages: Iterable[str]) -> str:
+    return ", ".join(stages).replace("_", " ")
+
+
+def _known(settings: Settings) -> list[tuple[str, Value]]:
+    return [
+        (name, settings[name]) for name in PARAMETERS if name in settings and name not in IMPLIED
+    ]
+
+
+def _value(value: Value) -> str:
+    return ("no", "yes")[value] if isinstance(value, bool) else level_text(value)
+
+
+def _told(settings: Settings) -> str:
+    return ", ".join(f"{PARAMETERS[n].label.lower()}: {_value(v)}" for n, v in _known(settings))

@@ -1,0 +1,134 @@
+"""The sections that say what came of the work: curves, scores, weights and analyses."""
+
+import math
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from simulator import studies
+from simulator.app.analyse.charts.chart import percent
+from simulator.app.analyse.drawings import RULES, drawings_of
+from simulator.app.analyse.result_drawings import summary
+from simulator.app.document.figures import number
+from simulator.app.report import figures
+from simulator.app.report.content import Block, Figure, Note, Section, Table
+from simulator.app.report.inline import sealed
+from simulator.app.report.method import uses_of
+from simulator.model.arrays import Floats
+from simulator.model.errors import SimulatorError
+from simulator.model.network import Group
+from simulator.model.snapshot import Snapshot
+from simulator.simulation.simulation import Simulation
+from simulator.studies.results import Results
+from simulator.studies.sources import copy_of
+
+MOST_EXAMPLES = 50
+MOST_VALUES = 10  # of a group with more units, only the largest is named
+CHOOSING = {"softmax", "winner"}  # stages that make a group give one answer of several
+
+
+def learning(snapshot: Snapshot) -> Iterator[Block]:
+    if len(errors := snapshot.history.error_per_example):
+        epochs, log = snapshot.network.setting("batch_size") > 0, errors[0] > 100 * errors[-1] > 0
+        if snapshot.lesson:  # its own figures compare the runs
+            snapshot = replace(snapshot, earlier_runs=())
+        picture = figures.error(snapshot, log=bool(log), epochs=epochs)
+        earlier = " Earlier runs are in grey." * bool(snapshot.earlier_runs)
+        yield figures.figure(picture, f"The error per example during training.{earlier}")
+
+
+def scores(snapshot: Snapshot) -> Iterator[Block]:
+    simulation, rows = copy_of(snapshot), []
+    outputs = [group for group in snapshot.network.groups if group.is_output]
+    chooses = any(CHOOSING & set(group.output_stages) for group in outputs)
+    rules = "criterion", "largest" if chooses else "threshold"
+    for name in snapshot.sets if outputs else ():
+        try:
+            score = simulation.test(name)
+            shares = [_beside_baseline(studies.accuracy(snapshot, name, rule)) for rule in rules]
+        except SimulatorError as problem:
+            yield Note(f"Set '{name}' was not scored. {problem}")
+        else:
+            error = number(score.error / score.examples, padded=True)
+            rows.append([name, uses_of(snapshot, name), f"{score.examples:,}", error, *shares])
+    if not rows:
+        return
+    header = ["Set", "Used for", "Examples", "Error per example"]
+    caption = "Scores. The baseline, in brackets, is for always giving the commonest answer"
+    yield Table(caption, [[*header, *(f"Right {RULES[rule]}" for rule in rules)], *rows])
+    with suppress(SimulatorError):  # the notes above have said why
+        if len(outputs) == 1 and (chooses or outputs[0].size == 1):
+            drawing = drawings_of(studies.confusion(snapshot))[0]
+            yield figures.figure(figures.chart(drawing, snapshot), "Answers wanted and given.")
+        yield _each_example(simulation, outputs)
+
+
+def weights(snapshot: Snapshot) -> Iterator[Block]:
+    if snapshot.network.projections:
+        caption = "Orange is positive and blue negative; the area of a square is the magnitude."
+        yield figures.figure(figures.weights(snapshot), caption)
+
+
+def analyses(snapshot: Snapshot, shown_already: Collection[str]) -> Iterator[Block]:
+    state = studies.state_of(snapshot)
+    for name, kept in snapshot.studies.items():
+        if name not in shown_already:
+            yield Section(name, list(_analysis(snapshot, name, kept.made_from != state)))
+
+
+def tables_of(finding: studies.Finding) -> Iterator[Block]:
+    if isinstance(finding, Results) and (finding.problems or not finding.is_complete):
+        yield Note(finding.explanation)
+    if isinstance(finding, studies.SweepResults):
+        yield Table(f"Means over the seeds ({len(finding.study.seeds):,})", summary(finding))
+
+
+def clippings(snapshot: Snapshot) -> Iterator[Block]:
+    for each in snapshot.clippings:
+        yield Figure(sealed(each.svg, each.caption), each.caption)
+
+
+def _analysis(snapshot: Snapshot, name: str, is_stale: bool) -> Iterator[Block]:
+    if is_stale:
+        yield Note("The network has changed since this was found.")
+    try:
+        finding = studies.recall(snapshot, name)
+    except SimulatorError as problem:
+        yield Note(str(problem))
+        return
+    for place, drawing in enumerate(drawings_of(finding)):
+        if drawing.in_report or not place:
+            yield figures.figure(figures.chart(drawing, snapshot))
+    yield from tables_of(finding)
+
+
+def _beside_baseline(score: studies.Accuracy) -> str:
+    return percent(score.share) + f" ({score.baseline:.0%})" * math.isfinite(score.baseline)
+
+
+def _each_example(simulation: Simulation, outputs: list[Group]) -> Table:
+    score = simulation.test()
+    examples, shown = simulation.examples(score.on), range(min(score.examples, MOST_EXAMPLES))
+    columns = {"Example": list(map(examples.label, shown))}
+    for group in outputs[-1:]:
+        for title, field in ("Target", "target"), ("Output", "output"):
+            values = simulation.outputs(group.name, score.on, field=field)[: len(shown)]
+            heading = f"{title} of {group.name}" if len(outputs) > 1 else title
+            columns[heading] = [_answer(group, row) for row in values]
+    columns["Error"] = [number(score.errors[k], padded=True) for k in shown]
+    columns["Correct"] = ["✓ yes" if score.passed[k] else "✗ no" for k in shown]
+    which = "Each example" if len(shown) == score.examples else f"The first {len(shown)} examples"
+    return Table(f"{which} of '{score.on}'", [list(columns), *zip(*columns.values(), strict=True)])
+
+
+def _answer(group: Group, values: Floats) -> str:
+    if np.isnan(values).all():
+        return ""
+    if group.size <= MOST_VALUES and not CHOOSING & set(group.output_stages):
+        style = "g" if np.isin(values, (-1, 0, 1)).all() else "z.2f"
+        return " ".join("–" if np.isnan(value) else format(value, style) for value in values)
+    unit = int(np.nanargmax(values))
+    name = group.unit_names[unit] if group.unit_names else f"unit {unit}"
+    return f"{name} ({values[unit]:.2f})"

@@ -1,0 +1,175 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import QPointF
+from PySide6.QtWidgets import QMessageBox
+
+import simulator
+from simulator import studies
+from simulator.app.analyse.analyses import ANALYSES
+from simulator.app.analyse.charts.chart import Remark
+from simulator.simulation.script import is_plain
+
+
+class Analyst:
+    def __init__(self, user, source, train=True):
+        self.user = user
+        user.open(source)
+        if train:
+            user.tool("train")
+        user.tab("Analyse")
+        self.page = user.views.analyse
+
+    @property
+    def chart(self):
+        return self.page.canvas.picture
+
+    @property
+    def finding(self):
+        return self.page.viewer.shown.finding
+
+    def settle(self):
+        page, document = self.page, self.user.document
+        self.user.wait_for(lambda: not (page.runner.job or document.busy or page.viewer.busy))
+        self.user.settle()
+
+    def start(self, title, **typed):
+        form = self.page.form
+        self.user.choose(form.kinds, title)
+        for name, text in typed.items():
+            self.user.type(form.fields[name], text, then=None)
+        self.user.click(form.run, settle=False)
+
+    def run(self, title, **typed):
+        self.start(title, **typed)
+        self.settle()
+
+    def click(self, point):
+        self.user.click(self.page.canvas, point)
+        self.settle()
+
+    def start_a_long_sweep(self):
+        self.start("Sweep", Seeds="1000", Updates="5000")
+        self.user.wait_for(lambda: self.page.runs.model().rowCount())
+
+
+@pytest.fixture
+def xor(user):
+    return Analyst(user, "xor")
+
+
+def test_every_analysis_works_with_its_defaults(xor):
+    for analysis in ANALYSES:
+        xor.run(analysis.title)
+        assert not xor.page.form.problem.text(), analysis.title
+        for drawing in xor.page.viewer.shown.drawings:
+            if xor.page.views.isVisible():
+                xor.user.choose(xor.page.views, drawing.name)
+            assert xor.page.canvas.kind is drawing.chart
+            assert len(list(xor.chart.table())) > 1
+    assert len(xor.user.snapshot.studies) == len(ANALYSES)
+    assert {study.kind for study in xor.user.snapshot.studies.values()} == set(
+        studies.keeping.KINDS
+    )
+    assert all(is_plain(line) for entry in xor.user.snapshot.journal for line in entry.lines)
+
+
+def test_a_point_selects_its_example(xor):
+    xor.run("Representations")
+    xor.click(xor.chart.plane.points(xor.chart.components.points[3])[0])
+    assert xor.user.document.selection.example == 3
+
+
+def test_a_finding_goes_stale_and_can_be_found_again(xor):
+    xor.run("Scores")
+    assert xor.finding.share == 1
+    assert "baseline is 50%" in xor.page.caption.text()
+    assert not xor.page.notice.isVisible()
+    xor.user.tool("reset")
+    xor.settle()
+    assert xor.page.notice.text().startswith("Stale")
+    xor.user.click(xor.page.remedy)
+    xor.settle()
+    assert xor.finding.share < 1
+    assert not xor.page.notice.isVisible()
+
+
+def test_a_click_on_a_damage_curve_does_that_lesion_in_place_of_the_last(xor):
+    xor.run("Lesion study", Sites="input->hidden", Severities="0, 0.5, 1", Repeats="3")
+    study, band = xor.finding.study, xor.chart.series[0].band
+
+    def lesioned(source):
+        return [p.lesioned.tolist() for p in source.network.projections if p.lesioned is not None]
+
+    for severity in (2, 1):
+        xor.click(xor.chart.plane.points([study.severities[severity], band.mean[severity]])[0])
+        assert lesioned(xor.user.snapshot) == lesioned(study.simulation(0, severity))
+    xor.user.click(xor.page.remedy)
+    assert lesioned(xor.user.snapshot) == []
+
+
+def test_a_bad_option_is_explained_and_nothing_is_kept(xor):
+    xor.run("Sweep", Seeds="many")
+    assert xor.page.form.problem.text() == "Seeds must be a number, not 'many'."
+    assert not xor.user.snapshot.studies
+    assert isinstance(xor.chart, Remark)
+
+
+def test_cancel_keeps_the_runs_so_far(xor):
+    xor.start_a_long_sweep()
+    xor.user.click(xor.page.form.run)
+    xor.settle()
+    assert 0 < xor.finding.done < len(xor.finding.study)
+    assert xor.page.runs.model().rowCount() == xor.finding.done
+    assert xor.page.notice.text().endswith("of 4,000 done.")
+
+
+def test_closing_the_window_during_a_sweep_saves_its_runs(xor, tmp_path):
+    xor.user.document.path = path = tmp_path / "mine.pdp"
+    xor.start_a_long_sweep()
+    xor.user.window.close()
+    box = xor.user.dialog(QMessageBox)
+    xor.user.click(box.button(QMessageBox.StandardButton.Save), settle=False)
+    xor.user.wait_for(lambda: not xor.user.window.has_project)
+    assert studies.recall(simulator.load(path), "Sweep of hidden.size").done > 0
+
+
+def test_a_run_of_a_sweep_opens_as_a_project(xor):
+    user, runs = xor.user, xor.page.runs
+    xor.run("Sweep", Values="3, 5", Seeds="2", Updates="20")
+    user.double_click(runs.viewport(), runs.visualRect(runs.model().index(1, 0)).center())
+    box = user.dialog(QMessageBox)
+    user.click(box.button(QMessageBox.StandardButton.Discard), settle=False)
+    user.wait_for(lambda: user.document.name == "hidden.size 5, seed 1")
+    assert user.snapshot.network.group("hidden").size == 5
+    assert user.snapshot.progress.updates == 20
+
+
+def test_weights_and_points_can_be_dragged(user):
+    analyst = Analyst(user, "perceptron", train=False)
+    analyst.run("Weight space")
+
+    def drag(plane, start, end):
+        user.drag(analyst.page.canvas, *map(QPointF, plane.points([start, end])))
+        analyst.settle()
+
+    drag(analyst.chart.weights, analyst.finding.weights[:2], (1.5, -1.5))
+    assert analyst.finding.weights[:2] == pytest.approx((1.5, -1.5), abs=0.05)
+    weights = user.snapshot.weights(user.snapshot.network.projections[-1].key)
+    assert np.isin(weights, analyst.finding.weights.astype(np.float32)).all()
+    drag(analyst.chart.patterns, analyst.finding.points[4], (1.1, 1.1))
+    assert analyst.finding.points[4] == pytest.approx((1.1, 1.1), abs=0.05)
+    assert user.document.frame.undo_label == "Move example 4"
+    assert not analyst.page.notice.isVisible()
+
+
+def test_a_kept_finding_is_shown_by_name(xor):
+    xor.run("Lesion study", Repeats="2")
+    xor.run("Scores")
+    xor.page.show_study("Damage by removing", by_example=True)
+    xor.settle()
+    assert xor.page.views.currentText() == "Examples of 'xor' against lesions"
+    xor.page.show_study("Damage by removing", "xor.error")
+    assert xor.page.views.currentText() == "Error on 'xor'"
+    xor.user.click(xor.page.delete)
+    xor.settle()
+    assert xor.page.findings.currentText() == "Scores on xor"
