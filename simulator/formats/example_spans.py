@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from simulator.formats.scanner import MOST_DIGITS
 from simulator.model.arrays import Floats, Integers, Mask, Records
 from simulator.model.errors import SimulatorError
 from simulator.model.example_edits import starts_of
@@ -66,7 +67,7 @@ def as_spans(
     is_dense, positions = dense[owners], ranges.position[owners]
     firsts, counts = ranges.first[owners], ranges.size[owners]
     firsts[~is_dense], counts[~is_dense] = first, count
-    if (outside := (firsts < 0) | (firsts + counts > np.iinfo(np.int32).max)).any():
+    if (outside := (firsts < 0) | (firsts + counts > 10**MOST_DIGITS)).any():
         raise complain("This range has a unit that cannot exist.", positions[outside.argmax()])
 
     spans = np.zeros(len(owners), SPAN)

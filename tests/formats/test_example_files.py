@@ -200,3 +200,9 @@ def test_an_example_that_never_ends_is_refused(monkeypatch):
     stream = ExampleStream(chain([b"; I:"], repeat(b" 1" * 100)).__next__, "set", "a.ex")
     with pytest.raises(SimulatorError, match="too long"):
         stream.take(1)
+
+
+def test_a_binary_file_may_not_name_a_unit_that_text_could_not():
+    data = encode_examples(decode_examples(b"i: 123456789;", "s", "s"), binary=True)
+    with pytest.raises(SimulatorError, match="a unit that cannot exist"):
+        decode_examples(data.replace((123456789).to_bytes(4), (10**9).to_bytes(4)), "s", "s")
