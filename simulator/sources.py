@@ -13,12 +13,14 @@ from simulator.formats.files import failing_to, locate
 from simulator.model.errors import SimulatorError
 from simulator.model.snapshot import DEFAULT_SEED
 from simulator.simulation import loading, seeds
+from simulator.simulation.arguments import checked
 from simulator.simulation.simulation import Simulation
 from simulator.simulation.state import FilePath
 
 NOT_SCRIPTS = {".toml", ".pdp", ".ex", ".bex", ".wt", ".csv", ".tsv", ".xls"}
 
 
+@checked
 def load(
     source: FilePath,
     seed: int | None = None,

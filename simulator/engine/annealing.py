@@ -62,8 +62,8 @@ def advance_phases(
             _begin(clock, NEGATIVE, annealing)
         elif not over:
             clock.gain += (annealing.final_gain - clock.gain) * (1.0 - annealing.cooling)
-        elif clock.phase == POSITIVE and left > 1:
-            clock.contrast = -1.0
+        elif clock.phase == POSITIVE and left > 0:
+            clock.contrast = -1.0 if left > 1 else 0.0  # only if a negative phase will follow
             _begin(clock, PAUSE, annealing)
         elif clock.phase != NEGATIVE:
             clock.ending = CUT_OFF

@@ -43,6 +43,7 @@ class Timeline(NamedTuple):
     before: Floats
     now: Floats
     after: Floats
+    with_opening: Floats  # as `before`, but it reaches the last tick
 
 
 class Workspace:
@@ -79,7 +80,7 @@ class Workspace:
         """Rows that keep every tick's values."""
         if (name, units) not in self._timelines:
             whole = aligned(self.ticks + 2, self.rows, units)
-            self._timelines[name, units] = Timeline(whole[:-2], whole[1:-1], whole[2:])
+            self._timelines[name, units] = Timeline(whole[:-2], whole[1:-1], whole[2:], whole[:-1])
         return self._timelines[name, units]
 
     def zeros(self, units: int) -> Floats:

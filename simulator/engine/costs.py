@@ -17,6 +17,7 @@ from typing import Annotated, Any
 
 import numpy as np
 
+from simulator.engine.buffers import clear
 from simulator.engine.layer import Joint, Layer
 from simulator.engine.op import Steps, op
 from simulator.engine.operands import NOTHING, Array, Axes, Float32, Rows
@@ -27,6 +28,7 @@ from simulator.engine.vector import View, where
 from simulator.model.arrays import Floats
 from simulator.model.network import Field, Kind
 
+COST_SLOPE = "cost slope"
 ADJUSTED = "adjusted target"
 
 
@@ -71,14 +73,16 @@ def add_squares(
 
 
 def cost_slope(layer: Layer) -> Floats:
-    """Where the cost stages leave their derivative of the outputs."""
-    if not layer.wants("so_far"):
+    """Where the cost stages leave their derivative of the outputs. A hook may change it."""
+    if not (layer.wants("so_far") or (layer.context.learning and layer.context.recording)):
         return layer.zeros
-    return layer.history("cost slope") if layer.context.learning else layer.scratch("cost slope")
+    return layer.history(COST_SLOPE) if layer.context.learning else layer.scratch(COST_SLOPE)
 
 
 def plan_costs(layer: Layer, steps: Steps, errors: Array | None, unit_costs: Array | None) -> None:
     so_far, network = layer.zeros, layer.context.network
+    if not layer.wants("so_far") and cost_slope(layer) is not layer.zeros:
+        steps.add(clear, cost_slope(layer))
     for joint in layer.costs:
         stage = joint.stage
         assert stage.forward is not None
@@ -103,7 +107,8 @@ def plan_costs(layer: Layer, steps: Steps, errors: Array | None, unit_costs: Arr
 
 def plan_criterion(layer: Layer, steps: Steps) -> None:
     if layer.criterion and (test := STAGES[layer.criterion].forward):
-        layer.add(steps, test, y=layer.output)
+        y = layer.latest(Field.OUTPUT) if layer.context.live else layer.output  # as hooks left it
+        layer.add(steps, test, y=y)
 
 
 def _row_weights(layer: Layer, steps: Steps, field: str) -> Array:

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from simulator.engine.binding import Binding, bind, shape_for_binding
 from simulator.engine.collecting import CollectingPlan
-from simulator.engine.hooks import PHASE_OF, Hook, Hooks
+from simulator.engine.hooks import PHASE_OF, Hook, Hooks, check_hooks
 from simulator.engine.kernels import cached_code
 from simulator.engine.live import Units
 from simulator.engine.loop import Switch
@@ -103,6 +103,7 @@ class Engine:
         )
 
     def _setup(self, batch_size: int, alone: bool, report_interval: int = 0) -> Setup:
+        check_hooks(self.hooks)
         hooks = self._inner_hooks()
         recording = alone or bool(hooks)
         is_live = recording or self.network.carries_state or self.units.is_pinned
@@ -155,6 +156,8 @@ class Engine:
         has_new_hook = not hooks.keys() <= plan.known_hooks
         if weights.network is not network or edited is not examples or has_new_hook:
             plan.rebuild(self.binding(edited), self._inner_hooks())
+            if hook is Hook.PRE_EXAMPLE:  # Its frequency or times may be new.
+                plan.starting.run()
         elif weights.version != version:
             plan.steps["prepare"].run()
 

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from enum import StrEnum
 from typing import Any
 
+from simulator.model.errors import SimulatorError, unknown
+
 
 class Hook(StrEnum):
     """In the order in which they come. An epoch, in these names only, is one batch."""
@@ -38,3 +40,14 @@ PHASE_OF = {
     Hook.POST_EXAMPLE: "finish",
 }
 """The hooks that come inside a batch, and the phase that each one ends."""
+
+NAMES = frozenset(Hook)
+
+
+def check_hooks(hooks: Hooks) -> None:
+    """A hook with a misspelt name would never be called."""
+    for name, function in hooks.items():
+        if name not in NAMES:
+            raise unknown("hook", name, Hook)
+        if not callable(function):
+            raise SimulatorError(f"The hook {name} must be a function, not {function!r}.")

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from simulator.engine.buffers import Workspace
-from simulator.engine.costs import ADJUSTED
+from simulator.engine.costs import ADJUSTED, COST_SLOPE
 from simulator.engine.layer import Layer
 from simulator.engine.plan import Plan, new_context
 from simulator.engine.recording import recorded
@@ -47,6 +47,9 @@ class Units:
     def values(self, group: str, field: Field) -> Floats:
         """A group's present values. Writing to them takes effect at once."""
         self._catch_up()
+        if (slopes := self._slopes_to_go_back(group, field)) is not None:
+            latest: Floats = slopes[-1]
+            return latest
         if (view := self._views.get((group, field))) is None:
             layer = self._layer(group)
             view = self._views[group, field] = layer.latest(field)[0, : layer.group.size]
@@ -62,10 +65,22 @@ class Units:
 
     def history(self, group: str, field: Field) -> Floats:
         """The values of the present or last example, ticks x units."""
+        if (slopes := self._slopes_to_go_back(group, field)) is not None:
+            return slopes
         if self.running or (group, field) not in self._histories:
             ran = int(self._clock("ticks")) + (self.running is not None and self.mid_tick)
             self._histories[group, field] = recorded(self._layer(group), field, ran)
         return self._histories[group, field]
+
+    def _slopes_to_go_back(self, group: str, field: Field) -> Floats | None:
+        """Just before a backward pass, the output derivatives are those that it will start from."""
+        plan = self.running
+        if not (plan and field is Field.OUTPUT_DERIVATIVE and plan.awaits_backward):
+            return None
+        layer = plan.circuit.layers[self._network.group(group).name]
+        line = layer.timeline(COST_SLOPE)
+        by_tick = line.with_opening if plan.opening_ticks else line.now
+        return by_tick[plan.space.lead :, 0, : layer.group.size][: self.ticks]
 
     @property
     def is_pinned(self) -> bool:
@@ -119,6 +134,23 @@ class Units:
         under_way = [self.event] if self.running and self.mid_tick else []
         numbers = np.append(ran, under_way) - plan.binding.examples.event_starts[self.example]
         return np.pad(numbers.astype(np.int64), (plan.opening_ticks, 0), constant_values=NO_EVENT)
+
+    def grace_ticks(self, group: str) -> Integers:
+        """The ticks of the example on which a group's targets did not count."""
+        plan, events = self.running or self._last, self.events
+        if not plan or plan.network.kind is Kind.BOLTZMANN:
+            return np.zeros(0, np.int64)
+        ticks = np.arange(len(events))
+        first_event = plan.binding.examples.event_starts[self.example]
+        grace = plan.binding.timings["grace"][first_event + events.clip(0)]
+        is_early = ticks - np.searchsorted(events, events) < grace
+        return np.flatnonzero(is_early | (ticks <= self._layer(group).setting("grace_tick")))
+
+    @property
+    def are_recorded(self) -> bool:
+        """Whether the last example left its derivatives and every history, not just outputs."""
+        plan = self.running or self._last
+        return not plan or plan.context.recording
 
     @property
     def annealed_gain(self) -> float | None:

@@ -52,6 +52,7 @@ class Plan:
     """The forward pass. Subclasses add what training, testing and tracing each do with it."""
 
     log_length = 1
+    awaits_backward = False  # a hook is being called just before the backward pass
 
     def __init__(self, context: Context, binding: Binding, switch: Array | None = None) -> None:
         self.context, self.binding = context, binding
@@ -173,11 +174,11 @@ class Plan:
             self.steps["start"].add(annealing.start_phases, clocks, rules)
             advance.add(annealing.advance_phases, *ticking, rules, self.status)
         else:
+            for layer in layers.values():  # after the tick's hooks, which may change the verdict
+                plan_criterion(layer, advance)
             advance.add(advance_clocks, *ticking, self.status)
         for name, layer in layers.items():
             plan_costs(layer, costs_at, self.errors.of(name), self.costs.of(name))
-            if costs_at is forward:
-                plan_criterion(layer, forward)
 
     def _annealing(self) -> Array:
         rules, setting = annealing.Annealing.array(), self.network.setting

@@ -24,6 +24,7 @@ from simulator.model.snapshot import Progress
 HOOKS = tuple(Hook)
 BETWEEN_BATCHES = set(Hook) - PHASE_OF.keys()
 MID_TICK = {Hook.EVENT_LOADED, Hook.PRE_EVENT, Hook.PRE_TICK, Hook.PRE_TICK_BACK, Hook.POST_TICK}
+BEFORE_BACKWARD = {Hook.PRE_TICK_BACK, Hook.PRE_EXAMPLE_BACK}
 NOT_IN_BOLTZMANN = MID_TICK - {Hook.EVENT_LOADED} | {Hook.POST_EVENT, Hook.PRE_EXAMPLE_BACK}
 
 
@@ -81,6 +82,8 @@ class WorkingPlan(Plan):
 
     def build(self) -> None:
         super().build()
+        self.starting = Steps(self.space.ticks)  # an example's start, without its hook
+        self.starting.extend(self.steps["start"])
         self.known_hooks = self.setup.hooks | BETWEEN_BATCHES
         self.space.plan_keeping_recent(self.steps["finish"])
         for hook in self.setup.hooks:
@@ -96,7 +99,7 @@ class WorkingPlan(Plan):
         kind = self.network.kind
         if kind is Kind.BOLTZMANN and hook in NOT_IN_BOLTZMANN:
             return False
-        if hook in (Hook.PRE_TICK_BACK, Hook.PRE_EXAMPLE_BACK):
+        if hook in BEFORE_BACKWARD:
             return self.learning and (kind is Kind.STANDARD) == (hook is Hook.PRE_TICK_BACK)
         return True
 
@@ -113,6 +116,7 @@ class WorkingPlan(Plan):
     def _call_hook(self, index: int, _: int) -> int:
         units, hook = self.units, HOOKS[index]
         units.running, units.mid_tick = self, hook in MID_TICK
+        self.awaits_backward = hook in BEFORE_BACKWARD
         try:
             self._on_hook(self, hook)
         except BaseException as problem:  # It cannot pass through compiled code, so it waits.

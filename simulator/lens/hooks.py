@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable
 from functools import partial
 
+import numpy as np
+
 from simulator.engine.hooks import Hook
 from simulator.formats.output_files import GroupOutputs, OutputRecord, encode_record
 from simulator.lens import words
@@ -101,8 +103,10 @@ class Hooks:
 
 
 def target_history(simulation: Simulation, group: str) -> Floats:
-    """Ticks x units. As in Lens, a continuous network's tick 0 has targets of 0."""
+    """Ticks x units. As in Lens: none in a grace period, and 0 on a continuous network's tick 0."""
     values = simulation.units.history(group, Field.TARGET)
+    grace = simulation.units.grace_ticks(group)
+    values[grace[grace < len(values)]] = np.nan
     if simulation.network.kind is Kind.CONTINUOUS:
         values[:1] = 0
     return values

@@ -18,12 +18,17 @@ from simulator.model.layout import Unit
 from simulator.model.network import Group, Key, Kind, Network
 from simulator.model.parameters import Level, changed
 from simulator.simulation.simulation import Simulation
+from simulator.simulation.training import NO_REPORT
 from simulator.simulation.wiring import NewLinks
 
 if TYPE_CHECKING:
     from simulator.lens.root import Root
 
 Fact = TypeVar("Fact")
+NOT_RECORDED = (
+    "train has not kept the units' derivatives, nor any history but of outputs, so this value is "
+    "out of date. To keep them, set a hook such as `setObj postExampleProc list`."
+)
 
 
 class Net:
@@ -34,6 +39,7 @@ class Net:
         self.kept: dict[Hashable, Any] = {}  # fields that only scripts care about
         self.examples_learn = kind is Kind.BOLTZMANN  # the last choice made in doExample
         self.chosen_history_length: int | None = None
+        self.former_names: dict[str, str] = {}  # of groups, with their present ones
         self._running: Set | None = None
         self._new_links: list[NewLinks] = []
         self._linked: dict[Key, Mask] = {}  # with the new links
@@ -120,10 +126,12 @@ class Net:
         return group.unit_names[unit.number] if group.unit_names else group.address(unit.number)
 
     def find_unit(self, name: str) -> Unit | None:
-        """By the name that it was given, or else as `group:3`."""
+        """By the name that it was given, or else as `group:3`, even if the group was renamed."""
         if unit := self.fact("named units", self._named_units).get(name):
             return unit
         group, _, number = name.rpartition(":")
+        if not self._simulation.network.has_group(group):
+            group = self.former_names.get(group, group)
         is_address = number.isdecimal() and self._simulation.network.has_group(group)
         return (
             Unit(group, int(number))
@@ -167,6 +175,11 @@ class Net:
         if (length := self.chosen_history_length) is None:
             return slot if slot < ticks else -1
         return slot + (ticks - 1 - slot) // length * length
+
+    def warn_if_unrecorded(self) -> None:
+        """For a script that reads what fast training does not keep."""
+        if not self.units.are_recorded:
+            warnings.warn(NOT_RECORDED, SimulatorWarning, stacklevel=1)
 
     # Sets
 
@@ -213,8 +226,7 @@ class Net:
         self.simulation.reset(self.root.new_seed())
         for examples, position in zip(self.root.sets, positions, strict=True):
             examples.seek(position)
-        for statistic in ("weightCost", "gradientLinearity"):
-            self.kept.pop(statistic, None)
+        self.simulation.last_report = NO_REPORT
 
     def _supply(self, examples: Set, count: int) -> ExampleSet:
         piped = examples.supply(count)

@@ -1,6 +1,8 @@
 """Problems that the user can mend. Each message names the place and the cause."""
 
 import difflib
+import inspect
+import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
@@ -13,6 +15,14 @@ class SimulatorError(Exception):
 
 class SimulatorWarning(UserWarning):
     """Something was accepted, but perhaps not read as its author meant."""
+
+
+def warn(note: str) -> None:
+    """Give a `SimulatorWarning` at the line of the caller's own code that led to it."""
+    frame, level = inspect.currentframe(), 1
+    while frame and frame.f_globals.get("__name__", "").startswith("simulator."):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(note, SimulatorWarning, stacklevel=level)
 
 
 def unknown(kind: str, name: str, choices: Iterable[str]) -> SimulatorError:

@@ -95,7 +95,7 @@ class ExampleSet:
             if example not in self.names:
                 raise unknown(f"example in '{self.name}' called", example, filter(None, self.names))
             return self.names.index(example)
-        if not 0 <= example < len(self):
+        if not 0 <= example < len(self) or example % 1:
             raise SimulatorError(
                 f"Set '{self.name}' has no example {example}: it holds {len(self)}, counted from 0."
             )

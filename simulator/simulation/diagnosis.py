@@ -1,8 +1,10 @@
 """Faults in a network's design that can be pointed out, and mended, before it runs."""
 
+import numpy as np
+
 from simulator.engine.fit import INPUTS, TARGETS
-from simulator.model.examples import ExampleSet
-from simulator.model.network import Network
+from simulator.model.examples import NO_FIELD, ExampleSet
+from simulator.model.network import BIAS, Network
 
 
 def cut_off_outputs(network: Network) -> set[str]:
@@ -18,6 +20,26 @@ def cut_off_outputs(network: Network) -> set[str]:
     while more := {end for start, end in paths if start in reached & alive} - reached:
         reached |= more
     return {group.name for group in network.groups if group.is_output} - reached
+
+
+def futilities(network: Network, examples: ExampleSet) -> list[str]:
+    """Why training would teach the outputs nothing about the inputs, lesions aside."""
+    fed = {p.receiver for p in network.projections if p.sender != BIAS}
+    outputs = [
+        group
+        for group in network.groups
+        if group.is_output and group.cost_stages and not (group.is_input or group.sources)
+    ]
+    notes = [
+        f"Nothing is connected to the output group '{group.name}', so it ignores the inputs."
+        for group in outputs
+        if group.name not in fed
+    ]
+    events = examples.events
+    is_silent = (events[TARGETS.field] == NO_FIELD).all()
+    if outputs and is_silent and np.isnan(events[TARGETS.default]).all():
+        notes.append(f"Set '{examples.name}' has no targets, so it has no error to reduce.")
+    return notes
 
 
 def sizes_to_fit(network: Network, examples: ExampleSet) -> dict[str, int]:

@@ -1,7 +1,6 @@
 """The commands that add example sets and give them their parts."""
 
 import os
-import warnings
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -14,13 +13,15 @@ from simulator.engine.binding import check_targets
 from simulator.formats.example_files import encode_examples
 from simulator.formats.example_text import read_examples
 from simulator.formats.files import write_bytes
-from simulator.model.errors import SimulatorError, SimulatorWarning, located
+from simulator.model.errors import SimulatorError, located, warn
 from simulator.model.examples import ExampleSet
 from simulator.model.network import Network
 from simulator.model.parameters import Level, changed
 from simulator.model.tables import examples_from_arrays
 from simulator.simulation.calls import Call
 from simulator.simulation.state import FilePath, State
+
+FARTHEST_POSITION = 2**62  # the engine counts on from there in 64 bits
 
 
 class ExampleSets(State):
@@ -32,7 +33,7 @@ class ExampleSets(State):
         *,
         inputs: ArrayLike | None = None,
         targets: ArrayLike | None = None,
-        names: Sequence[str] = (),
+        names: Sequence[str | int] = (),
         **values: Any,
     ) -> None:
         """Add a set, or replace its namesake, from an example file or from arrays.
@@ -40,12 +41,12 @@ class ExampleSets(State):
         Arrays are examples x units, or examples x events x units. Sets called `test` and
         `validation` become those splits, and the first other set is the one to train on.
         """
-        examples = _made(name, source, inputs, targets, names)
+        examples = _made(name, source, inputs, targets, [str(each) for each in names])
         with located(f"Set '{name}'"):
             examples = replace(examples, settings=changed(examples.settings, values, Level.SET))
         examples = _checked(self.network, examples)
         for note in examples.notes:
-            warnings.warn(note, SimulatorWarning, stacklevel=2)
+            warn(note)
         self.put_examples(examples)
         if name == "test":
             self.testing_set = name
@@ -109,7 +110,9 @@ class ExampleSets(State):
         return self.progress.examples_drawn.get(self.examples(name).name, 0)
 
     def seek(self, name: str, position: int) -> None:
-        drawn = {**self.progress.examples_drawn, self.examples(name).name: max(position, 0)}
+        if position % 1 or position > FARTHEST_POSITION:
+            raise SimulatorError(f"Set '{name}' has no position {position}.")
+        drawn = {**self.progress.examples_drawn, self.examples(name).name: max(int(position), 0)}
         self.progress = replace(self.progress, examples_drawn=drawn)
 
     def rewind(self, name: str) -> None:

@@ -172,7 +172,7 @@ class SetEditing(ExampleSets):
         self.put_examples(replace(source, names=_with_texts(source, source.names, examples, names)))
 
     def tag_examples(
-        self, name: str, tag: str, examples: Chosen, values: str | Sequence[str]
+        self, name: str, tag: str, examples: Chosen, values: str | Sequence[str | int]
     ) -> None:
         """Label examples, say with their match, to split or choose them by."""
         source = self.examples(name)
@@ -272,7 +272,7 @@ def _each(values: Any, size: int) -> np.ndarray:
 
 
 def _with_texts(
-    source: ExampleSet, old: Sequence[str], examples: Chosen, new: str | Sequence[str]
+    source: ExampleSet, old: Sequence[str], examples: Chosen, new: str | Sequence[str | int]
 ) -> tuple[str, ...]:
     chosen = _found(source, examples)
     changes = dict(zip(chosen, map(str, _each(new, len(chosen))), strict=True))

@@ -4,6 +4,7 @@ from typing import Any, Self
 
 from simulator.model.snapshot import DEFAULT_SEED, Progress, Snapshot
 from simulator.simulation import seeds, structure
+from simulator.simulation.arguments import checked, with_checked_commands
 from simulator.simulation.cricket import Cricket
 from simulator.simulation.damage import Damage
 from simulator.simulation.editing import Editing
@@ -14,6 +15,7 @@ from simulator.simulation.set_editing import SetEditing
 from simulator.simulation.settings import Settings
 
 
+@with_checked_commands
 class Simulation(Editing, Settings, Damage, Cricket, SetEditing, OwnTables, Keeping, Probing):
     """A network with its examples, weights, random state and history.
 
@@ -22,6 +24,7 @@ class Simulation(Editing, Settings, Damage, Cricket, SetEditing, OwnTables, Keep
     may come from any.
     """
 
+    @checked
     def __init__(self, kind: str = "standard", *, seed: int = DEFAULT_SEED, **values: Any) -> None:
         """An empty `standard`, `srbptt`, `continuous` or `boltzmann` network."""
         progress = Progress(seed=seeds.checked(seed))

@@ -5,20 +5,22 @@ Slicing never changes a result.
 
 import math
 import time
-import warnings
 from collections.abc import Callable
 from dataclasses import replace
 
 from simulator.engine.hooks import Hook
 from simulator.engine.results import Report, Run, Stop
 from simulator.engine.training import TrainingPlan
-from simulator.model.errors import SimulatorError, SimulatorWarning
+from simulator.model.errors import SimulatorError, warn
 from simulator.model.parameters import PARAMETERS
+from simulator.simulation.diagnosis import futilities
 from simulator.simulation.running import Running
 from simulator.simulation.weighting import Weighting
 
 SLICE_SECONDS = 0.025
 FASTEST_GROWTH = 50  # of one slice over the last, whose timing may have been a fluke
+
+NO_REPORT = Report(0, 0.0, 0.0, 0.0, 0.0)
 
 Watcher = Callable[[Run], object]
 Reporter = Callable[[list[Report]], object]
@@ -26,6 +28,7 @@ Reporter = Callable[[list[Report]], object]
 
 class Training(Running, Weighting):
     correct_in_batch = 0  # examples, in the last batch trained on; hooks can read it too
+    last_report = NO_REPORT  # the latest that was due
 
     def train(
         self,
@@ -47,6 +50,9 @@ class Training(Running, Weighting):
         if not as_given:
             self._require_error()
         self._require_trainable(name, self._interval(report))
+        if not (as_given or self.hooks or name in self.suppliers):  # Those may give the targets.
+            for note in futilities(self.network, self.sets[name]):
+                warn(note)
         self.train_on(name)
         self._engine.switch["stop"] = False
 
@@ -58,16 +64,17 @@ class Training(Running, Weighting):
         )
         size, last_watched = 1, -math.inf
         try:
-            while run.stopped_by is None and run.updates < wanted():
+            while run.stopped_by is None and run.updates < run.requested:
                 began, made = time.perf_counter(), run.updates
-                run = self._slice(
-                    replace(run, requested=wanted()), 1 if self.hooks else size, report
-                )
+                run = self._slice(run, 1 if self.hooks else size, wanted, report)
                 ended = time.perf_counter()
                 pace = min(SLICE_SECONDS / max(ended - began, 1e-9), FASTEST_GROWTH)
                 size = max(1, int((run.updates - made) * pace))
                 if watch and run.stopped_by is None and ended - last_watched > SLICE_SECONDS / 2:
+                    before = wanted()
                     watch(run)
+                    if wanted() != before:
+                        run = replace(run, requested=wanted())
                     last_watched = time.perf_counter()
         finally:
             if not self._hooks_under_way:
@@ -95,6 +102,7 @@ class Training(Running, Weighting):
         report = plan.reports()[0]._replace(
             update=before.updates, error=self.units.error(), cost=self.units.cost()
         )
+        self.last_report = report
         if not keep_derivatives:
             self.links.clear("gradient")
         self._call(Hook.POST_UPDATE)
@@ -113,7 +121,7 @@ class Training(Running, Weighting):
         elif not self.network.setting("batch_size"):
             raise SimulatorError(f"Set '{name}' is read as it is used, so it needs a batch_size.")
         for note in self.notes:
-            warnings.warn(note, SimulatorWarning, stacklevel=3)
+            warn(note)
 
     def _interval(self, report: Reporter | None) -> int:
         return int(self.network.setting("report_interval")) if report else 0
@@ -121,23 +129,33 @@ class Training(Running, Weighting):
     def _batch_size(self) -> int:
         return int(self.network.setting("batch_size")) or len(self.examples())
 
-    def _slice(self, run: Run, most: int, report: Reporter | None) -> Run:
-        count = min(most, run.requested - run.updates, TrainingPlan.log_length)
+    def _slice(
+        self, run: Run, most: int, wanted: Callable[[], int], report: Reporter | None
+    ) -> Run:
+        """As in Lens, whether an update is the last is settled when its batch ends."""
+
+        def retargeted() -> Run:
+            return replace(run, requested=max(wanted(), run.updates + 1))
+
         self._call(Hook.PRE_EPOCH)
+        run = retargeted()
+        count = min(most, run.requested - run.updates, TrainingPlan.log_length)
         self._next_examples(None, count * self._batch_size())
         self.units.clear_errors()
         plan = self._ready_plan(run, report)
         if Hook.POST_EPOCH not in self.hooks:
             self._work(plan, count)
+            run = retargeted()
         else:
             self._work(plan, 1, learn=False)
             if plan.outcome is None:
-                gathered = plan
+                gathered, run = plan, retargeted()
                 self._call(Hook.POST_EPOCH)
                 plan = self._ready_plan(run, report)
                 plan.take_batch_of(gathered)
                 self._work(plan, 1, gather=False)
         run, reports = self._after_slice(run, plan), plan.reports() if report else []
+        self.last_report = reports[-1] if reports else self.last_report
         if len(plan.batches) and Hook.POST_UPDATE in self.hooks:
             self._count_updates(-1)  # The hook sees the count from before this update, as in Lens.
             try:

@@ -1,12 +1,10 @@
 """A network's links as one list, in the order of Lens's weight files."""
 
-import warnings
-
 import numpy as np
 
 from simulator.engine.weights import Weights
 from simulator.model.arrays import Floats, Integers, Mask
-from simulator.model.errors import SimulatorError, SimulatorWarning
+from simulator.model.errors import SimulatorError, warn
 from simulator.model.link_order import link_numbers
 from simulator.model.network import Network, Projection
 from simulator.model.words import count
@@ -37,9 +35,9 @@ def _places(
 
 
 def gathered(weights: Weights, columns: int, frozen: bool | None) -> Floats:
-    if columns not in (1, 2, 3):
+    if isinstance(columns, bool) or columns not in (1, 2, 3):
         raise SimulatorError(f"A weight file has 1, 2 or 3 values for each link, not {columns}.")
-    network = weights.network
+    network, columns = weights.network, int(columns)
     places, length = _places(network, frozen)
     values = np.zeros((length, columns), np.float32)
     for projection, mask, place in places:
@@ -60,7 +58,7 @@ def scatter(weights: Weights, values: Floats, frozen: bool | None) -> None:
     if not np.isfinite(values).all():
         raise SimulatorError(f"Link {np.argwhere(~np.isfinite(values))[0, 0]} has no finite value.")
     if is_random:
-        warnings.warn(RANDOM_PATTERN, SimulatorWarning, stacklevel=4)
+        warn(RANDOM_PATTERN)
     for projection, mask, place in places:
         for column, name in enumerate(COLUMNS[: values.shape[1]]):
             weights.of(projection.key, name)[mask] = values[place, column]

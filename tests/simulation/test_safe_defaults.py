@@ -148,3 +148,13 @@ def test_targets_that_cross_entropy_cannot_measure_are_refused(tmp_path):
         with_file(small(), tmp_path, text)
     assert with_file(small("tanh"), tmp_path, text).test().error < 16
     assert with_file(small(), tmp_path, text.replace("-1", "0")).test().error < 100
+
+
+def test_training_that_can_teach_nothing_says_so():
+    sim = simulator.load("xor")
+    sim.add_examples("bare", inputs=[[0, 1]])
+    with pytest.warns(SimulatorWarning, match="'bare' has no targets"):
+        sim.train(1, on="bare")
+    sim.disconnect("hidden->output")
+    with pytest.warns(SimulatorWarning, match="Nothing is connected to the output group 'output'"):
+        sim.train(1, on="xor")

@@ -85,15 +85,10 @@ class _Follower:
 
     def report(self, due: list[Report]) -> None:
         net, used = self._net, self.seconds
-        _keep_statistics(net, due[-1])
         if net.root.verbosity > 0:
             made = max(due[-1].update - self._updates_before, 1)
             left = used / made * max(net.network.setting("num_updates") - made, 0)
             net.root.report("\n".join(reports.progress_line(each, used, left) for each in due))
-
-
-def _keep_statistics(net: Net, report: Report) -> None:
-    net.kept.update(weightCost=report.weight_cost, gradientLinearity=report.gradient_linearity)
 
 
 @command
@@ -103,7 +98,7 @@ def update_weights(
     """Apply the derivatives that doExample -train has added up. Unless -noreset, zero them."""
     if algorithm not in (None, net.network.setting("algorithm")):
         net.simulation.set(algorithm=algorithm)
-    _keep_statistics(net, figures := net.simulation.update(keep_derivatives=noreset))
+    figures = net.simulation.update(keep_derivatives=noreset)
     if report:
         net.root.report(reports.progress_line(figures, 0, 0))
 

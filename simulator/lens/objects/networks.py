@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 from simulator.engine.live import ELSEWHERE
 from simulator.lens import words
@@ -94,6 +95,14 @@ def _group_total(kind: str) -> Single[GroupNode]:
     )
 
 
+def _statistic(name: str) -> Single[Net]:
+    def put(net: Net, word: str) -> None:
+        change: dict[str, Any] = {name: words.real(word)}
+        net.simulation.last_report = net.simulation.last_report._replace(**change)
+
+    return Single(lambda net: getattr(net.simulation.last_report, name), put)
+
+
 def _set_updates(net: Net, word: str) -> None:
     net.simulation.progress = replace(net.simulation.progress, updates=max(words.integer(word), 0))
 
@@ -121,6 +130,7 @@ def _current_example(net: Net) -> object:
 
 
 def _event_at(net: Net, slot: int) -> int:
+    net.warn_if_unrecorded()
     events = net.units.events
     tick = net.tick_in(slot, len(events))
     return 0 if tick < 0 else int(events[tick])
@@ -152,12 +162,12 @@ NETWORK: Members[Net] = {
     "totalUpdates": Single(lambda net: net.simulation.progress.updates, _set_updates),
     "error": _net_total("error"),
     "outputCost": _net_total("cost"),
+    "weightCost": _statistic("weight_cost"),
+    "gradientLinearity": _statistic("gradient_linearity"),
     "numExamplesCorrect": Single(lambda net: net.simulation.correct_in_batch, _set_correct),
     **parameter_fields(Level.NETWORK, _network_setting, lambda net, v: net.simulation.set(**v)),
     **kept_fields(
         lambda net, name: (net, name),
-        weightCost=0.0,
-        gradientLinearity=0.0,
         autoPlot=True,
         plotCols=10,
         plotRows=0,
@@ -181,6 +191,8 @@ def _rename_group(node: GroupNode, name: str) -> str:
         unit_names = tuple(map(net.unit_name, net.units_of([group])))
         net.simulation.rename_group(group.name, name, keep_types=True)
         net.simulation.put_group(replace(net.group(name), unit_names=unit_names))
+        earlier = [old for old, present in net.former_names.items() if present == group.name]
+        net.former_names |= dict.fromkeys([*earlier, group.name], name)
     return name
 
 
@@ -206,11 +218,12 @@ def _values(field: Field) -> Items[GroupNode]:
     def put(node: GroupNode, unit: int, word: str) -> None:
         node.net.units.values(node.name, field)[unit] = words.real(word)
 
-    return Items(
-        lambda node: node.group.size,
-        lambda node, unit: node.net.units.values(node.name, field).item(unit),
-        put,
-    )
+    def get(node: GroupNode, unit: int) -> float:
+        if field is not Field.OUTPUT:
+            node.net.warn_if_unrecorded()
+        return node.net.units.values(node.name, field).item(unit)
+
+    return Items(lambda node: node.group.size, get, put)
 
 
 GROUP: Members[GroupNode] = {

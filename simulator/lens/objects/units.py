@@ -29,12 +29,24 @@ def _value(field: Field) -> Single[UnitNode]:
     return _entry(lambda unit: unit.net.units.values(unit.group, field))
 
 
+def _derivative(field: Field) -> Single[UnitNode]:
+    plain = _value(field)
+
+    def get(unit: UnitNode) -> object:
+        unit.net.warn_if_unrecorded()
+        return plain.get(unit)
+
+    return Single(get, plain.put)
+
+
 def _history(field: Field) -> Items[UnitNode]:
     """Slots that the example did not reach read 0."""
     of_targets = field is Field.TARGET
 
     def get(unit: UnitNode, slot: int) -> float:
         net, group, number = unit
+        if field is not Field.OUTPUT:
+            net.warn_if_unrecorded()
         values = (
             target_history(net.simulation, group) if of_targets else net.units.history(group, field)
         )
@@ -97,8 +109,8 @@ UNIT: Members[UnitNode] = {
     "output": _value(Field.OUTPUT),
     "target": _value(Field.TARGET),
     "adjustedTarget": _entry(lambda unit: unit.net.units.adjusted_targets(unit.group)),
-    "inputDeriv": _value(Field.INPUT_DERIVATIVE),
-    "outputDeriv": _value(Field.OUTPUT_DERIVATIVE),
+    "inputDeriv": _derivative(Field.INPUT_DERIVATIVE),
+    "outputDeriv": _derivative(Field.OUTPUT_DERIVATIVE),
     "gain": _entry(lambda unit: _gains(unit, "weight")),
     "gainDeriv": _entry(lambda unit: _gains(unit, "gradient")),
     "dtScale": Single(lambda unit: _dt_scales(unit).item(unit.number), _set_dt_scale),
