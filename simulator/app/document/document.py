@@ -1,6 +1,7 @@
 """The window's side of an open project. Views read its frame and selection, and give it calls."""
 
 import threading
+import time
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial, reduce
@@ -8,10 +9,10 @@ from operator import or_
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from simulator.app.document.courier import Courier
-from simulator.app.document.driver import Driver
+from simulator.app.document.driver import UNSCRIPTED, Driver
 from simulator.app.document.frame import Frame
 from simulator.app.document.observer import Interest, Wish
 from simulator.app.document.parts import Part
@@ -23,10 +24,12 @@ from simulator.model.snapshot import Snapshot
 from simulator.simulation.calls import Call
 from simulator.simulation.simulation import Simulation
 
+PAINTED_BY = 10  # milliseconds after the views have refreshed
 # Any other command pauses training first.
 LIVE_COMMANDS = frozenset(
     {"set", "lesion", "heal", "freeze", "thaw", "place_group", "tidy_layout"}
     | {"keep_weights", "forget_weights", "edit_run", "remove_run"}
+    | UNSCRIPTED
 )
 Task = Callable[[Driver, threading.Event], object]  # on the worker; the event says when to stop
 
@@ -36,6 +39,7 @@ class Document(QObject, Scene):
     began = Signal()  # the worker has been given something to do
     noted = Signal(str)
     failed = Signal(Exception)
+    offered = Signal(str, object)  # another project to open: its name, and what makes it
 
     def __init__(
         self, simulation: Simulation, name: str, warmup: Warmup, *, saved: bool = True
@@ -44,6 +48,7 @@ class Document(QObject, Scene):
         super().__init__()
         self.name = name
         self.path: Path | None = None
+        self.stop_analysis: Callable[[], None] | None = None  # while one is under way
         self.script: Path | None = None  # the Lens script that it came from
         self._warmup = warmup
         self._courier = Courier(self)
@@ -75,7 +80,7 @@ class Document(QObject, Scene):
 
     @property
     def modified(self) -> bool:
-        return self.frame.modified or self.training
+        return self.frame.modified or self.training or self.stop_analysis is not None
 
     @property
     def has_commands(self) -> bool:
@@ -129,9 +134,9 @@ class Document(QObject, Scene):
         self.task = label
         self._begin(partial(self._driver.undertake, label, partial(task, self._driver)), then)
 
-    def annotate(self, work: Callable[[Simulation], object]) -> None:
+    def annotate(self, work: Callable[[Simulation], object], *, live: bool = True) -> None:
         """Change the lesson's marks or answers, without an undo step."""
-        self._queue(partial(self._driver.annotate, work), True)
+        self._queue(partial(self._driver.annotate, work), live)
 
     def pause(self) -> None:
         if self._paused:
@@ -139,6 +144,12 @@ class Document(QObject, Scene):
             if self._waiting and self.task:
                 self._waiting()  # it will do nothing, but someone is waiting for its end
             self._end_training(self._paused)
+
+    def stop(self) -> None:
+        """Pause, and cancel any analysis."""
+        self.pause()
+        if self.stop_analysis:
+            self.stop_analysis()
 
     def step(self) -> None:
         self._submit(partial(self._driver.train, 1, threading.Event()))
@@ -169,7 +180,7 @@ class Document(QObject, Scene):
         self._is_open = False
         self.blockSignals(True)
         self._warmup.changed.disconnect(self._attend)
-        self.pause()
+        self.stop()
         self._worker.submit(Job(lambda: self._driver.companion.close(), live=False))
         self._worker.submit(None)
         self._worker.join()
@@ -235,7 +246,11 @@ class Document(QObject, Scene):
         self._attend_if_moved()
         self._warmup.hurry(self.frame.missing_kernels or ())
         self._start_when_ready()
+        QTimer.singleShot(PAINTED_BY, self, partial(self._note_painting_time, time.thread_time()))
         self.changed.emit()
+
+    def _note_painting_time(self, start: float) -> None:
+        self._driver.painting_time = time.thread_time() - start
 
     def _start_when_ready(self) -> None:
         """There is no knowing which kernels a task will need, so it waits for them all."""

@@ -24,7 +24,11 @@ from simulator.simulation.calls import Call
 from simulator.simulation.script import line_for
 from simulator.simulation.simulation import Simulation
 
+PAINTING_SHARE = 0.1  # of the time, during training at full speed
+LONGEST_GAP = 0.4  # seconds between frames, for the sake of that
 COSTED = frozenset({"lesion", "heal"})
+# These leave the network as it is, and their arguments are too large to write out.
+UNSCRIPTED = frozenset({"keep_study", "forget_study", "keep_clipping", "forget_clipping"})
 
 
 class Driver:
@@ -51,6 +55,7 @@ class Driver:
         self._paused: threading.Event | None = None  # of the training that is under way
         self._run: Run | None = None
         self._frame_pace = Pace()
+        self.painting_time = 0.0  # how long the window took over its last frame
         self._has_forgotten = self._owes_frame = False
 
     @property
@@ -113,13 +118,16 @@ class Driver:
             if self._outcome == f"{label}…":
                 self.say("")
 
-    def abandon_task(self) -> None:
-        """Take back all that the task under way has done."""
-        self._end_stretch()
-        if self._task_has_step:
-            self._steps.abandon()
-            self._task_has_step = False
-        self._return_to_present("")
+    @contextmanager
+    def all_or_nothing(self) -> Iterator[None]:
+        """If the task under way fails, take back all that it has done."""
+        try:
+            yield
+        except Exception:
+            if self._task_has_step:
+                self._steps.abandon()
+            self._return_to_present("")
+            raise
 
     def notice_changes(self) -> None:
         """Record what a task has done to the simulation other than by calls."""
@@ -199,6 +207,8 @@ class Driver:
                 self.observer.fresh_score()
             with self._frame_pace.timed():
                 self.publish()
+            if not self.trainer.speed:
+                self._frame_pace.hold_for(min(self.painting_time / PAINTING_SHARE, LONGEST_GAP))
 
     @contextmanager
     def _pausable(self, paused: threading.Event) -> Iterator[None]:
@@ -221,7 +231,8 @@ class Driver:
     def _journal_with(self, label: str, calls: Sequence[Call]) -> tuple[Entry, ...]:
         """A project that has no file or calls to start from has no journal until it is saved."""
         journal = self.simulation.journal
-        return journal and (*journal, Entry(label, tuple(map(line_for, calls))))
+        lines = tuple(line_for(call) for call in calls if call.command not in UNSCRIPTED)
+        return journal and (*journal, Entry(label, lines))
 
     def record(self, label: str, calls: Sequence[Call]) -> None:
         self.simulation.journal = self._journal_with(label, calls)

@@ -51,6 +51,9 @@ class Pace:
     def due(self) -> bool:
         return time.perf_counter() >= self._next
 
+    def hold_for(self, seconds: float) -> None:
+        self._next = max(self._next, time.perf_counter() + seconds)
+
     def wait_again(self) -> None:
         self._next = time.perf_counter() + self._gap
 

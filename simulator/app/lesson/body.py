@@ -66,7 +66,7 @@ class Body(QWidget):
         guide = self._guide
         self.boxes[question] = box = AnswerBox(question, guide.kept.answers.get(question, ""), hint)
         box.textChanged.connect(lambda: guide.answer(question, box.toPlainText()))
-        return holder(column(prose(question, "question"), box, spacing=6))
+        return holder(column(prose(question, bold=True), box, spacing=6))
 
 
 def _findings(outcome: Outcome) -> QWidget | None:

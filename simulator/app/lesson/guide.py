@@ -102,5 +102,7 @@ class Guide(QObject):
             return
         before, self._observed = self._observed, snapshot
         is_new = before is None or (before is not snapshot and differ(before, snapshot))
-        if is_new and self.number not in self.kept.done:
+        is_experiment = self.step.do or self.step.done_when  # and not just something to look at
+        is_undone = before is not None and document.frame.redo_label
+        if is_new and is_experiment and not is_undone and self.number not in self.kept.done:
             document.annotate(partial(steps.tick_if_done, self.number), live=False)

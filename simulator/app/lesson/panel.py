@@ -54,7 +54,10 @@ class LessonPanel(View):
             button(actions["check_step"], "step"),
         )
         self.next, self.tally = button(actions["next_step"], "step"), label(role="muted")
-        footer = row(self.do_it, self.check, STRETCH, self.next, margins=(16, 8, 12, 8))
+        self.report = button(actions["report"], "step")
+        footer = row(
+            self.do_it, self.check, STRETCH, self.next, self.report, margins=(16, 8, 12, 8)
+        )
         self.setLayout(column(self.scroller, holder(footer, "footer"), spacing=0))
         self.controls = holder(row(self.tally, STRETCH))
         self.body = self._unfold()
@@ -73,8 +76,10 @@ class LessonPanel(View):
         self.tally.setText(f"{sum(map(bool, outcomes))} of {len(outcomes)} done")
         self.body.show_outcome(outcome := outcomes[guide.number])
         self.next.setVisible(guide.number + 1 < len(outcomes))
+        self.report.setVisible(self.next.isHidden())
         set_state(self.do_it, "urged", outcome is None)
-        set_state(self.next, "urged", outcome is not None)
+        for onward in (self.next, self.report):
+            set_state(onward, "urged", outcome is not None)
         QTimer.singleShot(LAYING_OUT, self, partial(self._scroll, has_moved))
 
     def _move(self) -> None:

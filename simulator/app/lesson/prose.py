@@ -13,12 +13,14 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QLabel
 
+from simulator.app.look import theme
+
 Feature = QTextDocument.MarkdownFeature
 LINE_HEIGHT = 112  # per cent
 
 
-def prose(markdown: str, role: str = "") -> QLabel:
-    result = QLabel(as_html(markdown), textFormat=Qt.TextFormat.RichText, wordWrap=True)
+def prose(markdown: str, role: str = "", *, bold: bool = False) -> QLabel:
+    result = QLabel(as_html(markdown, bold), textFormat=Qt.TextFormat.RichText, wordWrap=True)
     result.setProperty("role", role)
     result.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     result.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -26,9 +28,11 @@ def prose(markdown: str, role: str = "") -> QLabel:
     return result
 
 
-def as_html(markdown: str) -> str:
+def as_html(markdown: str, bold: bool = False) -> str:
     """HTML is shown as it is written, pictures are left out, and links lead nowhere."""
     document = QTextDocument()
+    document.setDefaultFont(theme.font(bold=bold))
+    markdown = markdown.replace(" → ", "\N{NO-BREAK SPACE}→\N{NO-BREAK SPACE}")
     document.setMarkdown(markdown, Feature.MarkdownDialectGitHub | Feature.MarkdownNoHTML)
     for block in reversed(list(_blocks(document))):
         for run in reversed(block.textFormats()):

@@ -67,6 +67,9 @@ class Files:
     def new(self, starter: Starter) -> None:
         self._fetch("a new network", lambda: Opened(journal.started(starter), "untitled"))
 
+    def open_made(self, name: str, make: Callable[[], Simulation]) -> None:
+        self._fetch(name, lambda: Opened(make(), name, saved=False))
+
     def new_from_table(self, path: Path | None = None) -> None:
         from simulator.app.examples.new_dialog import new_from_table  # slow to import
 
@@ -103,7 +106,7 @@ class Files:
         if not (window.has_project and window.document.modified):
             then()
             return
-        window.document.pause()
+        window.document.stop()
         question = f"Save the changes to “{window.document.name}”?"
         answers = Answer.Save | Answer.Discard | Answer.Cancel
         box = QMessageBox(QMessageBox.Icon.NoIcon, "Unsaved work", question, answers, window)
@@ -156,12 +159,19 @@ class Files:
 
 def _read(source: str | Path) -> Opened | Path:
     """A script is only recognised here, as it must run on the thread of its document."""
+    from simulator import lessons  # slow to import
+
     if is_script(source):
         return Path(source)
     with warnings.catch_warnings(action="ignore", category=SimulatorWarning):  # the banner has them
-        simulation, path = load(source), find_source(source)
+        path, has_lesson = find_source(source), lessons.has_lesson(source)
+        simulation = lessons.start(source) if has_lesson else load(source)
     name, is_bundled = path.resolve().parent.name, path.is_relative_to(EXAMPLES)
     journal.take_up(simulation, name if is_bundled else path)
+    if has_lesson:
+        journal.begin_lesson(simulation)
+    elif simulation.lesson:
+        lessons.lesson_of(simulation)  # one that cannot be read is refused now
     if is_model(path):  # a model is never overwritten
         return Opened(simulation, name, source=None if is_bundled else path)
     return Opened(simulation, path.stem, path, source=path)

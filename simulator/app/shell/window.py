@@ -9,7 +9,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QMimeData, QSize, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QResizeEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from simulator.app.console.scripts import Scripts
@@ -71,9 +71,9 @@ class Window(QMainWindow):
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._dress)
         self._refresh()
         self.warmup.start()
-        # The views are slow to import, so that is done while the gallery is being read.
+        # The views are slow to import, so another thread does that while the gallery is being read.
         preload = partial(import_module, "simulator.app.shell.workspace")
-        QTimer.singleShot(PRELOAD_DELAY, self, threading.Thread(target=preload).start)
+        QTimer.singleShot(PRELOAD_DELAY, self, lambda: threading.Thread(target=preload).start())
 
     @property
     def has_project(self) -> bool:
@@ -152,7 +152,9 @@ class Window(QMainWindow):
             document.changed.connect(self._refresh)
             document.noted.connect(self.banner.note)
             document.failed.connect(self._report)
+            document.offered.connect(self.files.open_made)
             self._screens.setCurrentIndex(self._screens.addWidget(workspace))
+            workspace.fit_to(self.width())
             workspace.restore_layout(self.preferences)
             workspace.page.setFocus()
         self._refresh()
@@ -169,6 +171,11 @@ class Window(QMainWindow):
         self.show_project(None)
         self.warmup.cancel()
         self.preferences.keep_layout("window", self.saveGeometry())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if self._workspace:
+            self._workspace.fit_to(self.width())
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(bool(_dropped_file(event.mimeData())))

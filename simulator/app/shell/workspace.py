@@ -7,12 +7,16 @@ from typing import Any, TypeVar
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QMainWindow, QTabWidget, QWidget
 
+from simulator.app.analyse.page import AnalysePage
 from simulator.app.console.console import Console
 from simulator.app.console.networks import NetworkChooser
 from simulator.app.console.panel import ConsolePanel
 from simulator.app.document.document import Document
 from simulator.app.examples.page import ExamplesPage
 from simulator.app.inspector.panel import Inspector
+from simulator.app.lesson.guide import Guide
+from simulator.app.lesson.panel import LessonPanel
+from simulator.app.lesson.showing import show
 from simulator.app.network.page import NetworkPage
 from simulator.app.parameters.panel import ParameterPanel
 from simulator.app.plots.error_plot import ErrorPlot
@@ -33,6 +37,8 @@ from simulator.app.widgets.view import Actions
 from simulator.lens.display import ViewKind
 
 SIDE_WIDTH = 320
+LESSON_SHARE, WIDEST_LESSON = 0.23, 400  # of the width; pixels
+ROOM_FOR_LESSON = 1200  # in a narrower window, it shares the inspector's dock
 PLOT_SHARE = 0.25  # of the height
 ASKED_FOR = {  # the tab or dock for each of Lens's windows
     ViewKind.MAIN: "Parameters",
@@ -93,6 +99,7 @@ class Workspace(QMainWindow):
             partial(UnitsPage, document, actions),
             partial(WeightsPage, document, actions),
             partial(ExamplesPage, document),
+            partial(AnalysePage, document, actions),
         )
         self._tabs = {name: Tab(make, actions) for name, make in zip(TABS, pages, strict=True)}
         self.tabs = QTabWidget()
@@ -118,7 +125,14 @@ class Workspace(QMainWindow):
             "History": Dock("History", self.history, self.history.controls),
             "Console": Dock("Console", self.terminal, self.terminal.controls),
         }
+        self.lesson: LessonPanel | None = None
+        if document.opened.lesson:
+            self.lesson = LessonPanel(document, actions, guide := Guide(document))
+            self.docks["Lesson"] = Dock("Lesson", self.lesson, self.lesson.controls)
+            guide.pointed.connect(partial(show, self))
+        self._is_narrow = False
         self.detached: dict[str, Dock] = {}
+        self.setTabPosition(Area.AllDockWidgetAreas, QTabWidget.TabPosition.North)
         self.setCorner(Qt.Corner.BottomRightCorner, Area.RightDockWidgetArea)
         self._place_docks()
 
@@ -137,6 +151,10 @@ class Workspace(QMainWindow):
     @property
     def examples(self) -> ExamplesPage:
         return self._page("Examples", ExamplesPage)
+
+    @property
+    def analyse(self) -> AnalysePage:
+        return self._page("Analyse", AnalysePage)
 
     def is_made(self, name: str) -> bool:
         return self._tabs[name].is_made
@@ -224,6 +242,7 @@ class Workspace(QMainWindow):
         self.resizeDocks([parameters], [SIDE_WIDTH], across)
         self.resizeDocks([inspector, parameters], [self.height() * 48, self.height() * 52], down)
         self.resizeDocks([error], [round(self.height() * PLOT_SHARE)], down)
+        self._place_lesson()
 
     def keep_layout(self, preferences: Preferences) -> None:
         preferences.detached = list(self.detached)
@@ -235,6 +254,31 @@ class Workspace(QMainWindow):
                 self.detach(name)
         if not self.restoreState(preferences.layout("docks")):
             self.reset_layout()
+        self.docks["Console"].hide()
+        self._place_lesson()
+
+    def fit_to(self, width: int) -> None:
+        if self._is_narrow != (width < ROOM_FOR_LESSON):
+            self._is_narrow = not self._is_narrow
+            if self.lesson and self.lesson.isVisible() and not self.docks["Lesson"].isFloating():
+                self._place_lesson()
+
+    def _place_lesson(self) -> None:
+        if (dock := self.docks.get("Lesson")) is None:
+            return
+        inspector, parameters = self.docks["Inspector"], self.docks["Parameters"]
+        side = Area.RightDockWidgetArea if self._is_narrow else Area.LeftDockWidgetArea
+        self.addDockWidget(side, dock)
+        if dock.isFloating():
+            dock.setFloating(False)
+        dock.show()
+        self.setCorner(Qt.Corner.BottomLeftCorner, Area.LeftDockWidgetArea)
+        if self._is_narrow and not (inspector.isHidden() or inspector.isFloating()):
+            self.tabifyDockWidget(inspector, dock)
+            dock.raise_()
+            self.resizeDocks([dock, parameters], [700, 300], Qt.Orientation.Vertical)
+        share = min(round(self.window().width() * LESSON_SHARE), WIDEST_LESSON)
+        self.resizeDocks([dock], [SIDE_WIDTH if self._is_narrow else share], Qt.Orientation.Horizontal)
 
     def _show_what_was_asked(self) -> None:
         for view in self.console.inventory.views:
@@ -243,7 +287,7 @@ class Workspace(QMainWindow):
 
     def _place_docks(self) -> None:
         for name, dock in self.docks.items():
-            at_side = name in ("Inspector", "Parameters")
+            at_side = name in ("Inspector", "Parameters", "Lesson")
             self.addDockWidget(
                 Area.RightDockWidgetArea if at_side else Area.BottomDockWidgetArea, dock
             )

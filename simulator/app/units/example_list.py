@@ -22,7 +22,7 @@ from simulator.model.examples import ExampleSet
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 TOP = QModelIndex()
-ERROR_WIDTH, NAME_WIDTH = 72, 160
+ERROR_WIDTH, NAME_WIDTH = 64, 160
 
 
 @guarded

@@ -141,8 +141,7 @@ class UnitsPage(PicturePage):
         splitter.addWidget(self.examples)
         splitter.addWidget(holder(body))
         splitter.setCollapsible(1, False)
-        splitter.setStretchFactor(1, 1)
-        splitter.setSizes([220, 700])
+        splitter.setSizes([2600, 7400])  # shares, as they are more than there is room for
         self.setLayout(column(splitter))
 
     def show_values(self, shown: Shown) -> None:
