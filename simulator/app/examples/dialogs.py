@@ -74,6 +74,8 @@ class SplitDialog(SetForm):
         way, name = self.way.currentText(), self._examples.name
         for field in self.every, self.offset:
             self.fields.setRowVisible(field, way == EVERY_NTH)
+        for field in self.validation, self.test:  # every nth is shared out in that ratio
+            field.setSuffix(" parts" if way == EVERY_NTH else "%")
         shares = self.validation.value() / 100, self.test.value() / 100
         how: dict[str, Any] = {"by": way.removeprefix(BY_TAG)} if way.startswith(BY_TAG) else {}
         if way == EVERY_NTH:

@@ -9,10 +9,12 @@ from simulator.app.document.document import Document
 from simulator.app.document.figures import number
 from simulator.app.look import theme
 from simulator.app.parameters.editors import NumberField, describe, editor_for
+from simulator.app.plots.curves import epochs_at
 from simulator.app.widgets.controls import STRETCH, column, holder, label, row
 from simulator.app.widgets.drawing import LEFT, RIGHT, write
 from simulator.app.widgets.view import View
 from simulator.engine.schedule import rate_scale
+from simulator.model.history import History
 from simulator.model.network import Network
 from simulator.model.parameters import PARAMETERS, Value
 from simulator.simulation.calls import Call
@@ -29,7 +31,10 @@ class Preview(View):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         network, colours = self.document.network, theme.current()
-        span, rate = max(1, network.setting("num_updates")), network.setting("learning_rate")
+        span, rate = network.setting("num_updates"), network.setting("learning_rate")
+        if network.setting("schedule_unit") == "epochs":
+            span = round(epochs_at(self.document.frame.snapshot, History(), span))
+        span = max(1, span)
         scales = [_scale(network, round(span * k / POINTS)) for k in range(POINTS + 1)]
         area, words = QRectF(self.rect()).adjusted(1, 4, -1, -18), QRectF(0, 36, self.width(), 16)
         points = [
