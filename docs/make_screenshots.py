@@ -2,16 +2,19 @@
 
 import os
 import tempfile
+import time
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtGui import QFont
+from PySide6.QtGui import QFont, QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
 
+from simulator.app.document.document import Document
 from simulator.app.document.parts import LinkPart, UnitPart
 from simulator.app.shell.preferences import Preferences
 from simulator.app.shell.window import Window
+from simulator.app.shell.workspace import Workspace
 from simulator.engine import warmup
 from simulator.model.network import Key
 from simulator.simulation.calls import Call
@@ -21,7 +24,8 @@ IMAGES = Path(__file__).parent / "images"
 
 def wait_for(condition: Callable[[], object]) -> None:
     while not condition():
-        QTest.qWait(10)
+        time.sleep(0.01)
+        QApplication.processEvents()
 
 
 def take_pictures(window: Window) -> None:
@@ -33,39 +37,45 @@ def take_pictures(window: Window) -> None:
     def save(name: str, widget: QWidget) -> None:
         wait_for(lambda: not window.document.busy)
         QTest.qWait(100)  # for layouts to settle
-        widget.grab().save(str(IMAGES / f"{name}.png"))
+        widget.grab().toImage().convertToFormat(QImage.Format.Format_RGB888).save(
+            str(IMAGES / f"{name}.png")
+        )
 
-    window.files.open("on-off")
-    wait_for(lambda: window.has_project and window.document.frame.trace)
-    document, views = window.document, window.workspace
-    do("show_units_tab")
-    save("untrained", views.tabs)
+    def begin(source: str) -> tuple[Document, Workspace]:
+        window.show_project(None)
+        window.files.open(source)
+        wait_for(lambda: window.has_project and window.document.frame.trace)
+        for name, dock in window.workspace.docks.items():
+            dock.setVisible(name in ("Inspector", "Parameters", "Plot"))
+        return window.document, window.workspace
 
-    do("train", "train", "train", "next_example", "next_example", "previous_event")
+    document, views = begin("on-off")
+    do("train", "reset")
+    document.perform(Call("set", learning_rate=0.2))
+    do("train", "train", "show_units_tab", "next_example", "next_example", "previous_event")
+    document.select(parts=(UnitPart("output", 2),))
     save("window", window)
 
-    do("show_network_tab", "last_tick")
-    document.select(parts=(LinkPart(Key("hidden", "output", "hidden")),))
+    do("dark_theme", "show_weights_tab")
+    document.perform(Call("lesion", "hidden:3"))
+    document.select(parts=(UnitPart("hidden", 5),))
+    save("weights", views.tabs)
+
+    document, views = begin("elman")
+    do("light_theme", "train")
+    document.select(parts=(LinkPart(Key("context", "hidden", "context")),))
     do("lesion")
     save("lesion", views.tabs)
 
-    do("undo", "dark_theme", "show_weights_tab", "reset")
-    document.perform(Call("set", learning_rate=0.2))
-    do("train")
-    document.perform(Call("lesion", "hidden:3"))
-    document.select(parts=(UnitPart("hidden", 5),))
-    do("train")
-    save("weights", window)
-
 
 def main() -> None:
-    os.environ |= {"QT_QPA_PLATFORM": "offscreen", "QT_SCALE_FACTOR": "2"}
+    os.environ |= {"QT_QPA_PLATFORM": "offscreen", "QT_SCALE_FACTOR": "1"}
     list(warmup.prepare())
     application = QApplication([])
     application.setFont(QFont(["Inter", application.font().family()], 10))
     with tempfile.TemporaryDirectory() as settings:
         window = Window(Preferences(Path(settings)))
-        window.resize(1280, 800)
+        window.resize(1280, 768)
         window.show()
         take_pictures(window)
         window.show_project(None)

@@ -7,7 +7,7 @@ from PySide6.QtGui import QGuiApplication
 
 import simulator
 from simulator.app.document.parts import UnitPart
-from tests.app.user import links, same_weights
+from tests.app.user import links, same_state, same_weights
 
 ONE_HOT = np.eye(4, dtype=int).tolist()
 SILENCE = [0] * 4
@@ -83,7 +83,7 @@ def test_build_train_lesion_undo_save_reopen_and_repeat_as_a_script(user, tmp_pa
     cost = user.document.frame.outcome
     assert cost.after.error > cost.before.error
     user.press("Ctrl+Z")
-    assert user.snapshot is trained
+    assert same_state(user.snapshot, trained)
 
     user.press("Ctrl+S")
     user.name_file(tmp_path / "mine.pdp")
@@ -121,9 +121,9 @@ def test_saving_over_the_file_that_a_script_starts_from_starts_it_anew(user, tmp
 def test_a_group_is_moved_in_one_step_and_tidied(on_off):
     user, canvas = on_off, on_off.views.network.canvas
     before = canvas.diagram.boxes["output"].area
-    user.drag(canvas, before.center(), before.center() - QPointF(250, -20))
+    user.drag(canvas, before.center(), before.center() - QPointF(150, -20))
     assert (canvas.diagram.boxes["output"].area.center() - before.center()).x() == pytest.approx(
-        -250, abs=2
+        -150, abs=2
     )
     assert user.document.frame.undo_label == "Move output"
     user.click(user.views.network.tools["tidy"])

@@ -10,7 +10,7 @@ from simulator.app.widgets.canvas import Canvas
 from simulator.app.widgets.menu_button import MenuButton
 from simulator.model.errors import SimulatorError
 from simulator.simulation.script import script
-from tests.app.user import same_weights
+from tests.app.user import same_state, same_weights
 
 ACTIONS = 2000
 LEAVING = ("new_", "open", "save", "load", "close", "quit", "keys", "import", "choose_set")
@@ -116,7 +116,8 @@ def test_nothing_fails_and_undo_goes_back_to_the_start(on_off):
     exec(script(user.snapshot.journal), names := {})
     assert same_weights(names["sim"].snapshot(), user.snapshot)
 
-    for _ in user.snapshot.journal:
-        user.document.undo()
-    user.settle()
-    assert user.snapshot is user.document.opened
+    while user.document.frame.undo_label:
+        for _ in range(50):
+            user.document.undo()
+        user.settle()
+    assert same_state(user.snapshot, user.document.opened)

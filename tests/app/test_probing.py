@@ -22,7 +22,7 @@ from simulator.app.weights.hinton import Hinton
 from simulator.app.widgets import exporting
 from simulator.engine.results import Stop
 from simulator.simulation.calls import Call
-from tests.app.user import links
+from tests.app.user import links, same_state
 
 
 def cell(user, group, unit):
@@ -56,7 +56,7 @@ def test_derivatives_run_the_example_as_in_training_and_change_nothing(on_off):
     user.tab("Units")
     user.choose(user.views.units.values, "Input derivative")
     assert user.views.units.grids.picture.values["output"].any()
-    assert user.snapshot is user.document.opened
+    assert same_state(user.snapshot, user.document.opened)
 
 
 def test_painted_inputs_run_without_changing_the_set(user):

@@ -3,7 +3,7 @@
 import simulator
 from simulator.app.document.parts import UnitPart
 from simulator.engine.results import Stop
-from tests.app.user import links, same_weights
+from tests.app.user import links, same_state, same_weights
 
 
 def test_stepping_watching_and_pausing_change_nothing(on_off):
@@ -65,11 +65,11 @@ def test_undo_and_redo_cover_every_command(on_off):
     assert len(set(states)) == len(states)
     for state in reversed(states[:-1]):
         user.press("Ctrl+Z")
-        assert user.snapshot is state
+        assert same_state(user.snapshot, state)
     assert not user.window.isWindowModified()
     assert not user.views.toolbar.buttons["undo"].isEnabled()
     user.press("Ctrl+Shift+Z")
-    assert user.snapshot is states[1]
+    assert same_state(user.snapshot, states[1])
     user.press("Ctrl+Return")
     assert not user.views.toolbar.buttons["redo"].isEnabled()
 

@@ -10,7 +10,7 @@ from simulator.app.document.figures import number
 from simulator.app.document.parts import UnitPart
 from simulator.app.look import theme
 from simulator.app.shell.actions import ACTIONS
-from tests.app.user import CONTROL, links
+from tests.app.user import CONTROL, links, same_state
 
 TABS = ("Network", "Units", "Weights")
 TWO_ROUTES = (
@@ -64,7 +64,7 @@ def test_several_units_are_lesioned_as_one_step_and_healed_from_the_chip(on_off)
     user.click(user.views.chip.heal_all)
     assert user.document.network.group("hidden").lesioned is None
     user.press("Ctrl+Z", "Ctrl+Z")
-    assert user.snapshot is user.document.opened
+    assert same_state(user.snapshot, user.document.opened)
 
 
 def test_the_inspector_lesions_a_share_and_freezes(on_off):

@@ -29,6 +29,11 @@ def same_weights(one, other):
     )
 
 
+def same_state(one, other):
+    """Whether two snapshots hold the very same things, apart from a lesson's marks."""
+    return all(value is vars(other)[name] for name, value in vars(one).items() if name != "lesson")
+
+
 class User:
     def __init__(self, qtbot, window):
         self.qtbot, self.window = qtbot, window

@@ -1,11 +1,15 @@
 """The Network tab: the live diagram, with buttons beside whatever is selected."""
 
-from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
+from functools import lru_cache
+from itertools import product, starmap
+
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QResizeEvent
 
 from simulator.app.document import building
 from simulator.app.document.document import Document
 from simulator.app.document.frame import Cost
+from simulator.app.document.parts import Part
 from simulator.app.look import icons, theme
 from simulator.app.network.diagram import Diagram
 from simulator.app.network.gestures import Connecting, Cutting, Moving
@@ -111,43 +115,32 @@ class NetworkCanvas(PartCanvas[NetworkPicture]):
         self._bar.resize(
             width, max(self._bar.heightForWidth(width), self._bar.minimumSizeHint().height())
         )
-        self._bar.move(self._clear_place(anchor).topLeft().toPoint())
+        sight = self.in_sight
+        seen = (sight.x(), sight.y(), sight.width(), sight.height())
+        self._bar.move(_clear_place(self.diagram, parts[-1], width, seen).toPoint())
 
-    def _clear_place(self, anchor: QRectF) -> QRectF:
-        """Near the selection, where the bar hides the least, with or without a cost under it."""
-        diagram, size, sight = (
-            self.diagram,
-            QSizeF(self._bar.width(), TALLEST_BAR),
-            grown(self.in_sight, -4),
-        )
-        drawn = [grown(box.area, 8) for box in diagram.boxes.values()]
-        drawn += [grown(arrow.path.boundingRect(), 8) for arrow in diagram.every_arrow]
-        level = anchor.center().y() - 26
-        tops = [level, *(y for a in drawn for y in (a.top() - size.height(), a.bottom()))]
-        edges = [x for area in drawn for x in (area.left() - 8 - size.width(), area.right() + 8)]
-        places = [
-            QRectF(
-                QPointF(
-                    max(sight.left(), min(x, sight.right() - size.width())),
-                    max(sight.top(), min(top, sight.bottom() - size.height())),
-                ),
-                size,
-            )
-            for x, top in (
-                *((x, level) for x in edges),
-                *((anchor.center().x() - size.width(), y) for y in tops),
-            )
-        ]
 
-        def badness(place: QRectF) -> float:
-            hidden = sum((both := place & area).width() * both.height() for area in drawn)
-            return (
-                hidden
-                + abs(place.center().x() - anchor.center().x())
-                + 8 * abs(place.top() - level)
-            )
+@lru_cache(maxsize=1)
+def _clear_place(diagram: Diagram, part: Part, width: int, seen: tuple[float, ...]) -> QPointF:
+    """Near the selection, where the bar hides the least, with or without a cost under it."""
+    anchor, sight = diagram.area_of(part) or QRectF(), grown(QRectF(*seen), -4)
+    drawn = [grown(box.area, 8) for box in diagram.boxes.values()]
+    drawn += [grown(arrow.path.boundingRect(), 8) for arrow in diagram.every_arrow]
+    level, beside = anchor.center().y() - 26, anchor.left() - 8 - width
+    corners = [(x, level) for a in drawn for x in (a.left() - 8 - width, a.right() + 8)]
+    tops = [y for area in drawn for y in (area.top() - TALLEST_BAR, area.bottom())]
+    corners += product((beside, sight.left(), sight.right()), tops)
 
-        return min(places, key=badness)
+    def kept_in_sight(x: float, y: float) -> QRectF:
+        x = max(sight.left(), min(x, sight.right() - width))
+        return QRectF(x, max(sight.top(), min(y, sight.bottom() - TALLEST_BAR)), width, TALLEST_BAR)
+
+    def badness(place: QRectF) -> float:
+        hidden = sum((both := place & area).width() * both.height() for area in drawn)
+        distance = abs(place.center().x() - anchor.center().x()) + 8 * abs(place.top() - level)
+        return hidden + distance + 1e6 * place.intersects(anchor)
+
+    return min(starmap(kept_in_sight, corners), key=badness).topLeft()
 
 
 class NetworkPage(PicturePage):
