@@ -41,6 +41,8 @@ PHASE_OF = {
 }
 """The hooks that come inside a batch, and the phase that each one ends."""
 
+BEFORE_EVENT = {Hook.EVENT_LOADED, Hook.PRE_EVENT}
+BEFORE_BACKWARD = {Hook.PRE_TICK_BACK, Hook.PRE_EXAMPLE_BACK}
 NAMES = frozenset(Hook)
 
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from simulator.engine.buffers import Workspace
 from simulator.engine.costs import ADJUSTED, COST_SLOPE
+from simulator.engine.hooks import BEFORE_BACKWARD, BEFORE_EVENT
 from simulator.engine.layer import Layer
 from simulator.engine.plan import Plan, new_context
 from simulator.engine.recording import recorded
@@ -17,6 +18,7 @@ from simulator.engine.sizing import row_bytes
 from simulator.engine.trace import NO_EVENT
 from simulator.engine.weights import Weights
 from simulator.model.arrays import Floats, Integers
+from simulator.model.errors import SimulatorError
 from simulator.model.examples import ExampleSet
 from simulator.model.network import Field, Group, Kind, Network
 
@@ -75,7 +77,7 @@ class Units:
     def _slopes_to_go_back(self, group: str, field: Field) -> Floats | None:
         """Just before a backward pass, the output derivatives are those that it will start from."""
         plan = self.running
-        if not (plan and field is Field.OUTPUT_DERIVATIVE and plan.awaits_backward):
+        if not (plan and field is Field.OUTPUT_DERIVATIVE and plan.hook in BEFORE_BACKWARD):
             return None
         layer = plan.circuit.layers[self._network.group(group).name]
         line = layer.timeline(COST_SLOPE)
@@ -97,6 +99,10 @@ class Units:
 
     # Where the run is
 
+    def require_between_batches(self, what: str) -> None:
+        if self.running:
+            raise SimulatorError(f"A hook cannot {what} in the middle of a batch.")
+
     @property
     def examples(self) -> ExampleSet | None:
         """The set of the present or last example."""
@@ -115,7 +121,8 @@ class Units:
     @property
     def tick(self) -> int:
         """The tick that is running or, between ticks, the one that ran last."""
-        return max(self.ticks - 1, 0)
+        is_yet_to_run = self.running is not None and self.running.hook in BEFORE_EVENT
+        return max(self.ticks - 1 - is_yet_to_run, 0)
 
     @property
     def ticks(self) -> int:

@@ -14,6 +14,7 @@ from simulator.engine.costs import plan_costs, plan_criterion
 from simulator.engine.crew import Crew
 from simulator.engine.dividing import divide_large_steps
 from simulator.engine.fit import INPUTS, TARGETS
+from simulator.engine.hooks import Hook
 from simulator.engine.layer import Context
 from simulator.engine.loop import Phases, Program, Switch, run_batches
 from simulator.engine.op import Op, Steps, op
@@ -52,7 +53,7 @@ class Plan:
     """The forward pass. Subclasses add what training, testing and tracing each do with it."""
 
     log_length = 1
-    awaits_backward = False  # a hook is being called just before the backward pass
+    hook: Hook | None = None  # the one that it called last
 
     def __init__(self, context: Context, binding: Binding, switch: Array | None = None) -> None:
         self.context, self.binding = context, binding

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from simulator.engine.binding import Binding
-from simulator.engine.hooks import PHASE_OF, Hook
+from simulator.engine.hooks import BEFORE_BACKWARD, PHASE_OF, Hook
 from simulator.engine.live import Units
 from simulator.engine.loop import INTERRUPTED, call_python, when
 from simulator.engine.op import Kernel, Steps
@@ -24,7 +24,6 @@ from simulator.model.snapshot import Progress
 HOOKS = tuple(Hook)
 BETWEEN_BATCHES = set(Hook) - PHASE_OF.keys()
 MID_TICK = {Hook.EVENT_LOADED, Hook.PRE_EVENT, Hook.PRE_TICK, Hook.PRE_TICK_BACK, Hook.POST_TICK}
-BEFORE_BACKWARD = {Hook.PRE_TICK_BACK, Hook.PRE_EXAMPLE_BACK}
 NOT_IN_BOLTZMANN = MID_TICK - {Hook.EVENT_LOADED} | {Hook.POST_EVENT, Hook.PRE_EXAMPLE_BACK}
 
 
@@ -116,7 +115,7 @@ class WorkingPlan(Plan):
     def _call_hook(self, index: int, _: int) -> int:
         units, hook = self.units, HOOKS[index]
         units.running, units.mid_tick = self, hook in MID_TICK
-        self.awaits_backward = hook in BEFORE_BACKWARD
+        self.hook = hook
         try:
             self._on_hook(self, hook)
         except BaseException as problem:  # It cannot pass through compiled code, so it waits.

@@ -117,7 +117,9 @@ class Building(State):
 
     def disconnect(self, what: sites.What) -> None:
         """Remove links for good: those named, or those into the units named."""
-        self._restructure(wiring.without_links(self.network, sites.links_at(self.network, what)))
+        self.units.require_between_batches("remove links")
+        self._adopt(wiring.without_links(self.network, sites.links_at(self.network, what)))
+        self._forget_best()
 
     def connect_context(self, source: str, context: str, *, as_given: bool = False) -> None:
         """Make an `elman` group repeat a source's outputs, one tick late if it runs first."""

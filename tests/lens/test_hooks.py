@@ -4,6 +4,7 @@ import pytest
 from pytest import approx
 
 from simulator import SimulatorWarning
+from simulator.lens.errors import ScriptError
 
 
 @pytest.fixture
@@ -127,3 +128,31 @@ def test_an_address_outlasts_renaming_both_its_unit_and_its_group(xor):
     xor("setObj hidden.name middle; setObj hidden:1.name second; setObj middle.name inner")
     for group in "hidden", "middle", "inner":
         assert xor(f"getObj {group}:1.name") == "second"
+
+
+@pytest.mark.parametrize("hook", ["preEpochProc", "postEpochProc", "postUpdateProc"])
+@pytest.mark.parametrize(
+    ("line", "path", "value"),
+    [
+        ("lesionLinks output -t bias", "numLinks", 8),
+        ("setTime -i 5", "maxTicks", 5),
+        ("moveExamples xor held 0", "testingSet.numExamples", 2),
+    ],
+)
+def test_links_times_and_examples_may_change_between_batches_only(xor, hook, line, path, value):
+    with pytest.raises(ScriptError, match="in the middle of a batch"):
+        xor(f"setObj preTickProc {{{line}}}; train 1")
+    xor(f"setObj preTickProc {{}}; setObj {hook} {{{line}}}; train 2")
+    assert (xor.number("totalUpdates"), xor.number(path)) == (2, value)
+
+
+def test_an_algorithm_given_to_update_weights_does_not_stay(xor):
+    xor("doExample -train; updateWeights -a steepest; train 1")
+    assert "Doug's Momentum" in xor.printed
+
+
+@pytest.mark.parametrize(("kind", "ticks"), [("", "0 1"), ("CONTINUOUS", "0 2")])
+def test_before_an_event_the_current_tick_is_the_one_that_ran_last(timed, kind, ticks):
+    lens = timed(f"-i 4 {kind} 1 1", "max: 2 min: 2")
+    lens("setObj preEventProc {lappend seen [getObj currentTick]}; doExample")
+    assert lens("set seen") == ticks

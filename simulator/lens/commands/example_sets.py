@@ -158,7 +158,8 @@ def move_examples(
 
     By default it moves all. A proportion, written with a point, picks them at random.
     """
-    root.require_idle()
+    for each in root.nets:
+        each.units.require_between_batches("move examples")
     if to == source.name:
         raise SimulatorError(f"Examples cannot move from '{to}' to itself.")
     contents = source.examples
@@ -173,7 +174,8 @@ def move_examples(
         left = np.setdiff1d(np.arange(len(contents)), chosen)
         root.put_set(selected(contents, left, source.name))
     if (net := root.current) and net.training_set is source and net.testing_set is None:
-        _use(root, to, Simulation.test_on)
+        net.simulation.testing_set = to  # even in a hook, which may not choose sets itself
+        net.install_hooks()
     return len(chosen)
 
 

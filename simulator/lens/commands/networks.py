@@ -117,7 +117,7 @@ def set_time(
     given = {"time_intervals": intervals, "ticks_per_interval": ticks}
     values: dict[str, object] = {name: n for name, n in given.items() if n is not None}
     if values or history is not None:
-        net.simulation.require_idle()
+        net.units.require_between_batches("set the time")
         if history is not None and history < 0:
             raise SimulatorError(f"A history cannot be {history} ticks long.")
         if ticks is not None:

@@ -95,10 +95,19 @@ class _Follower:
 def update_weights(
     net: Net, *, algorithm: Algorithm | None = None, noreset: bool = False, report: bool = False
 ) -> None:
-    """Apply the derivatives that doExample -train has added up. Unless -noreset, zero them."""
-    if algorithm not in (None, net.network.setting("algorithm")):
-        net.simulation.set(algorithm=algorithm)
-    figures = net.simulation.update(keep_derivatives=noreset)
+    """Apply the derivatives that doExample -train has added up. Unless -noreset, zero them.
+
+    The algorithm is for this update only.
+    """
+    simulation, usual = net.simulation, net.network.setting("algorithm")
+    is_other = algorithm not in (None, usual)
+    if is_other:
+        simulation.set(algorithm=algorithm)
+    try:
+        figures = simulation.update(keep_derivatives=noreset)
+    finally:
+        if is_other:
+            simulation.set(algorithm=usual)
     if report:
         net.root.report(reports.progress_line(figures, 0, 0))
 
