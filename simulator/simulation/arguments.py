@@ -41,8 +41,7 @@ def checked(command: Command) -> Command:
         hints = {name: hint for name, hint in found.annotations.items() if name != "return"}
         return found.args, found.varargs, bool(found.varkw), hints
 
-    @wraps(command)
-    def check_and_call(*arguments: Any, **keywords: Any) -> Any:
+    def check(arguments: Sequence[Any], keywords: Mapping[str, Any]) -> None:
         names, rest, takes_any_keyword, hints = parameters()
         for name in () if takes_any_keyword else keywords:
             if name not in hints:
@@ -56,6 +55,17 @@ def checked(command: Command) -> Command:
                 raise SimulatorError(
                     f"{title}: '{name}' must be {wanted}, not {reprlib.repr(value)}."
                 )
+
+    passed: set[tuple[object, ...]] = set()  # Hooks give the same commands many times a second.
+
+    @wraps(command)
+    def check_and_call(*arguments: Any, **keywords: Any) -> Any:
+        types = (*map(type, arguments), *keywords, *map(type, keywords.values()))
+        if types not in passed:
+            check(arguments, keywords)
+            values = (*arguments, *keywords.values())
+            if all(isinstance(v, str) or not isinstance(v, Collection) for v in values):
+                passed.add(types)
         return command(*arguments, **keywords)
 
     return cast(Command, check_and_call)
