@@ -4,7 +4,15 @@ import random
 
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QComboBox, QDialog, QLineEdit, QMenu, QTableView
+from PySide6.QtWidgets import (
+    QApplication,
+    QComboBox,
+    QDialog,
+    QFileDialog,
+    QLineEdit,
+    QMenu,
+    QTableView,
+)
 
 from simulator.app.widgets.canvas import Canvas
 from simulator.app.widgets.menu_button import MenuButton
@@ -107,7 +115,7 @@ def test_nothing_fails_and_undo_goes_back_to_the_start(on_off):
         if count % 8 == 0:  # so that many actions come before the last has been shown
             QApplication.processEvents()
         if isinstance(dialog := QApplication.activeModalWidget(), QDialog):
-            dialog.accept()
+            dialog.reject() if isinstance(dialog, QFileDialog) else dialog.accept()
     user.document.pause()
     user.settle()
     assert [fault for fault in faults if not isinstance(fault, SimulatorError)] == []
