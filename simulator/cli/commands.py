@@ -12,12 +12,12 @@ from simulator.cli.report import report
 from simulator.cli.run import PASS_OPTIONS_ON, run_script
 from simulator.engine.results import Run, Stop
 from simulator.formats.bundled import bundled_examples
-from simulator.formats.tables import write_table
+from simulator.formats.tables import is_table, write_table
 from simulator.model.errors import located
 from simulator.simulation.loading import find_source
 from simulator.simulation.outputs import output_rows
 from simulator.simulation.simulation import Simulation
-from simulator.sources import load, starts_afresh
+from simulator.sources import is_script, load, starts_afresh
 
 EXIT_STATUS: dict[Stop | None, int] = {
     Stop.DIVERGED: terminal.FAILED,
@@ -47,7 +47,8 @@ def gallery(context: typer.Context, version: options.Version = False) -> None:
 @app.command("open")
 def open_source(source: options.Source) -> None:
     """Open a network in the window."""
-    find_source(source)  # a misspelt name is better reported here, where it was typed
+    if not (is_script(source) or is_table(Path(source))):
+        find_source(source)  # a misspelt name is better reported here, where it was typed
     _show_window(source)
 
 

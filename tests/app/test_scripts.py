@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMenu, QMessageBox
 
 import simulator
 from simulator.app.document.parts import UnitPart
+from simulator.cli import main
 from tests.app.user import links, same_weights
 
 XOR = "I: 0 0 T: 0;\nI: 0 1 T: 1;\nI: 1 0 T: 1;\nI: 1 1 T: 0;\n"
@@ -233,6 +234,14 @@ def test_the_console_works_on_a_bundled_example(on_off):
     assert user.snapshot.progress.updates == 5 and "6 examples" in printed(user)
     user.tool("step")
     assert command(user, "getObj totalUpdates") == "6"
+
+
+def test_pdpsim_open_hands_a_script_to_the_window(script, monkeypatch):
+    opened, path = [], str(script(SETUP))
+    monkeypatch.setattr("simulator.app.launch.launch", lambda source: opened.append(source) or 0)
+    with pytest.raises(SystemExit):
+        main(["open", path])
+    assert opened == [path]
 
 
 def test_the_window_needs_no_tcl_until_a_script_does():

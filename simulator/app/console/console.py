@@ -43,7 +43,7 @@ class Console(QObject):
         self.folder = folder
         self.inventory = Inventory()
         self.unread = deque[tuple[Voice, str]](maxlen=MOST_LINES)
-        self._is_announced = self._is_running = False
+        self._is_announced = self._is_running = self._has_started = False
         self._lines = deque[str]()  # typed ahead
         self._host: Host | None = None
         self._host_is_trusted = False
@@ -65,7 +65,7 @@ class Console(QObject):
 
     def prepare(self) -> None:
         """Make the interpreter, for its list of commands, unless that would pause something."""
-        if not (self.inventory.commands or self._document.training):
+        if not (self._has_started or self._document.training):
             self.take_up_rights()
 
     def take_up_rights(self) -> None:
@@ -105,7 +105,7 @@ class Console(QObject):
             then(problem)
             self._run_next()
 
-        self._is_running = True
+        self._is_running = self._has_started = True
         self._document.undertake(label, task, finish)
 
     def _host_for(self, driver: Driver, folder: Path, trusted: bool) -> Host:

@@ -5,15 +5,15 @@ from __future__ import annotations
 import threading
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from simulator.app.document.companion import Companion
 from simulator.app.document.driver import Driver
 from simulator.engine.results import Run
 from simulator.lens.display import View
-from simulator.lens.errors import Stopped
+from simulator.lens.errors import ScriptError, Stopped
 from simulator.model.errors import SimulatorError, SimulatorWarning
 from simulator.model.snapshot import DEFAULT_SEED
 from simulator.simulation.simulation import Simulation
@@ -28,7 +28,7 @@ class Inventory(NamedTuple):
     """What the interpreter holds, for the window's thread to read."""
 
     networks: tuple[str, ...] = ()
-    views: tuple[View, ...] = ()  # those that have been asked for
+    views: tuple[View, ...] = ()  # those that have just been asked for
     commands: tuple[str, ...] = ()
 
 
@@ -55,8 +55,8 @@ class Host(Companion):
             has_window=True,
         )
         self._inventory = Inventory()
-        self._paused: threading.Event | None = None  # of the script or line that is running
-        self._stuck: threading.Timer | None = None  # for the Train that is under way
+        self._is_in_script = False  # or in a console line
+        self._stuck: threading.Timer | None = None  # started by Pause
         self._blank: Simulation | None = None  # shown while there is no current network
         if isinstance(driver.companion, Host):
             self._print("The console has started afresh, without its procs, hooks and variables.")
@@ -86,19 +86,14 @@ class Host(Companion):
 
     @contextmanager
     def training(self, simulation: Simulation) -> Iterator[None]:
-        self._stuck = stuck = threading.Timer(GRACE, self._lens.stop)
-        try:
-            self._take_in_clicks()
-            with self._printing_warnings(), self._lens.lending():
-                yield
-        finally:
-            self._stuck = None
-            stuck.cancel()
+        with self._running_tcl(), self._lens.lending():
+            yield
 
     def interrupt(self) -> None:
-        if self._paused:
+        """A hook is given time to finish, so that pausing does not change the result."""
+        if self._is_in_script:
             self._lens.stop()
-        elif stuck := self._stuck:
+        if stuck := self._stuck:
             self._stuck = None
             stuck.start()
 
@@ -115,19 +110,20 @@ class Host(Companion):
             self._print(str(problem))
 
     def _run(self, action: Callable[[], object], paused: threading.Event) -> None:
-        self._take_in_clicks()
-        self._paused = paused
+        self._is_in_script = True
         try:
-            with self._printing_warnings():
+            with self._running_tcl():
                 if not paused.is_set():
                     action()
         except Stopped:
             paused.set()
         finally:
-            self._paused = None
+            self._is_in_script = False
             self._follow()
             self._driver.notice_changes()
-            self._take_stock(commands=tuple(self._lens.completions("")))
+            self._take_stock()
+            with suppress(ScriptError):  # a stop may have come too late for the script
+                self._tell_of(commands=tuple(self._lens.completions("")))
         if paused.is_set():
             self._print("Stopped.")
             self._driver.say("Stopped the script. What it had done so far is kept.")
@@ -150,20 +146,27 @@ class Host(Companion):
             self._blank = Simulation()
             self._driver.follow(self._blank)
 
-    def _take_stock(self, **more: tuple[str, ...]) -> None:
-        networks, views = tuple(self._lens.simulations), tuple(self._lens.display.views)
-        self._lens.display.views.clear()  # so that each request is met once
-        commands = more.get("commands", self._inventory.commands)
-        if (now := Inventory(networks, views, commands)) != self._inventory or views:
-            self._inventory = now
-            self._tell(now)
+    def _take_stock(self) -> None:
+        views, self._lens.display.views = self._lens.display.views, []  # so each is shown once
+        self._tell_of(networks=tuple(self._lens.simulations), views=tuple(views))
+
+    def _tell_of(self, **news: Any) -> None:
+        if (inventory := self._inventory._replace(**news)) != self._inventory:
+            self._inventory = inventory._replace(views=())
+            self._tell(inventory)
 
     def _print(self, text: str) -> None:
         if text:
             self._write(text.removesuffix("\n") + "\n")
 
     @contextmanager
-    def _printing_warnings(self) -> Iterator[None]:
-        with warnings.catch_warnings(action="default", category=SimulatorWarning):
-            warnings.showwarning = lambda message, *_, **__: self._print(f"Warning: {message}")
-            yield
+    def _running_tcl(self) -> Iterator[None]:
+        self._take_in_clicks()
+        self._stuck = stuck = threading.Timer(GRACE, self._lens.stop)
+        try:
+            with warnings.catch_warnings(action="default", category=SimulatorWarning):
+                warnings.showwarning = lambda message, *_, **__: self._print(f"Warning: {message}")
+                yield
+        finally:
+            self._stuck = None
+            stuck.cancel()

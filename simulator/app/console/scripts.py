@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from simulator.app.shell.window import Window
 
 LONGEST_WISH = 300  # characters, as a script chooses some of them
+AFRESH = "The console will start afresh, and the network will stay as it is."
 WARNING = (
     "Trust the folder {folder}?\n\nScripts in it could then do all that you can: read and write "
     "files, run programs and use the network. File > Trusted Folders takes that back.\n\n{next}"
@@ -43,7 +44,7 @@ class Scripts:
                 return
             if isinstance(problem, NeedsTrust):
                 window.end_trial(keep=False)
-                self._ask(problem, script.parent, script, partial(self.open, script))
+                self._ask(script.name, problem, script.parent, script, partial(self.open, script))
             elif problem:  # What it made is kept to look at, unless that would cost a project.
                 made = bool(window.workspace.console.inventory.networks)
                 window.end_trial(keep=made and not window.has_set_aside)
@@ -63,7 +64,8 @@ class Scripts:
         """For a hook of the open project, or else a `line` of its console."""
         console, script = self._window.workspace.console, self._window.document.script
         again = partial(console.enter, line) if line else console.take_up_rights
-        self._ask(problem, console.folder, script, self.rerun if script else again)
+        who = "That command" if line else "A hook"
+        self._ask(who, problem, console.folder, script, self.rerun if script else again)
 
     def list_trusted(self, menu: QMenu) -> None:
         for folder in self._window.preferences.trusted:
@@ -78,18 +80,22 @@ class Scripts:
             window.workspace.console.take_up_rights()
 
     def _ask(
-        self, problem: NeedsTrust, folder: Path, script: Path | None, then: Callable[[], object]
+        self,
+        who: str,
+        problem: NeedsTrust,
+        folder: Path,
+        script: Path | None,
+        then: Callable[[], object],
     ) -> None:
         def finish() -> None:
             if box.clickedButton() is accept:
                 self._window.preferences.trust(folder, True)
                 then()
 
-        who = script.name if script else "The command"
         wish = f"{who} wants to {problem.wanted[:LONGEST_WISH]}."
         box = QMessageBox(QMessageBox.Icon.NoIcon, "Trust", wish, parent=self._window)
         box.setTextFormat(Qt.TextFormat.PlainText)
-        again = f"{who} will run again from the start."
+        again = f"{script.name} will run again from the start." if script else AFRESH
         box.setText(f"{wish}\n\n{WARNING.format(folder=folder.resolve(), next=again)}")
         accept = box.addButton("Trust and run again", QMessageBox.ButtonRole.AcceptRole)
         box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel))

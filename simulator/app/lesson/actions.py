@@ -34,7 +34,8 @@ def _face_of_do(window: Window) -> Face | None:
 # fmt: off
 LESSON_MENU: Items = (
     Action("do_step", Face("Do This Step", short="Do it"), _guided(lambda g: g.do_or_stop()),
-           ("Ctrl+D",), "Have it done for you. One Undo takes it back.", needs_lesson, _face_of_do),
+           ("Ctrl+Shift+D",), "Have it done for you. One Undo takes it back.",
+           needs_lesson, _face_of_do),
     Action("check_step", Face("Check This Step", short="Check"), _guided(lambda g: g.check()), (),
            "Count it as done, and see what came of it.", _needs_rest),
     Action("restart_step", Face("Restart Here", short="Restart here"),

@@ -52,7 +52,6 @@ class Toolbar(View):
         self.speed.textActivated.connect(lambda speed: document.slow_to(SPEEDS[speed]))
         self.seed = NumberField(SEED, partial(reset_with_seed, document))
         self.seed.setToolTip(tooltip(SEED.help))
-        self.seed.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 5) + 20)
         self.complaint = Line("failed")
         for field in (self.updates, self.seed):
             field.complained.connect(self.complaint.setText)
@@ -81,7 +80,8 @@ class Toolbar(View):
         snapshot = self.document.frame.snapshot
         self.updates.show_value(snapshot.network.setting("num_updates"))
         self.sets.offer(list(snapshot.sets), snapshot.training_set)
-        self.seed.show_value(snapshot.progress.seed)
+        self.seed.show_value(seed := snapshot.progress.seed)
+        self.seed.setFixedWidth(self.fontMetrics().horizontalAdvance(f"{seed:05}") + 20)
 
     def _set_updates(self, updates: Value | None) -> None:
         self.document.perform(Call("set", num_updates=updates))

@@ -39,7 +39,7 @@ from simulator.lens.display import ViewKind
 SIDE_WIDTH = 320
 LESSON_SHARE, WIDEST_LESSON = 0.23, 400  # of the width; pixels
 ROOM_FOR_LESSON = 1200  # in a narrower window, it shares the inspector's dock
-PLOT_SHARE = 0.25  # of the height
+PLOT_SHARE, CONSOLE_SHARE = 0.25, 0.33  # of the height
 ASKED_FOR = {  # the tab or dock for each of Lens's windows
     ViewKind.MAIN: "Parameters",
     ViewKind.CONSOLE: "Console",
@@ -49,6 +49,11 @@ ASKED_FOR = {  # the tab or dock for each of Lens's windows
     ViewKind.GRAPH: "Plot",
 }
 Area = Qt.DockWidgetArea
+SIDES = {
+    "Lesson": Area.LeftDockWidgetArea,
+    "Inspector": Area.RightDockWidgetArea,
+    "Parameters": Area.RightDockWidgetArea,
+}
 SomePage = TypeVar("SomePage", bound=Page)
 
 
@@ -211,6 +216,8 @@ class Workspace(QMainWindow):
             self.resizeDocks([dock], [dock.minimumSizeHint().width()], Qt.Orientation.Horizontal)
         elif name == "Console" and dock.isVisible():
             self.resizeDocks([dock, self.docks["Plot"]], [1, 1], Qt.Orientation.Horizontal)
+            height = max(self.docks["Plot"].height(), round(self.height() * CONSOLE_SHARE))
+            self.resizeDocks([dock], [height], Qt.Orientation.Vertical)
             self.terminal.setFocus()
 
     def show_dock(self, name: str) -> None:
@@ -267,8 +274,9 @@ class Workspace(QMainWindow):
         if (dock := self.docks.get("Lesson")) is None:
             return
         inspector, parameters = self.docks["Inspector"], self.docks["Parameters"]
-        side = Area.RightDockWidgetArea if self._is_narrow else Area.LeftDockWidgetArea
-        self.addDockWidget(side, dock)
+        if self.tabifiedDockWidgets(dock):
+            self.resizeDocks([dock, parameters], [480, 520], Qt.Orientation.Vertical)
+        self.addDockWidget(SIDES["Lesson"], dock)
         if dock.isFloating():
             dock.setFloating(False)
         dock.show()
@@ -278,7 +286,9 @@ class Workspace(QMainWindow):
             dock.raise_()
             self.resizeDocks([dock, parameters], [700, 300], Qt.Orientation.Vertical)
         share = min(round(self.window().width() * LESSON_SHARE), WIDEST_LESSON)
-        self.resizeDocks([dock], [SIDE_WIDTH if self._is_narrow else share], Qt.Orientation.Horizontal)
+        self.resizeDocks(
+            [dock], [SIDE_WIDTH if self._is_narrow else share], Qt.Orientation.Horizontal
+        )
 
     def _show_what_was_asked(self) -> None:
         for view in self.console.inventory.views:
@@ -287,10 +297,7 @@ class Workspace(QMainWindow):
 
     def _place_docks(self) -> None:
         for name, dock in self.docks.items():
-            at_side = name in ("Inspector", "Parameters", "Lesson")
-            self.addDockWidget(
-                Area.RightDockWidgetArea if at_side else Area.BottomDockWidgetArea, dock
-            )
+            self.addDockWidget(SIDES.get(name, Area.BottomDockWidgetArea), dock)
             if dock.isFloating():
                 dock.setFloating(False)
             dock.setVisible(name not in ("History", "Console"))
