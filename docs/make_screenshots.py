@@ -61,11 +61,24 @@ def take_pictures(window: Window) -> None:
     document.select(parts=(UnitPart("hidden", 5),))
     save("weights", views.tabs)
 
+    document, views = begin("on-off")
+    do("light_theme", "train", "train", "train", "show_analyse_tab")
+    form = views.analyse.form
+    form.kinds.setCurrentText("Lesion study")
+    form.kinds.activated.emit(form.kinds.currentIndex())
+    form.run.click()
+    wait_for(lambda: (shown := views.analyse.viewer.shown) and shown.kept)
+    save("analyse", views.tabs)
+
     document, views = begin("elman")
     do("light_theme", "train")
     document.select(parts=(LinkPart(Key("context", "hidden", "context")),))
     do("lesion")
     save("lesion", views.tabs)
+
+    document, views = begin("xor")
+    do("toggle_lesson", "next_step", "do_step", "next_example")
+    save("lesson", window)
 
 
 def main() -> None:

@@ -24,6 +24,7 @@ STUDIES: Functions = {
     if next(iter(inspect.signature(function).parameters)) == "source"
     and function not in (studies.recall, studies.state_of)
 }
+RESULTS = {studies.Sweep: studies.SweepResults, studies.LesionStudy: studies.LesionResults}
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,12 @@ class StudyCall:
     @property
     def label(self) -> str:
         return f"Study {self.name}"
+
+    @property
+    def kind(self) -> str:
+        """Of its finding."""
+        made = inspect.signature(STUDIES[self.call.command]).return_annotation
+        return str(RESULTS.get(made, made).__name__)
 
     def __call__(
         self,

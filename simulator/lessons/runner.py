@@ -6,16 +6,16 @@ from pathlib import Path
 
 from simulator.formats.files import read_text
 from simulator.formats.model_file import file_of
-from simulator.lessons.actions import perform
+from simulator.lessons.actions import StudyCall, perform
 from simulator.lessons.formulas import Readings, formula
-from simulator.lessons.lesson import Figure, Lesson
+from simulator.lessons.lesson import Figure, Lesson, Step
 from simulator.lessons.lesson_file import LESSON_FILE, parse_lesson, place_of
 from simulator.lessons.measures import Reading
 from simulator.lessons.measures.training import just_trained
 from simulator.lessons.outcomes import Outcome
 from simulator.model.consistency import check_snapshot
 from simulator.model.errors import SimulatorError, located
-from simulator.model.snapshot import KeptLesson, Snapshot, StepRecord
+from simulator.model.snapshot import KeptLesson, KeptStudy, Snapshot, StepRecord
 from simulator.simulation.loading import find_source, is_model, load
 from simulator.simulation.simulation import Simulation
 from simulator.simulation.state import FilePath
@@ -112,9 +112,9 @@ def record(simulation: Simulation, number: int) -> Outcome:
 
 def keep(simulation: Simulation, outcome: Outcome) -> Outcome:
     """Count a step as done, with the outcome that `observe` gave."""
-    kept, figures = _kept(simulation), outcome.step.figures
-    if figures:
-        shown = {n: s for n, s in simulation.studies.items() if any(n == f.study for f in figures)}
+    kept = _kept(simulation)
+    if outcome.step.figures:
+        shown = _studies_shown(simulation, outcome.step)
         state = replace(simulation.snapshot(), lesson=None, journal=(), clippings=(), studies=shown)
         kept = replace(kept, states={**kept.states, outcome.number: state})
     simulation.lesson = replace(kept, done={**kept.done, outcome.number: outcome.record})
@@ -175,6 +175,15 @@ def _kept(source: Source) -> KeptLesson:
     if source.lesson is None:
         raise SimulatorError("This project has no lesson.")
     return source.lesson
+
+
+def _studies_shown(simulation: Simulation, step: Step) -> dict[str, KeptStudy]:
+    """A study done by hand has a name of its own, so the latest of the right kind stands in."""
+    latest = {study.kind: study for study in simulation.studies.values()}
+    calls = (action for action in step.actions if isinstance(action, StudyCall))
+    found = {call.name: latest[call.kind] for call in calls if call.kind in latest}
+    named = {figure.study for figure in step.figures}
+    return {name: study for name, study in {**found, **simulation.studies}.items() if name in named}
 
 
 def _readings_before(source: Source, number: int) -> Readings:

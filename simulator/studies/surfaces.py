@@ -11,7 +11,7 @@ from simulator.model import sites
 from simulator.model.arrays import Floats, Integers
 from simulator.model.errors import SimulatorError
 from simulator.model.memory import require_memory
-from simulator.model.network import Field, Trait
+from simulator.model.network import Field, Network, Trait
 from simulator.model.parameters import LARGEST, PARAMETERS
 from simulator.model.tables import examples_from_arrays
 from simulator.model.words import count
@@ -33,6 +33,8 @@ class DecisionMap:
     outputs: Floats  # first input x second input x units
     points: Floats  # the set's examples x 2
     targets: Floats  # examples x units
+    inputs: tuple[str, ...]  # a label for each
+    units: tuple[str, ...]  # likewise
 
     @property
     def winners(self) -> Integers:
@@ -95,7 +97,16 @@ def decision_map(
     grid.events["max_time"] = examples.events["max_time"][0]
     simulation.put_examples(replace(grid, settings={"max_time": examples.setting("max_time")}))
     outputs = simulation.outputs(shown, grid.name).reshape(resolution, resolution, -1)
-    return DecisionMap(shown, axes, outputs, points, targets)
+    labels = (_unit_labels(snapshot.network, names) for names in (inputs, [shown]))
+    return DecisionMap(shown, axes, outputs, points, targets, *labels)
+
+
+def _unit_labels(network: Network, groups: Sequence[str]) -> tuple[str, ...]:
+    return tuple(
+        label
+        for group in map(network.group, groups)
+        for label in group.unit_names or map(group.address, range(group.size))
+    )
 
 
 def error_surface(

@@ -165,11 +165,26 @@ def test_weights_and_points_can_be_dragged(user):
 def test_a_kept_finding_is_shown_by_name(xor):
     xor.run("Lesion study", Repeats="2")
     xor.run("Scores")
-    xor.page.show_study("Damage by removing", by_example=True)
+    xor.page.show_study("Damage to every projection (removing)", by_example=True)
     xor.settle()
     assert xor.page.views.currentText() == "Examples of 'xor' against lesions"
-    xor.page.show_study("Damage by removing", "xor.error")
+    xor.page.show_study("Damage to every projection (removing)", "xor.error")
     assert xor.page.views.currentText() == "Error on 'xor'"
     xor.user.click(xor.page.delete)
     xor.settle()
     assert xor.page.findings.currentText() == "Scores on xor"
+
+
+def test_the_form_follows_its_keys_and_a_sweep_saves_its_runs(xor, tmp_path):
+    user, form = xor.user, xor.page.form
+    user.choose(form.kinds, "Sweep")
+    form.fields["Vary"].setFocus()
+    user.press("Down")
+    assert user.document.selection.example == 0
+    assert form.fields["Values"].text() == "0.025, 0.1, 0.4"
+    xor.run("Sweep", Seeds="2", Updates="5")
+    user.click(xor.page.save_rows, settle=False)
+    user.name_file(tmp_path / "runs.csv")
+    lines = (tmp_path / "runs.csv").read_text().splitlines()
+    assert len(lines) == 7
+    assert lines[1].startswith("0.025,1,5,")

@@ -1,6 +1,6 @@
 """The analyses on offer: the options of each, and the study that they stand for."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from threading import Event
 from typing import Any, NamedTuple
 
@@ -24,8 +24,8 @@ class Analysis(NamedTuple):
     options: Callable[[Defaults], Sequence[Option]]
     plan: Callable[[Snapshot, Answers, Event], Plan]
 
-    def name_for(self, answers: Mapping[str, str]) -> str:
-        return arrows(self.name.format_map(answers))
+    def name_for(self, answers: Answers, options: Sequence[Option]) -> str:
+        return arrows(self.name.format_map({o.label: answers[o.label] or o.hint for o in options}))
 
 
 def _sweep(source: Snapshot, given: Answers, _: Event) -> Plan:
@@ -40,15 +40,15 @@ def _sweep(source: Snapshot, given: Answers, _: Event) -> Plan:
 
 
 def _sweep_options(usual: Defaults) -> list[Option]:
-    first = usual.factors[0]
-    values = "1, 2, 4, 8" if first.endswith(".size") else "0.01, 0.1, 1"
+    first = usual.given.get("Vary", usual.factors[0])
+    updates = max(usual.network.setting("num_updates"), usual.snapshot.progress.updates)
     return [
-        Option("Vary", first, (*usual.factors, "seed alone")),
-        Option("Values", values),
+        Option("Vary", usual.factors[0], (*usual.factors, "seed alone")),
+        Option("Values", usual.values_of(first)),
         Option("Also vary", "nothing", ("nothing", *usual.factors)),
-        Option("Its values", ""),
+        Option("Its values", usual.values_of(usual.given.get("Also vary", ""))),
         Option("Seeds", "5"),
-        Option("Updates", str(usual.network.setting("num_updates"))),
+        Option("Updates", str(updates)),
         usual.rule,
     ]
 
@@ -84,7 +84,7 @@ def _representations(source: Snapshot, given: Answers, _: Event) -> Plan:
 
 
 def _surface(source: Snapshot, given: Answers, cancel: Event) -> Plan:
-    links = [link for link in (given["Weight"], given["Second weight"]) if link]
+    links = [link for link in (given["Weight"], given["And"]) if link]
     updates, reach = whole(given, "Updates"), number_in(given, "Reach")
     middles = (
         source.weights(link.projection.key)[link.chosen][:1].sum()
@@ -149,7 +149,7 @@ ANALYSES = (
     ),
     Analysis(
         "Lesion study", "How much damage can each part take? Put a semicolon between sites.",
-        "Damage by {Damage by}", _lesion_options, _lesions,
+        "Damage to {Sites} ({Damage by})", _lesion_options, _lesions,
     ),
     Analysis(
         "Units ranked", "Which units are missed most? Each is removed in turn, from a copy.",
@@ -180,7 +180,7 @@ ANALYSES = (
     Analysis(
         "Error surface", "What does the error look like over one or two weights?",
         "Surface over {Weight}",
-        lambda usual: [usual.weight, Option("Second weight", "".join(usual.links[1:2])),
+        lambda usual: [usual.weight, Option("And", "".join(usual.links[1:2])),
                        Option("Reach", "6"), usual.taught, Option("Updates", "200")],
         _surface,
     ),

@@ -1,6 +1,6 @@
 """The canvas of the Analyse tab, where a click or a drag acts on what a chart shows."""
 
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 
 from simulator.app.analyse import edits
@@ -15,6 +15,8 @@ from simulator.studies import Finding, LesionResults, LesionStudy
 
 
 class ChartCanvas(Canvas[Chart]):
+    dragged = Signal()
+
     def __init__(self, document: Document, actions: Actions) -> None:
         super().__init__(document, actions, "Analysis", Remark)
         self._finding: Finding | None = None
@@ -84,6 +86,7 @@ class _Drag(Gesture):
             self._moved = space.moved()
             self._moved.points[self._example] = chart.patterns.values_at(point)
         self._canvas.choose(dragged=self._moved)
+        self._canvas.dragged.emit()
 
     def finish(self) -> None:
         document, space = self._canvas.document, self._moved

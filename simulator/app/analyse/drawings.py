@@ -51,10 +51,13 @@ def _representations(found: studies.Representations) -> Iterator[Drawing]:
     chart = partial(Tree, title=f"Clusters of {what}.", dendrogram=tree, examples=examples)
     yield Drawing("Dendrogram", chart, "dendrogram", in_report=total <= 60)
     labels = [some.labels[leaf] for leaf in tree.order]
+    name, values = "Correlations of", some.similarity()
+    if some.patterns.shape[1] < 3 or np.isnan(values).any():  # they would say nothing
+        name, values = "Distances between the outputs of", some.similarity("euclidean")
     similarity = partial(
         Matrix,
-        title=f"Correlations of {what}.",
-        values=some.similarity()[np.ix_(tree.order, tree.order)],
+        title=f"{name} {what}.",
+        values=values[np.ix_(tree.order, tree.order)],
         rows=labels,
         columns=labels,
         examples=[examples[leaf] for leaf in tree.order],
@@ -92,10 +95,13 @@ def _accuracy(score: studies.Accuracy) -> Iterator[Drawing]:
 
 
 def _confusion(found: studies.Confusion) -> Iterator[Drawing]:
+    score = found.accuracy
+    if found.labels == ("off", "on"):  # a lone unit has no rival
+        score = replace(score, rule=studies.Rule("threshold"))
     columns = [*found.labels, *["a tie"] * bool(found.undecided.any())]
     chart = partial(
         Matrix,
-        title=score_text(found.accuracy),
+        title=score_text(score),
         values=np.column_stack([found.counts, found.undecided])[:, : len(columns)].astype(float),
         rows=found.labels,
         columns=columns,
@@ -103,9 +109,7 @@ def _confusion(found: studies.Confusion) -> Iterator[Drawing]:
         column_title="given",
     )
     yield Drawing("Confusion matrix", chart)
-    yield from (
-        each._replace(column="score", in_report=False) for each in _accuracy(found.accuracy)
-    )
+    yield from (each._replace(column="score", in_report=False) for each in _accuracy(score))
 
 
 def _product(found: studies.WeightProduct) -> Iterator[Drawing]:

@@ -4,9 +4,9 @@ from functools import partial
 
 import numpy as np
 
+from simulator.app.analyse.charts.chart import Remark
 from simulator.app.analyse.charts.matrix import Matrix
 from simulator.app.analyse.drawing import Drawing
-from simulator.model.errors import SimulatorError
 from simulator.model.event_values import Units
 from simulator.model.examples import ExampleSet
 from simulator.model.snapshot import Snapshot
@@ -16,17 +16,19 @@ MOST_EVENTS = 14
 
 def of_examples(snapshot: Snapshot, examples: ExampleSet) -> Drawing:
     inputs, targets = (Units.of(snapshot.network, side) for side in ("inputs", "targets"))
-    if not (events := range(min(len(examples.events), MOST_EVENTS))):
-        raise SimulatorError(f"Set '{examples.name}' has no examples to show.")
-    rows = [[*inputs.read(examples, e)[0], np.nan, *targets.read(examples, e)[0]] for e in events]
+    if not ((events := range(min(len(examples.events), MOST_EVENTS))) and inputs.size):
+        return Drawing("Examples", partial(Remark, text="There are no inputs to show."))
+    given, wanted = ([side.read(examples, e)[0] for e in events] for side in (inputs, targets))
+    values, columns, what = np.array(given, float), _unit_names(inputs), "inputs"
+    if not np.isnan(wanted).all():
+        values = np.hstack([values, np.full((len(events), 1), np.nan), wanted])
+        columns, what = [*columns, "", *_unit_names(targets)], "inputs (left) and targets (right)"
     some = f"the first {len(events)} events of " * (len(events) < len(examples.events))
-    chart = partial(
-        Matrix,
-        title=f"The inputs (left) and targets (right) of {some}'{examples.name}'.",
-        values=np.array(rows, float),
-        rows=[_event_name(examples, event) for event in events],
-        columns=[*_unit_names(inputs), "", *_unit_names(targets)],
+    title, rows = (
+        f"The {what} of {some}'{examples.name}'.",
+        [_event_name(examples, e) for e in events],
     )
+    chart = partial(Matrix, title=title, values=values, rows=rows, columns=columns)
     return Drawing("Examples", chart)
 
 

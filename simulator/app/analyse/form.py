@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QProgressBar, QPushButton
 
 from simulator.app.analyse.analyses import ANALYSES, Analysis
+from simulator.app.analyse.keys import keep_keys
 from simulator.app.analyse.options import Defaults, Option
 from simulator.app.analyse.runner import Runner
 from simulator.app.document.document import Document
@@ -13,7 +14,7 @@ from simulator.app.look import theme
 from simulator.app.widgets.controls import STRETCH, Chooser, column, label, scrolling
 from simulator.app.widgets.view import View
 
-WIDTH = 256
+WIDTH = 240
 
 
 class AnalysisForm(View):
@@ -25,7 +26,7 @@ class AnalysisForm(View):
         self.setFixedWidth(WIDTH)
         self._runner = runner
         self.fields: dict[str, Chooser | QLineEdit] = {}
-        self._given: dict[tuple[str, str], str] = {}  # by analysis and label
+        self._given = {analysis: dict[str, str]() for analysis in ANALYSES}
         self._defaults: object = None
         self.kinds = Chooser("Analysis")
         self.kinds.offer([analysis.title for analysis in ANALYSES], ANALYSES[0].title)
@@ -43,6 +44,7 @@ class AnalysisForm(View):
         top = column(self.kinds, self.question, self._rows, STRETCH, margins=(12, 12, 12, 0))
         foot = column(self.problem, self.progress, self.run, spacing=6, margins=(12, 6, 12, 10))
         self.setLayout(column(scrolling(top), foot, spacing=0))
+        keep_keys(self.kinds, self.run)
         runner.changed.connect(self.refresh)
         runner.refused.connect(self._tell)
         self._lay_out()
@@ -66,8 +68,8 @@ class AnalysisForm(View):
             self._fill()
 
     def _options(self) -> list[Option]:
-        usual = Defaults(self.document.frame.snapshot, self.document.selection.parts)
-        return list(self.analysis.options(usual))
+        snapshot, parts = self.document.frame.snapshot, self.document.selection.parts
+        return list(self.analysis.options(Defaults(snapshot, parts, self._given[self.analysis])))
 
     def _lay_out(self) -> None:
         while self._rows.rowCount():
@@ -80,8 +82,8 @@ class AnalysisForm(View):
         self._fill()
 
     def _field(self, option: Option) -> Chooser | QLineEdit:
-        note = partial(self._given.__setitem__, (self.analysis.title, option.label))
-        if option.choices or option.label in ("Set", "Group"):
+        note = partial(self._note, option.label)
+        if option.choices is not None:
             chooser = Chooser(option.label)
             chooser.setSizeAdjustPolicy(
                 Chooser.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
@@ -89,6 +91,7 @@ class AnalysisForm(View):
             chooser.view().setTextElideMode(Qt.TextElideMode.ElideRight)
             chooser.view().setMinimumWidth(180)
             chooser.textActivated.connect(note)
+            keep_keys(chooser)
             return chooser
         field = QLineEdit(placeholderText=option.hint)
         field.setAccessibleName(option.label)
@@ -96,12 +99,16 @@ class AnalysisForm(View):
         field.returnPressed.connect(self._start)
         return field
 
+    def _note(self, name: str, text: str) -> None:
+        self._given[self.analysis][name] = text
+        self._fill()
+
     def _fill(self) -> None:
         for name, default, choices, _ in self._options():
-            field, value = self.fields[name], self._given.get((self.analysis.title, name), default)
-            if isinstance(field, Chooser):
+            field, value = self.fields[name], self._given[self.analysis].get(name, default)
+            if isinstance(field, Chooser) and choices is not None:
                 field.offer(choices, value if value in choices else default)
-            elif field.text() != value:
+            elif isinstance(field, QLineEdit) and field.text() != value:
                 field.setText(value)
                 field.setCursorPosition(0)
 
@@ -117,7 +124,7 @@ class AnalysisForm(View):
         self._tell(self.document.frame.obstacle)
         if self.run.isEnabled() and not self.document.frame.obstacle:
             self._runner.start(
-                analysis.name_for(answers),
+                analysis.name_for(answers, self._options()),
                 lambda source, cancel: analysis.plan(source, answers, cancel),
             )
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
 
@@ -22,7 +22,7 @@ FIRST_FACTORS = ("learning_rate", "momentum", "rand_range", "weight_decay", "bat
 class Option(NamedTuple):
     label: str
     default: str
-    choices: tuple[str, ...] = ()  # without any, it is typed
+    choices: tuple[str, ...] | None = None  # None: it is typed
     hint: str = ""  # what leaving it empty means
 
 
@@ -32,6 +32,7 @@ class Defaults:
 
     snapshot: Snapshot
     parts: tuple[Part, ...] = ()
+    given: Answers = field(default_factory=dict)  # what the user has changed
 
     @property
     def network(self) -> Network:
@@ -69,6 +70,23 @@ class Defaults:
         sizes = (f"{name}.size" for name in self._hidden)
         return tuple(dict.fromkeys([*sizes, *FIRST_FACTORS, *sorted(others)]))
 
+    def values_of(self, factor: str) -> str:
+        """Some to try, around the present one."""
+        if factor not in PARAMETERS:
+            return "1, 2, 4, 8" * factor.endswith(".size")
+        declared, now = PARAMETERS[factor], self.network.setting(factor)
+        if declared.choices or declared.kind is bool:
+            return ", ".join(declared.choices or ("no", "yes"))
+        near = (
+            (now / 4, now, now * 4)
+            if now
+            else (0, 1, 4)
+            if declared.kind is int
+            else (0, 0.001, 0.01)
+        )
+        allowed = (declared.kind(min(max(v, declared.least), declared.most)) for v in near)
+        return ", ".join(dict.fromkeys(f"{value:g}" for value in allowed))
+
     @property
     def unit(self) -> str:
         """The first that has two inputs, from the outputs back."""
@@ -86,10 +104,11 @@ class Defaults:
 
     @property
     def links(self) -> list[str]:
-        """Single links that can learn, with biases last."""
+        """Single links that can learn, those into the last group first and biases last."""
         network = self.network
         found = [part for part in self.parts if isinstance(part, LinkPart) and part.is_one_link]
-        for each in sorted(network.projections, key=lambda p: network.group(p.sender).is_bias):
+        inward = [p for group in reversed(network.groups) for p in network.incoming(group)]
+        for each in sorted(inward, key=lambda p: network.group(p.sender).is_bias):
             if len(found) < 2:
                 places = zip(*np.nonzero(network.learning(each)[:, :8].T), strict=True)
                 found += [LinkPart(each.key, int(s), int(r)) for r, s in islice(places, 2)]

@@ -1,6 +1,7 @@
 """The Analyse tab: a form to start an analysis, beside the figure of a finding."""
 
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter
@@ -9,6 +10,7 @@ from simulator.app.analyse.again import again
 from simulator.app.analyse.canvas import ChartCanvas
 from simulator.app.analyse.drawings import asked_for
 from simulator.app.analyse.form import WIDTH, AnalysisForm
+from simulator.app.analyse.keys import keep_keys
 from simulator.app.analyse.runner import Runner
 from simulator.app.analyse.runs import Runs
 from simulator.app.analyse.viewer import Shown, Viewer
@@ -24,7 +26,7 @@ from simulator.app.widgets.controls import (
     plain_button,
     row,
 )
-from simulator.app.widgets.menu_button import IconButton
+from simulator.app.widgets.menu_button import IconButton, ask_for_file
 from simulator.app.widgets.page import PicturePage
 from simulator.app.widgets.view import Actions
 from simulator.simulation.calls import Call
@@ -44,7 +46,7 @@ class AnalysePage(PicturePage):
         self._name = ""
         self._view: tuple[str | None, bool] = (None, False)  # as `asked_for` takes them
 
-        self.form_switch = IconButton("Show the analyses", "compare")
+        self.form_switch = plain_button("New", "outlined", "Show the form for a new analysis")
         self.form_switch.setCheckable(True)
         self.form_switch.setChecked(True)
         self.form_switch.toggled.connect(self.form.setVisible)
@@ -53,33 +55,40 @@ class AnalysePage(PicturePage):
         self.views.activated.connect(self._choose_view)
         for chooser in (self.findings, self.views):
             chooser.setMinimumWidth(90)
+            chooser.view().setMinimumWidth(300)
             chooser.setMaximumWidth(260)
-        self.delete = IconButton("Delete this finding", "cross")
+        self.delete = IconButton("Delete this finding", "bin")
         self.delete.clicked.connect(self._delete)
         self.notice, self.remedy = Line(), plain_button("Run again", "link")
         self.remedy.clicked.connect(self._mend)
         self._notice = holder(
             row(self.notice, STRETCH, self.remedy, margins=(12, 2, 8, 2)), "notice"
         )
+        self.save_rows = plain_button("Save runs…", "link", "Save every run as CSV")
+        self.save_rows.clicked.connect(self._save_rows)
         self.caption = label("", "muted", wrap=True)
         self.caption.setFont(theme.font(0.9))
 
-        choosers = (self.form_switch, self.findings, self.views)
-        header = self.header(*choosers, STRETCH, self.legend, self.delete)
-        figure = column(self.zoomer, row(self.caption, margins=(16, 0, 12, 6)), spacing=2)
+        header = self.header(self.form_switch, self.findings, self.views, STRETCH, self.delete)
+        footer = row(self.caption, self.legend, self.save_rows, margins=(16, 0, 10, 6))
+        footer.setStretchFactor(self.caption, 1)
+        figure = column(self.zoomer, footer, spacing=2)
         figure.setStretchFactor(self.zoomer, 1)
         splitter = QSplitter(Qt.Orientation.Vertical, handleWidth=1)
         splitter.addWidget(holder(figure))
         splitter.addWidget(self.runs)
         splitter.setCollapsible(0, False)
         splitter.setSizes([700, 260])
-        body = column(header, self._notice, splitter, spacing=4)
+        body = column(self._notice, splitter, spacing=4)
         body.setStretchFactor(splitter, 1)
-        self.setLayout(row(self.form, body, spacing=0))
+        self.setLayout(layout := column(header, spacing=6))
+        layout.addLayout(row(self.form, body, spacing=0), 1)
+        keep_keys(self.findings, self.views, self.runs)
         self.runner.started.connect(self._follow)
         self.runner.refused.connect(lambda: self.form_switch.setChecked(True))
         self.runner.changed.connect(self._refresh_if_visible)
         self.viewer.changed.connect(self._present)
+        canvas.dragged.connect(self._present)
 
     def show_study(self, name: str, column: str | None = None, by_example: bool = False) -> None:
         """Show a kept finding, now or as soon as there is one of that name."""
@@ -127,8 +136,10 @@ class AnalysePage(PicturePage):
         self.views.setVisible(len(drawings) > 1)
         self.delete.setVisible(self.findings.currentText() in self.document.frame.snapshot.studies)
         self.legend.show_scale(self.canvas.picture.scale)
+        self.legend.setVisible(self.legend.scale is not None)
         self.caption.setText(self.canvas.picture.caption)
         finding = shown.finding if shown else None
+        self.save_rows.setVisible(isinstance(finding, Results))
         self.runs.show_results(finding if isinstance(finding, SweepResults) else None)
         self._tell(*(self._news(shown) if shown else ("", "")))
 
@@ -161,6 +172,14 @@ class AnalysePage(PicturePage):
             self.document.undo()
         elif shown := self.viewer.shown:
             self.runner.start(shown.name, partial(again, shown.finding))
+
+    def _save_rows(self) -> None:
+        def save(results: Results, path: Path) -> None:
+            self.document.consult(lambda _: results.save(path), f"Saved {path.name}.")
+
+        if (shown := self.viewer.shown) and isinstance(shown.finding, Results):
+            start = (self.document.path or Path.cwd() / self.document.name).with_name("runs.csv")
+            ask_for_file(self, "Save Runs", "Table (*.csv)", start, partial(save, shown.finding))
 
     def _delete(self) -> None:
         name = self.findings.currentText()

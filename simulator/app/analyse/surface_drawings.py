@@ -24,7 +24,7 @@ ON = 0.5
 
 def of_decisions(found: DecisionMap) -> Iterator[Drawing]:
     outputs, units = found.outputs.astype(float), found.outputs.shape[-1]
-    names = [f"{found.group}:{unit}" for unit in range(units)]
+    names = found.units
     fine = (
         np.stack([_finer(each) for each in outputs.T], -1).swapaxes(0, 1)
         if units <= MOST_UNITS
@@ -33,14 +33,15 @@ def of_decisions(found: DecisionMap) -> Iterator[Drawing]:
     targets = np.nan_to_num(found.targets).astype(float)
     common: dict[str, Any] = {
         "axes": found.axes,
-        "axis_titles": ("first input", "second input"),
+        "axis_titles": found.inputs,
         "points": found.points.astype(float),
         "classes": winners(targets) if units > 1 else _firing(targets),
         "names": names if units > 1 else ("off", "on"),
     }
     firing = ("Units that are on", "thresholds", _firing, "Where each unit's output is over 0.5")
     largest = ("Largest unit", "winners", _largest, "Where each unit has the largest output")
-    for name, column, judge, title in [largest, firing] if units > 1 else [firing]:
+    ways = [firing, largest] if np.isin(outputs, (0, 1)).all() else [largest, firing]
+    for name, column, judge, title in ways if units > 1 else [firing]:
         regions = partial(Regions, values=judge(outputs).astype(float), fine=judge(fine), **common)
         chart = partial(regions, title=f"{title}. The marks are examples.", quantity=name.lower())
         yield Drawing(name, chart, column)

@@ -22,6 +22,7 @@ from simulator.app.units.page import TimeCourse
 from simulator.app.weights.blocks import shelves
 from simulator.app.weights.hinton import Hinton
 from simulator.app.weights.values import WEIGHTS, LinkValue
+from simulator.app.widgets.canvas import Drawn
 from simulator.app.widgets.picture import Picture
 from simulator.model.examples import ExampleSet
 from simulator.model.snapshot import Snapshot
@@ -81,10 +82,13 @@ def weights(snapshot: Snapshot, parts: tuple[Part, ...] = (), since: str | None 
     make = partial(
         Hinton, Still(Frame(snapshot)), shown=shown, only=Several(parts) if parts else None
     )
-    return _roomy(partial(make, layout=shelves), 300) if parts else _roomy(make, 460)
+    make = partial(make, layout=shelves if parts else None)
+    picture = _roomy(make, 300 if parts else 460)
+    used = picture.sheet.size.height() + 16  # few weights do not fill the room
+    return make(QSizeF(picture.size.width(), min(picture.size.height(), max(used, 60))))
 
 
-def _roomy(make: Callable[[QSizeF], Picture], height: float) -> Picture:
+def _roomy(make: Callable[[QSizeF], Drawn], height: float) -> Drawn:
     size = QSizeF(WIDTH, max(height, 200))
     return make(size.expandedTo(make(size).least_size(size)))
 

@@ -80,10 +80,16 @@ def _shapes(drawn: str) -> list[Element]:
         element.attrib = {
             name.rpartition("}")[2]: _value(name, value, prefix)
             for name, value in element.items()
-            if (name, value) not in NO_EFFECT and name != "font-family" and "XML/" not in name
+            if _matters(element.tag, name, value)
         }
     _tidy(root)
     return [child for child in root if child.tag != "desc"]
+
+
+def _matters(tag: str, name: str, value: str) -> bool:
+    if tag == "text" and name == "fill-opacity":  # or it would take that of its group's brush
+        return True
+    return (name, value) not in NO_EFFECT and name != "font-family" and "XML/" not in name
 
 
 def _value(name: str, value: str, prefix: str) -> str:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
+import numpy as np
+
 from simulator.app.analyse.drawing import arrows
 from simulator.app.analyse.result_drawings import level_text
 from simulator.app.document.figures import number
@@ -17,6 +19,7 @@ from simulator.model.network import Group, Network, Projection
 from simulator.model.parameters import PARAMETERS, Settings, Value
 from simulator.model.snapshot import Snapshot
 from simulator.model.words import count
+from simulator.studies.sources import Source
 
 RULES = {
     "steepest": "steepest descent",
@@ -95,8 +98,8 @@ def training(snapshot: Snapshot) -> Iterator[Block]:
         yield Table("Changes during the last run", [["Update", "Change"], *changes])
 
 
-def uses_of(snapshot: Snapshot, name: str) -> str:
-    sets = snapshot.training_set, snapshot.validation_set, snapshot.testing_set
+def uses_of(source: Source, name: str) -> str:
+    sets = source.training_set, source.validation_set, source.testing_set
     uses = zip(("training", "validation", "testing"), sets, strict=True)
     return ", ".join(use for use, its_set in uses if its_set == name)
 
@@ -144,21 +147,26 @@ def _stopping_rules(snapshot: Snapshot) -> Iterator[str]:
 
 def _stop(snapshot: Snapshot) -> str:
     """The reason is read from the counts that the stopping rules keep."""
-    progress, setting = snapshot.progress, snapshot.network.setting
+    progress, history, setting = snapshot.progress, snapshot.history, snapshot.network.setting
     if not progress.updates:
         return "it has not been trained"
 
     def moment(update: int) -> str:
-        return f"update {update:,} (epoch {number(epochs_at(snapshot, snapshot.history, update))})"
+        return f"update {update:,} (epoch {number(epochs_at(snapshot, history, update))})"
 
-    reason = "before any other rule was met"
+    reason = ", having made the updates asked for" * (progress.updates == setting("num_updates"))
     if 0 < setting("min_crit_batches") <= progress.good_batches:
-        reason = "having met the criterion"
-    elif progress.best_update is not None and 0 < setting("patience") <= progress.waited:
-        reason = "as the validation error had stopped falling"
-    best = progress.best_update
-    lowest = "" if best is None else f"; the validation error was lowest at {moment(best)}"
-    return f"at {moment(progress.updates)}, {reason}{lowest}"
+        reason = ", having met the criterion"
+    if (best := progress.best_update) is None:
+        return f"at {moment(progress.updates)}{reason}"
+    span = np.array([best, progress.updates])
+    first, last = epochs_at(snapshot, history, span) if setting("score_unit") == "epochs" else span
+    if 0 < setting("patience") <= round(last - first):
+        reason = ", as the validation error had stopped falling"
+    ending = [(marker.update, marker.command) for marker in history.markers[-1:]]
+    restored = ", whose weights were restored" * (ending == [(len(history), "restore_best")])
+    lowest = f"the validation error was lowest at {moment(best)}{restored}"
+    return f"at {moment(progress.updates)}{reason}; {lowest}"
 
 
 def _words(stages: Iterable[str]) -> str:

@@ -1,8 +1,7 @@
 """The sections that say what came of the work: curves, scores, weights and analyses."""
 
 import math
-from collections.abc import Collection, Iterator
-from contextlib import suppress
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -30,7 +29,7 @@ CHOOSING = {"softmax", "winner"}  # stages that make a group give one answer of 
 
 
 def learning(snapshot: Snapshot) -> Iterator[Block]:
-    if len(errors := snapshot.history.error_per_example):
+    if (errors := snapshot.history.error_per_example).any():
         epochs, log = snapshot.network.setting("batch_size") > 0, errors[0] > 100 * errors[-1] > 0
         if snapshot.lesson:  # its own figures compare the runs
             snapshot = replace(snapshot, earlier_runs=())
@@ -40,29 +39,29 @@ def learning(snapshot: Snapshot) -> Iterator[Block]:
 
 
 def scores(snapshot: Snapshot) -> Iterator[Block]:
-    simulation, rows = copy_of(snapshot), []
+    simulation, rows, predictions = copy_of(snapshot), {}, []
     outputs = [group for group in snapshot.network.groups if group.is_output]
     chooses = any(CHOOSING & set(group.output_stages) for group in outputs)
     rules = "criterion", "largest" if chooses else "threshold"
-    for name in snapshot.sets if outputs else ():
+    for name, examples in snapshot.sets.items() if outputs else ():
         try:
-            score = simulation.test(name)
-            shares = [_beside_baseline(studies.accuracy(snapshot, name, rule)) for rule in rules]
+            if _has_targets(simulation, name, outputs):
+                rows[name] = _score_row(simulation, name, rules)
+            elif len(examples) <= MOST_EXAMPLES:
+                predictions.append(_each_example(simulation, name, outputs, scored=False))
         except SimulatorError as problem:
             yield Note(f"Set '{name}' was not scored. {problem}")
-        else:
-            error = number(score.error / score.examples, padded=True)
-            rows.append([name, uses_of(snapshot, name), f"{score.examples:,}", error, *shares])
-    if not rows:
-        return
     header = ["Set", "Used for", "Examples", "Error per example"]
-    caption = "Scores. The baseline, in brackets, is for always giving the commonest answer"
-    yield Table(caption, [[*header, *(f"Right {RULES[rule]}" for rule in rules)], *rows])
-    with suppress(SimulatorError):  # the notes above have said why
+    header += [f"Right {RULES[rule]}" for rule in rules]
+    if rows:
+        caption = "Scores. The baseline, in brackets, is for always giving the commonest answer"
+        yield Table(caption, [header, *rows.values()])
+    if (tested := snapshot.testing_set or snapshot.training_set or "") in rows:
         if len(outputs) == 1 and (chooses or outputs[0].size == 1):
             drawing = drawings_of(studies.confusion(snapshot))[0]
             yield figures.figure(figures.chart(drawing, snapshot), "Answers wanted and given.")
-        yield _each_example(simulation, outputs)
+        yield _each_example(simulation, tested, outputs, scored=True)
+    yield from predictions
 
 
 def weights(snapshot: Snapshot) -> Iterator[Block]:
@@ -104,21 +103,34 @@ def _analysis(snapshot: Snapshot, name: str, is_stale: bool) -> Iterator[Block]:
     yield from tables_of(finding)
 
 
+def _has_targets(simulation: Simulation, on: str, outputs: list[Group]) -> bool:
+    targets = (simulation.outputs(group.name, on, field="target") for group in outputs)
+    return not all(np.isnan(each).all() for each in targets)
+
+
+def _score_row(simulation: Simulation, on: str, rules: Sequence[str]) -> list[str]:
+    score = simulation.test(on)
+    error = number(score.error / max(1, score.examples), padded=True)
+    shares = (_beside_baseline(studies.accuracy(simulation, on, rule)) for rule in rules)
+    return [on, uses_of(simulation, on), f"{score.examples:,}", error, *shares]
+
+
 def _beside_baseline(score: studies.Accuracy) -> str:
     return percent(score.share) + f" ({score.baseline:.0%})" * math.isfinite(score.baseline)
 
 
-def _each_example(simulation: Simulation, outputs: list[Group]) -> Table:
-    score = simulation.test()
+def _each_example(simulation: Simulation, on: str, outputs: list[Group], scored: bool) -> Table:
+    score = simulation.test(on)
     examples, shown = simulation.examples(score.on), range(min(score.examples, MOST_EXAMPLES))
     columns = {"Example": list(map(examples.label, shown))}
-    for group in outputs[-1:]:
-        for title, field in ("Target", "target"), ("Output", "output"):
-            values = simulation.outputs(group.name, score.on, field=field)[: len(shown)]
-            heading = f"{title} of {group.name}" if len(outputs) > 1 else title
-            columns[heading] = [_answer(group, row) for row in values]
-    columns["Error"] = [number(score.errors[k], padded=True) for k in shown]
-    columns["Correct"] = ["✓ yes" if score.passed[k] else "✗ no" for k in shown]
+    last = outputs[-1]
+    for field in ("target", "output"):
+        values = simulation.outputs(last.name, on, field=field)[: len(shown)]
+        heading = field.capitalize() + f" of {last.name}" * (len(outputs) > 1)
+        columns[heading] = [_answer(last, row) for row in values]
+    if scored:
+        columns["Error"] = [number(score.errors[k], padded=True) for k in shown]
+        columns["Correct"] = ["✓ yes" if score.passed[k] else "✗ no" for k in shown]
     which = "Each example" if len(shown) == score.examples else f"The first {len(shown)} examples"
     return Table(f"{which} of '{score.on}'", [list(columns), *zip(*columns.values(), strict=True)])
 

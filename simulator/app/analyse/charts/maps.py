@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -122,7 +122,9 @@ class Relief(Map):
     def scale(self) -> Scale:
         known = self.values[np.isfinite(self.values)]
         top = float(abs(known).max(initial=0)) or 1.0
-        return Scale(swatch, -top if (known < 0).any() else 0, top)
+        if (low := float(known.min(initial=top))) < 0 or low == top:
+            return Scale(swatch, -top if low < 0 else 0, top)
+        return Scale(partial(_stretched_swatch, low / top), low, top)
 
     @property
     def _key(self) -> list[KeyEntry]:
@@ -130,7 +132,9 @@ class Relief(Map):
         return super()._key + [KeyEntry(name, series_pen(2))] * (self.path is not None)
 
     def _paint_ground(self, painter: QPainter) -> None:
-        steps = np.round(self.fine.T[::-1] / self.scale.high * CONTOURS) / CONTOURS
+        floor = max(self.scale.low, 0)
+        heights = (self.fine.T[::-1] - floor) / (self.scale.high - floor)
+        steps = np.round(heights * CONTOURS) / CONTOURS
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         tiles.draw_heat(painter, self.plane.area, tiles.quantised(steps))
         if self.path is not None:
@@ -160,6 +164,13 @@ def class_colour(kind: int) -> str:
     colours = theme.current()
     hues = [colour for colour in colours.series if colour != colours.text]
     return hues[kind % len(hues)]
+
+
+def _stretched_swatch(
+    floor: float, painter: QPainter, tile: QRectF, value: float, colours: theme.Theme
+) -> None:
+    """The palest shade stands for the lowest value, rather than for 0."""
+    swatch(painter, tile, min(max((value - floor) / (1 - floor), 0), 1), colours)
 
 
 def _solid(kind: int) -> QPen:

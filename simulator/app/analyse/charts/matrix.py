@@ -60,7 +60,9 @@ class Matrix(Chart):
     def grid(self) -> QRectF:
         size = QSizeF(self.cell.width() * len(self.columns), self.cell.height() * len(self.rows))
         left = max(self._side, (self.size.width() + self._side - size.width()) / 2 - 20)
-        return QRectF(QPointF(left, self._head(self.cell.width())), size)
+        head = self._head(self.cell.width())
+        spare = max(0, self.size.height() - head - size.height() - 12)
+        return QRectF(QPointF(left, head + spare / 2), size)
 
     def least_size(self, room: QSizeF) -> QSizeF:
         return QSizeF(0, self._head(0) + 12 + LINE * len(self.rows) * self._is_short)
@@ -154,10 +156,9 @@ class Matrix(Chart):
                 write(painter, QRectF(area.left(), area.top() - 20, across, 16), name, colours.text)
             else:
                 corner = QPointF(area.center().x() - 8, grid.top() - 6)
-                _write_upright(painter, corner, grid.top() - 8, name, colours.text)
-        write(
-            painter, QRectF(grid.center().x() - 200, 6, 400, 16), self.column_title, colours.muted
-        )
+                _write_upright(painter, corner, self._column_labels, name, colours.text)
+        title = QRectF(grid.center().x() - 200, grid.top() - self._head(across) + 6, 400, 16)
+        write(painter, title, self.column_title, colours.muted)
 
 
 @dataclass(eq=False, kw_only=True)

@@ -97,10 +97,11 @@ class Scatter(Chart):
             places = (
                 QRectF(point.x() + across, point.y() + down - 7, width, 14)
                 for down in (0, -14, 14, -28, 28)
-                for across in (10, -10 - width)
+                for across in (11, -11 - width)
             )
             for place in filter(self.plane.area.adjusted(0, -10, 24, 0).contains, places):
                 if not any(map(place.intersects, taken)):
+                    rounded(painter, place, 3, theme.faded(theme.current().canvas, 0.8))
                     write(painter, place, name, theme.current().text, LEFT)
                     taken.append(place)
                     break

@@ -79,6 +79,8 @@ class Spaces(Chart):
             self._paint_patterns(painter)
         with self.weights.clipping(painter):
             self._paint_weights(painter)
+        for place in self.weights.points(self.shown.weights[:2]):
+            dot(painter, place, colours.text, 15)
         corner = QPointF(self.patterns.area.left(), self.patterns.area.bottom() + MARGINS.bottom())
         paint_key(painter, corner, self.size.width() - corner.x() - 12, self._key)
 
@@ -141,8 +143,6 @@ class Spaces(Chart):
         if not self.dragged:
             painter.setPen(_path_pen())
             painter.drawPolyline(plane.points(space.path[:, :2]))
-        for place in plane.points(space.weights[:2]):
-            dot(painter, place, colours.text, 15)
 
 
 def _path_pen() -> QPen:

@@ -1,0 +1,20 @@
+"""Leaving plain keys to a control, although its tab has actions for them."""
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QComboBox, QWidget
+
+
+class _Keeper(QObject):
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            is_plain = not event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier
+            event.setAccepted(is_plain and event.key() < Qt.Key.Key_F1)
+        return False
+
+
+def keep_keys(*controls: QWidget) -> None:
+    for control in controls:
+        control.installEventFilter(keeper := _Keeper(control))
+        if isinstance(control, QComboBox):
+            control.view().installEventFilter(keeper)

@@ -1,0 +1,160 @@
+import os
+import re
+import subprocess
+import sys
+from html.parser import HTMLParser
+
+import numpy as np
+import pytest
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QInputDialog, QLineEdit
+
+import simulator
+from simulator import lessons, studies
+from simulator.app.analyse.drawings import DRAWERS, drawings_of
+from simulator.app.look import theme
+from simulator.app.report import figures
+from simulator.app.report.page import html
+from simulator.app.widgets import exporting
+from simulator.formats.bundled import bundled_examples
+
+pytestmark = pytest.mark.usefixtures("qapp", "compiled")
+SCRIPT, FORMULA = "<script>alert(1)</script>", "=1+1"
+
+
+class Page(HTMLParser):
+    def __init__(self, source):
+        super().__init__()
+        self.tags, self.addresses, self.text = [], [], ""
+        self.feed(source)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append(tag)
+        self.addresses += [value for name, value in attributes if name in ("src", "href")]
+
+    def handle_data(self, data):
+        self.text += data
+
+
+def keep(sim, name, found):
+    found = studies.run(found) if isinstance(found, studies.study.Study) else found
+    sim.keep_study(name, studies.kept(found, sim))
+    return found
+
+
+def test_every_kind_of_finding_has_a_drawing():
+    assert set(DRAWERS) == set(studies.keeping.KINDS.values())
+
+
+@pytest.mark.parametrize("name", ["on-off", "perceptron", "gradient-descent", "digits"])
+def test_a_lesson_has_its_checks_answers_and_figures_in_one_file(name, tmp_path):
+    done = lessons.run(name)
+    question = next(asked for step in done.lesson.steps for asked in step.asked)
+    lessons.answer(done.simulation, question, "My own words.")
+    done.simulation.save(tmp_path / "mine.pdp")
+    source = html(simulator.load(tmp_path / "mine.pdp").snapshot())
+    page = Page(source)
+    assert "My own words." in page.text
+    for outcome in done.outcomes:
+        assert all(verdict.sentence in page.text for verdict in outcome.verdicts)
+        assert all(figure.caption in page.text for figure in outcome.figures)
+    assert "could not be drawn" not in page.text
+    assert page.tags.count("svg") == page.tags.count("figure")
+    assert all(address.startswith(("#", "data:")) for address in page.addresses)
+    assert not re.search(r"url\((?!#)|@import", source)
+
+
+@pytest.mark.many_seeds
+@pytest.mark.parametrize("name", [example.name for example in bundled_examples()])
+def test_every_bundled_lesson_draws_all_its_figures(name):
+    assert "could not be drawn" not in html(lessons.run(name).simulation.snapshot())
+
+
+def test_users_text_stays_text(tmp_path):
+    sim = simulator.Simulation()
+    sim.add_group("input", 2, "input")
+    sim.add_group("<script", 2, "output")
+    sim.connect("input", "<script")
+    sim.add_examples("<b>set", inputs=np.eye(2), targets=np.eye(2))
+    sim.name_examples("<b>set", [0, 1], [SCRIPT, FORMULA])
+    sim.title, sim.description = SCRIPT, f"{SCRIPT} ![picture](http://localhost/picture.png)"
+    sim.keep_clipping(f'"{SCRIPT}', f"<svg>{SCRIPT}</svg>")
+    found = keep(sim, SCRIPT, studies.representations(sim, "<script"))
+    page = Page(html(sim.snapshot()))
+    assert "script" not in page.tags
+    assert page.tags.count("img") == 1
+    assert page.text.count(SCRIPT) > 5
+    for drawing in drawings_of(found):
+        exporting.save(figures.chart(drawing, sim.snapshot()), tmp_path / "t.csv", theme.LIGHT)
+        assert f"'{FORMULA}" in (tmp_path / "t.csv").read_text()
+
+
+def test_it_says_how_the_network_was_trained_and_how_it_did():
+    sim = simulator.load("complement", seed=3)
+    sim.split_examples("numbers")
+    sim.set(schedule="multiply", schedule_after=50, patience=1, learning_rate=4)
+    run = sim.train()
+    text = Page(html(sim.snapshot())).text
+    assert run.stopped_by == "validation"
+    assert "uniform in 0 ± 0.5, from seed 3" in text
+    assert "multiplied by 0.98 after 50 epochs" in text
+    assert re.search(rf"at update {run.updates:,} \(epoch [\d.]+\), as the validation error", text)
+    assert "whose weights were restored" in text
+
+
+def test_a_study_made_by_hand_stands_in_for_the_one_that_a_step_names():
+    sim = lessons.start("xor")
+    number = next(
+        n for n, step in enumerate(lessons.lesson_of(sim).steps) if "sweep" in str(step.do)
+    )
+    keep(sim, "mine", studies.sweep(sim, {"hidden.size": [1, 2, 4]}, seeds=7, updates=5))
+    lessons.record(sim, number)
+    text = Page(html(sim.snapshot())).text
+    assert "could not be drawn" not in text
+    assert "Means of 7 seeds" in text.partition("Lesson:")[2].partition("mine")[0]
+
+
+def test_a_large_network_gives_a_small_report():
+    sim, random = simulator.Simulation(), np.random.default_rng(0)
+    sim.add_group("input", 784, "input")
+    sim.add_group("hidden", 600)
+    sim.add_group("output", 10, "output")
+    sim.connect("input", "hidden", "output")
+    sim.add_examples("many", inputs=random.random((500, 784)), targets=random.random((500, 10)))
+    keep(sim, "codes", studies.representations(sim, "hidden"))
+    assert len(html(sim.snapshot())) < 3_000_000
+
+
+def test_a_network_with_nothing_in_it_has_a_report():
+    assert "it has not been trained" in html(simulator.Simulation().snapshot())
+
+
+def test_the_commands_need_no_display(tmp_path):
+    hidden = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    environment = {name: value for name, value in os.environ.items() if name not in hidden}
+    for command, option in ("report", "--out"), ("lesson", "--report"):
+        path = tmp_path / f"{command}.html"
+        words = [sys.executable, "-m", "simulator", command, "xor", option, path]
+        subprocess.run(words, env=environment, check=True, capture_output=True)
+        assert ("checks passed" in path.read_text("utf-8")) == (command == "lesson")
+
+
+def test_pictures_added_in_the_window_are_in_the_report(on_off, tmp_path, monkeypatch):
+    opened = []
+    monkeypatch.setattr(QDesktopServices, "openUrl", opened.append)
+    for tab in ("Weights", "Examples"):
+        on_off.tab(tab)
+        on_off.act("add_to_report")
+        field = on_off.dialog(QInputDialog).findChild(QLineEdit)
+        QTest.keyClicks(field, f"My {tab}\r")
+        on_off.settle()
+        on_off.come_back()
+    on_off.press("Ctrl+E")
+    on_off.name_file(tmp_path / "mine.html")
+    on_off.wait_for(lambda: opened)
+    page = Page((tmp_path / "mine.html").read_text("utf-8"))
+    assert page.tags.count("img") == 2
+    assert "My Weights" in page.text
+    on_off.press("Ctrl+Z")
+    assert [each.caption for each in on_off.snapshot.clippings] == ["My Weights"]
