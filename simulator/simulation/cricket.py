@@ -181,6 +181,7 @@ class Cricket(SetEditing, OwnTables):
 
         self.add_examples(name, encode(name, matches, problem_of(self.network), summary))
         self.put_examples(replace(self.sets[name], notes=summary.sentences))
+        summary.name = name
         return summary
 
     def _matches(self, name: str) -> ExampleSet:

@@ -32,6 +32,7 @@ LIVE_COMMANDS = frozenset(
     | UNSCRIPTED
 )
 Task = Callable[[Driver, threading.Event], object]  # on the worker; the event says when to stop
+Receiver = Callable[[Any], object]  # is given the result of some work, if that succeeded
 
 
 class Document(QObject, Scene):
@@ -110,16 +111,26 @@ class Document(QObject, Scene):
 
     # Commands
 
-    def perform(self, *calls: Call, label: str = "", selecting: tuple[Part, ...] = ()) -> None:
+    def perform(
+        self,
+        *calls: Call,
+        label: str = "",
+        selecting: tuple[Part, ...] = (),
+        then: Receiver | None = None,
+    ) -> None:
         """Make some calls as one undo step, and select the parts that they make."""
         self._awaited = selecting
         label = label or "; ".join(call.label for call in calls)
         live = len(calls) == 1 and calls[0].command in LIVE_COMMANDS
-        self._submit(partial(self._driver.perform, calls, label.replace("->", " → ")), live=live)
+        self._submit(
+            partial(self._driver.perform, calls, label.replace("->", " → ")), live=live, then=then
+        )
 
-    def consult(self, work: Callable[[Simulation], object], outcome: str) -> None:
+    def consult(
+        self, work: Callable[[Simulation], object], outcome: str, then: Receiver | None = None
+    ) -> None:
         """Have the worker do something that changes nothing, and then say `outcome`."""
-        self._queue(partial(self._driver.consult, work, outcome), True)
+        self._submit(partial(self._driver.consult, work, outcome), live=True, then=then)
 
     def slow_to(self, updates_a_second: int | None) -> None:
         self._driver.trainer.speed = updates_a_second
@@ -197,10 +208,17 @@ class Document(QObject, Scene):
         self._start_when_ready()
         self.changed.emit()
 
-    def _submit(self, work: Callable[[], object], *, live: bool = False) -> None:
+    def _submit(
+        self, work: Callable[[], object], *, live: bool = False, then: Receiver | None = None
+    ) -> None:
+        def hand_over(worked: bool) -> None:
+            if then and worked and self._is_open:
+                then(results[0])
+
         if not live:
             self.pause()
-        self._queue(work, live)
+        results: list[object] = []
+        self._queue(lambda: results.append(work()), live, hand_over)
 
     def _queue(
         self, work: Callable[[], object], live: bool, then: Callable[[bool], object] | None = None

@@ -78,15 +78,16 @@ class Driver:
             self._steps = self._stacks.setdefault(simulation, UndoStack(simulation.snapshot()))
             self._task_has_step = False
 
-    def perform(self, calls: Sequence[Call], label: str) -> None:
-        """Make some calls as one undo step: all of them or, if one fails, none."""
+    def perform(self, calls: Sequence[Call], label: str) -> object:
+        """Make some calls as one undo step: all or, if one fails, none. Gives the last result."""
         self._end_stretch()
         self.observer.update_trace()
         costed = self.observer.can_run and any(call.command in COSTED for call in calls)
         before = self.observer.fresh_score() if costed else None
+        result = None
         for done, call in enumerate(calls):
             try:
-                call(self.simulation)
+                result = call(self.simulation)
             except Exception:
                 if done:
                     self.simulation.restore(self._steps.present)
@@ -95,6 +96,7 @@ class Driver:
         self._outcome = f"{label}."
         if before:
             self._outcome = Cost(label, before, self.observer.fresh_score())
+        return result
 
     def train(self, updates: int | None, paused: threading.Event) -> None:
         with self._pausable(paused), self.companion.training(self.simulation):
@@ -181,10 +183,11 @@ class Driver:
             steps.saved = steps.present
         self._outcome = f"Saved {path.name}."
 
-    def consult(self, work: Callable[[Simulation], object], outcome: str) -> None:
+    def consult(self, work: Callable[[Simulation], object], outcome: str) -> object:
         """Do something that leaves the simulation as it is, such as writing a file."""
-        work(self.simulation)
+        result = work(self.simulation)
         self._outcome = outcome
+        return result
 
     def publish(self) -> None:
         """Show the present state: at once, and again with the score, which may take a while."""

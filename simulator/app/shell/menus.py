@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QDialog, QFormLayout, QLineEdit, QMenu
 
+from simulator.app.cricket.menu import CricketMenu
 from simulator.app.look import icons, theme
 from simulator.app.shell.action import Action, Items
 from simulator.app.shell.actions import ACTIONS, MENUS
@@ -26,10 +27,12 @@ class Menus:
         self._states: dict[str, object] = {}
         for title, items in MENUS.items():
             self._fill(window.menuBar().addMenu(title), items)
+        self.cricket = CricketMenu(window, before=window.menuBar().actions()[-1])
 
     def refresh(self) -> None:
         window, is_open = self._window, self._window.has_project
         colours = theme.current()
+        self.cricket.refresh()
         for name, action in ACTIONS.items():
             made, face, obstacle = self.actions[name], action.face, "First open a project."
             if is_open or action.need is None:

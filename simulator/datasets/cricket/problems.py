@@ -33,15 +33,24 @@ class Summary:
     sources: tuple[str, ...] = ()
     skipped: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     clipped: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    name: str = ""  # of the set that they made
+
+    @property
+    def changes(self) -> dict[str, list[str]]:
+        """The cases under each heading, such as `Skipped 3 for rain`."""
+        return {
+            f"{verb} {len(cases):,} for {reason}": cases
+            for verb, reasons in (("Skipped", self.skipped), ("Clipped", self.clipped))
+            for reason, cases in reasons.items()
+        }
 
     @property
     def sentences(self) -> tuple[str, ...]:
         made = f"{count(self.matches, 'match', 'matches')} gave {count(self.examples, 'example')}."
         changes = (
-            f"{verb} {len(cases):,} for {reason}: {', '.join(cases[:MOST_NAMED])}"
+            f"{heading}: {', '.join(cases[:MOST_NAMED])}"
             + (" and others." if len(cases) > MOST_NAMED else ".")
-            for verb, reasons in (("Skipped", self.skipped), ("Clipped", self.clipped))
-            for reason, cases in reasons.items()
+            for heading, cases in self.changes.items()
         )
         return made, *changes, *self.sources
 

@@ -1,0 +1,1 @@
+"""The Cricket menu: its forms, and what they give back."""

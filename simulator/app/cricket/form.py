@@ -1,0 +1,147 @@
+"""A form with a field for each blank of a cricket command."""
+
+import os
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtWidgets import QFileDialog, QLineEdit, QSpinBox, QWidget
+
+from simulator.app.cricket.results import PredictionsDialog, SummaryDialog
+from simulator.app.document.document import Document
+from simulator.app.examples.dialogs import SetForm
+from simulator.app.widgets.controls import Chooser, holder, plain_button, row
+from simulator.app.widgets.menu_button import ask_for_file
+from simulator.datasets.cricket.problems import Summary
+from simulator.model.errors import SimulatorError
+from simulator.simulation.calls import Call
+from simulator.simulation.cricket import TYPED
+from simulator.simulation.cricket_menu import Blank, Entry, competitions_in, sets_for
+
+Field = Chooser | QLineEdit | QSpinBox
+MATCH_FILES = "Matches (*.zip *.json *.csv);;All files (*)"
+MOST = 1_000_000
+
+
+class CommandForm(SetForm):
+    def __init__(self, parent: QWidget, document: Document, entry: Entry, folder: Path) -> None:
+        super().__init__(parent, document, entry.label, entry.verb)
+        self._parent, self._entry, self._folder = parent, entry, folder
+        self.inputs: dict[str, Field] = {}
+        for blank in entry.blanks:
+            field = self.inputs[blank.keyword] = self._field(blank)
+            field.setAccessibleName(blank.label)
+            is_path = blank.kind in ("open", "save")
+            self.fields.addRow(blank.label, self._with_buttons(blank) if is_path else field)
+        self.arrange(self.fields, snug=True)
+
+    def outcome(self) -> str:
+        keywords: dict[str, Any] = {}
+        for place, blank in enumerate(self._entry.blanks):
+            applies = not blank.ways or keywords["by"] in blank.ways
+            self.fields.setRowVisible(place, applies)
+            field = self.inputs[blank.keyword]
+            if blank.kind == "competition" and isinstance(field, Chooser):
+                names = competitions_in(self.snapshot.sets[keywords["name"]])
+                field.offer(names, next((n for n in names if n == field.currentText()), names[0]))
+            if applies and (value := self._value(blank)) is not None:
+                keywords[blank.keyword] = value
+        self.call = Call(self._entry.command, **keywords)
+        saved = (Path(keywords[b.keyword]) for b in self._entry.blanks if b.kind == "save")
+        warnings = (f"{path.name} will be replaced." for path in saved if os.path.exists(path))
+        return " ".join([self._entry.help, *warnings])
+
+    def _field(self, blank: Blank) -> Field:
+        match blank.kind:
+            case "share":
+                return self.spinner(blank.label, round(100 * float(blank.default or 0)), 0, 99, "%")
+            case "whole":
+                spinner = self.spinner(blank.label, int(blank.default or 0), 0, MOST)
+                spinner.setSpecialValueText(blank.hint)
+                return spinner
+            case "choice":
+                return self.chooser(blank.label, blank.choices, str(blank.default))
+            case "set" | "matches" | "competition":
+                chooser = Chooser(blank.label)
+                chooser.setMaximumWidth(self.maximumWidth())
+                chooser.activated.connect(self.review)
+                if blank.kind != "competition":
+                    chooser.offer(*sets_for(blank, self.snapshot, self.document.selection.on))
+                return chooser
+        text = self._folder / str(blank.default) if blank.kind == "save" else blank.default
+        line = QLineEdit(str(text or ""), placeholderText=blank.hint)
+        line.setMinimumWidth(300)
+        line.textChanged.connect(self.review)
+        return line
+
+    def _value(self, blank: Blank) -> str | float | None:
+        field = self.inputs[blank.keyword]
+        if isinstance(field, QSpinBox):
+            number = field.value() / 100 if blank.kind == "share" else field.value()
+            return number or (None if blank.default is None else 0)
+        if isinstance(field, Chooser):
+            if not field.count():
+                raise SimulatorError("There are no matches yet: import or simulate some.")
+            return field.currentText()
+        text = field.text().strip()
+        if blank.kind == "text":
+            return text
+        if not text:
+            raise SimulatorError(f"Choose a file. {self._entry.help}")
+        return str(self._folder / text)
+
+    def _with_buttons(self, blank: Blank) -> QWidget:
+        line = self.inputs[blank.keyword]
+        assert isinstance(line, QLineEdit)
+        start, kinds = self._folder, MATCH_FILES
+        if blank.kind == "save":
+            start = self._folder / str(blank.default)
+            kinds = f"{start.suffix[1:].upper()} file (*{start.suffix})"
+        ways: dict[str, Callable[[], None]] = {
+            "File…": lambda: ask_for_file(
+                self, self._entry.label, kinds, start, lambda path: line.setText(str(path))
+            )
+        }
+        if blank.kind == "open":
+            ways["Folder…"] = partial(self._ask_for_folder, line)
+        layout = row(line)
+        for text, ask in ways.items():
+            layout.addWidget(button := plain_button(text, "outlined"))
+            button.clicked.connect(ask)
+        return holder(layout)
+
+    def _ask_for_folder(self, line: QLineEdit) -> None:
+        dialog = QFileDialog(self, self._entry.label, str(self._folder))
+        dialog.setFileMode(QFileDialog.FileMode.Directory)
+        dialog.fileSelected.connect(line.setText)
+        dialog.open()
+
+    def _perform(self) -> None:
+        document, call = self.document, self.call
+        predict = partial(_show_predictions, self._parent, document, self._folder)
+        match self._entry.gives:
+            case "predictions":
+                predict(call.keywords["on"])
+            case "file":
+                document.consult(call, f"Saved {Path(call.keywords['path']).name}.")
+            case "prediction":
+                document.perform(call, then=lambda _: predict(TYPED))
+            case "summary":
+                document.perform(call, then=partial(_show_summary, self._parent, document))
+            case "split":
+                document.perform(call, label=self._entry.label.capitalize())
+
+
+def _show_summary(parent: QWidget, document: Document, summary: Summary) -> None:
+    document.select(on=summary.name)
+    SummaryDialog(parent, summary).open()
+
+
+def _show_predictions(parent: QWidget, document: Document, folder: Path, on: str) -> None:
+    document.select(on=on)
+    document.consult(
+        Call("predict_matches", on),
+        f"Predicted {on}.",
+        then=lambda rows: PredictionsDialog(parent, document, on, rows, folder).open(),
+    )
