@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QPushButton, QWidget
 from simulator.app.look import theme
 from simulator.app.network.diagram import THUMBNAIL, Diagram
 from simulator.app.network.layout import least_size
-from simulator.app.widgets.controls import STRETCH, Line, column, label, row, tooltip
+from simulator.app.widgets.controls import STRETCH, column, label, row, tooltip
 from simulator.app.widgets.drawing import rounded
 from simulator.app.widgets.faults import guarded
 from simulator.formats.bundled import Bundled
@@ -19,6 +19,7 @@ from simulator.model.network import Group, Network
 from simulator.model.snapshot import Snapshot
 
 WIDTH, PICTURE_HEIGHT = 272, 140
+CORNER = 40  # pixels at each side, kept clear for the labels
 
 
 @guarded
@@ -34,6 +35,8 @@ class Thumbnail(QWidget):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             rounded(painter, room, 7, theme.current().panel)
             if self.snapshot:
+                painter.translate(CORNER, 0)
+                room.setWidth(room.width() - 2 * CORNER)
                 shrink, diagram = _miniature(self.snapshot.network, room.width(), room.height())
                 painter.scale(1 / shrink, 1 / shrink)
                 room.setSize(room.size() * shrink)
@@ -50,8 +53,7 @@ class Card(QPushButton):
         self.setAutoDefault(True)  # so that Enter opens it too
         self.setFixedSize(WIDTH, PICTURE_HEIGHT + 4 * self.fontMetrics().height() + 40)
         self.thumbnail = Thumbnail()
-        title = Line()
-        title.setText(example.title)
+        title = label(example.title, wrap=True)
         title.setFont(theme.font(1.1, bold=True))
         start, minutes = label("Start here"), label(f"{example.minutes} min", "muted")
         start.setObjectName("pill")
