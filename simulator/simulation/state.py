@@ -1,7 +1,6 @@
 """What a simulation holds, and how it is saved and put back."""
 
 import os
-import warnings
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -15,12 +14,20 @@ from simulator.engine.live import Units
 from simulator.engine.weights import Weights
 from simulator.formats.project import write_project
 from simulator.model.encoding import Encoding
-from simulator.model.errors import SimulatorError, SimulatorWarning, unknown
+from simulator.model.errors import SimulatorError, unknown, warn
 from simulator.model.examples import ExampleSet
 from simulator.model.history import History
 from simulator.model.layout import Layout, within
 from simulator.model.network import Network
-from simulator.model.snapshot import Entry, KeptLesson, KeptStudy, KeptWeights, Progress, Snapshot
+from simulator.model.snapshot import (
+    Clipping,
+    Entry,
+    KeptLesson,
+    KeptStudy,
+    KeptWeights,
+    Progress,
+    Snapshot,
+)
 from simulator.simulation.calls import Call
 from simulator.simulation.recorder import Recorder
 
@@ -38,6 +45,7 @@ class State:
     encoding: Encoding | None  # of the table that it was made from
     kept_weights: Mapping[str, KeptWeights]
     studies: Mapping[str, KeptStudy]
+    clippings: tuple[Clipping, ...]
     lesson: KeptLesson | None
     unit_layout: Layout
     journal: tuple[Entry, ...]  # only the window keeps it up
@@ -127,7 +135,7 @@ class State:
             replace(snapshot, notes=tuple(dict.fromkeys(snapshot.notes + notes))), Path(path)
         )
         for note in notes:
-            warnings.warn(note, SimulatorWarning, stacklevel=2)
+            warn(note)
 
     def attached_code(self) -> list[str]:
         """What no snapshot can hold, in words."""

@@ -1,3 +1,5 @@
+from threading import Event
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPointF
@@ -5,6 +7,7 @@ from PySide6.QtWidgets import QMessageBox
 
 import simulator
 from simulator import studies
+from simulator.app.analyse.again import again
 from simulator.app.analyse.analyses import ANALYSES
 from simulator.app.analyse.charts.chart import Remark
 from simulator.simulation.script import is_plain
@@ -57,7 +60,7 @@ def xor(user):
     return Analyst(user, "xor")
 
 
-def test_every_analysis_works_with_its_defaults(xor):
+def test_every_analysis_works_with_its_defaults_and_can_be_asked_again(xor):
     for analysis in ANALYSES:
         xor.run(analysis.title)
         assert not xor.page.form.problem.text(), analysis.title
@@ -66,11 +69,23 @@ def test_every_analysis_works_with_its_defaults(xor):
                 xor.user.choose(xor.page.views, drawing.name)
             assert xor.page.canvas.kind is drawing.chart
             assert len(list(xor.chart.table())) > 1
+        first, second = xor.finding, again(xor.finding, xor.user.snapshot, Event())
+        assert repr(second) == repr(getattr(first, "study", first))
     assert len(xor.user.snapshot.studies) == len(ANALYSES)
     assert {study.kind for study in xor.user.snapshot.studies.values()} == set(
         studies.keeping.KINDS
     )
     assert all(is_plain(line) for entry in xor.user.snapshot.journal for line in entry.lines)
+
+
+def test_a_chart_is_saved_as_a_picture_and_as_numbers(xor, tmp_path):
+    xor.run("Confusion matrix")
+    for action, name in ("save_image", "chart.svg"), ("save_table", "chart.csv"):
+        xor.user.act(action)
+        xor.user.name_file(tmp_path / name)
+        xor.user.wait_for((tmp_path / name).exists)
+    assert "the baseline is 50%" in (tmp_path / "chart.svg").read_text()
+    assert (tmp_path / "chart.csv").read_text("utf-8-sig").split()[1] == "off,2.0,0.0"
 
 
 def test_a_point_selects_its_example(xor):

@@ -103,6 +103,15 @@ def test_it_says_how_the_network_was_trained_and_how_it_did():
     assert "whose weights were restored" in text
 
 
+def test_it_tells_a_met_criterion_from_running_out_of_updates():
+    sim = simulator.load("xor")
+    sim.set(num_updates=10)
+    sim.train()
+    assert "at update 10 (epoch 10), having made the updates asked for" in html(sim.snapshot())
+    assert sim.train(5000).stopped_by == "criterion"
+    assert "having met the criterion" in html(sim.snapshot())
+
+
 def test_a_study_made_by_hand_stands_in_for_the_one_that_a_step_names():
     sim = lessons.start("xor")
     number = next(

@@ -15,6 +15,7 @@ from simulator.studies.study import Study
 
 Plan = Finding | Study[Any]
 HARMS = {"removing": None, "removing links": "links", "removing units": "units", "noise": "noise"}
+REACH = Option("Reach", "", hint="to fit")  # how far each axis goes from 0
 
 
 class Analysis(NamedTuple):
@@ -96,6 +97,11 @@ def _surface(source: Snapshot, given: Answers, cancel: Event) -> Plan:
     )
 
 
+def _ranges(given: Answers) -> list[tuple[float, float]] | None:
+    reach = number_in(given, "Reach") if given["Reach"] else None
+    return None if reach is None else [(-reach, reach)] * 2
+
+
 def _descent(source: Snapshot, given: Answers, cancel: Event) -> Plan:
     start = number_in(given, "Start at") if given["Start at"] else None
     return studies.descent(source, given["Weight"], given["Set"], start=start, cancel=cancel)
@@ -167,15 +173,17 @@ ANALYSES = (
     Analysis(
         "Decision map", "What does a network with two inputs answer, all over their plane?",
         "Decisions of {Group}",
-        lambda usual: [usual.output, usual.set],
-        lambda source, given, _: studies.decision_map(source, given["Group"], given["Set"]),
+        lambda usual: [usual.output, usual.set, REACH],
+        lambda source, given, _: studies.decision_map(
+            source, given["Group"], given["Set"], ranges=_ranges(given)),
     ),
     Analysis(
         "Weight space", "Which weights would make a unit with two inputs right on every example?",
         "Weight space of {Unit}",
-        lambda usual: [Option("Unit", usual.unit), usual.set, Option("Updates", "0")],
+        lambda usual: [Option("Unit", usual.unit), usual.set, REACH, Option("Updates", "0")],
         lambda source, given, cancel: studies.weight_space(
-            source, given["Unit"], given["Set"], updates=whole(given, "Updates"), cancel=cancel),
+            source, given["Unit"], given["Set"], ranges=_ranges(given),
+            updates=whole(given, "Updates"), cancel=cancel),
     ),
     Analysis(
         "Error surface", "What does the error look like over one or two weights?",

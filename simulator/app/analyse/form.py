@@ -77,6 +77,10 @@ class AnalysisForm(View):
         self.fields = {option.label: self._field(option) for option in self._options()}
         for name, field in self.fields.items():
             self._rows.addRow(label(name), field)
+        self.keep_as = QLineEdit(placeholderText="any name")
+        self.keep_as.setAccessibleName("Keep as")
+        self.keep_as.returnPressed.connect(self._start)
+        self._rows.addRow(label("Keep as"), self.keep_as)
         self.question.setText(self.analysis.question)
         self._tell("")
         self._fill()
@@ -124,7 +128,7 @@ class AnalysisForm(View):
         self._tell(self.document.frame.obstacle)
         if self.run.isEnabled() and not self.document.frame.obstacle:
             self._runner.start(
-                analysis.name_for(answers, self._options()),
+                self.keep_as.text().strip() or analysis.name_for(answers, self._options()),
                 lambda source, cancel: analysis.plan(source, answers, cancel),
             )
 

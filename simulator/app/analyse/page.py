@@ -56,7 +56,7 @@ class AnalysePage(PicturePage):
         for chooser in (self.findings, self.views):
             chooser.setMinimumWidth(90)
             chooser.view().setMinimumWidth(300)
-            chooser.setMaximumWidth(260)
+            chooser.setMaximumWidth(340)
         self.delete = IconButton("Delete this finding", "bin")
         self.delete.clicked.connect(self._delete)
         self.notice, self.remedy = Line(), plain_button("Run again", "link")

@@ -79,13 +79,11 @@ def error(snapshot: Snapshot, *, log: bool, epochs: bool, splits: Sequence[str] 
 def weights(snapshot: Snapshot, parts: tuple[Part, ...] = (), since: str | None = None) -> Picture:
     kept = snapshot.kept_weights.get(since or "")
     shown = LinkValue(f"Change since '{since}'", kept) if kept else WEIGHTS
-    make = partial(
-        Hinton, Still(Frame(snapshot)), shown=shown, only=Several(parts) if parts else None
-    )
-    make = partial(make, layout=shelves if parts else None)
+    only, layout = (Several(parts), shelves) if parts else (None, None)
+    make = partial(Hinton, Still(Frame(snapshot)), shown=shown, only=only, layout=layout)
     picture = _roomy(make, 300 if parts else 460)
-    used = picture.sheet.size.height() + 16  # few weights do not fill the room
-    return make(QSizeF(picture.size.width(), min(picture.size.height(), max(used, 60))))
+    below = picture.size.height() - picture.sheet.size.height()  # and as much again above
+    return make(picture.size - QSizeF(0, max(0, 2 * below - 16)))
 
 
 def _roomy(make: Callable[[QSizeF], Drawn], height: float) -> Drawn:

@@ -25,8 +25,10 @@ def outcomes_of(snapshot: Snapshot) -> list[Outcome]:
     return list(filter(None, lessons.outcomes(snapshot))) if snapshot.lesson else []
 
 
-def studies_shown(snapshot: Snapshot) -> set[str]:
-    return {f.study for outcome in outcomes_of(snapshot) for f in outcome.step.figures if f.study}
+def its_studies(snapshot: Snapshot) -> set[str]:
+    """Those that its finished steps made. Their checks and figures have told what matters."""
+    actions = (action for outcome in outcomes_of(snapshot) for action in outcome.step.actions)
+    return {action.name for action in actions if isinstance(action, lessons.StudyCall)}
 
 
 def _step(kept: KeptLesson, step: Step, outcome: Outcome | None) -> Iterator[Block]:

@@ -146,7 +146,7 @@ def _stopping_rules(snapshot: Snapshot) -> Iterator[str]:
 
 
 def _stop(snapshot: Snapshot) -> str:
-    """The reason is read from the counts that the stopping rules keep."""
+    """No reason is stored, so it is read from the history and the stopping rules."""
     progress, history, setting = snapshot.progress, snapshot.history, snapshot.network.setting
     if not progress.updates:
         return "it has not been trained"
@@ -155,7 +155,7 @@ def _stop(snapshot: Snapshot) -> str:
         return f"update {update:,} (epoch {number(epochs_at(snapshot, history, update))})"
 
     reason = ", having made the updates asked for" * (progress.updates == setting("num_updates"))
-    if 0 < setting("min_crit_batches") <= progress.good_batches:
+    if _ended_on_good_batches(snapshot):
         reason = ", having met the criterion"
     if (best := progress.best_update) is None:
         return f"at {moment(progress.updates)}{reason}"
@@ -167,6 +167,15 @@ def _stop(snapshot: Snapshot) -> str:
     restored = ", whose weights were restored" * (ending == [(len(history), "restore_best")])
     lowest = f"the validation error was lowest at {moment(best)}{restored}"
     return f"at {moment(progress.updates)}{reason}; {lowest}"
+
+
+def _ended_on_good_batches(snapshot: Snapshot) -> bool:
+    history, setting = snapshot.history, snapshot.network.setting
+    needed = setting("min_crit_batches")
+    batch = setting("batch_size") or len(snapshot.sets.get(snapshot.training_set or "", ()))
+    under_goal = history.error_per_example[-needed:] * batch < setting("criterion")
+    good = under_goal | (history.share_correct[-needed:] == 1)
+    return bool(0 < needed == good.sum())
 
 
 def _words(stages: Iterable[str]) -> str:

@@ -59,7 +59,7 @@ def _sections(snapshot: Snapshot) -> list[Section]:
         "Results": (*results.learning(snapshot), *results.scores(snapshot)),
         "Weights": results.weights(snapshot),
         title: lesson.steps(snapshot),
-        "Analyses": results.analyses(snapshot, lesson.studies_shown(snapshot)),
+        "Analyses": results.analyses(snapshot, lesson.its_studies(snapshot)),
         "Further figures": results.clippings(snapshot),
     }
     sections = (Section(heading, list(blocks)) for heading, blocks in parts.items())

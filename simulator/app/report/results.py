@@ -70,10 +70,10 @@ def weights(snapshot: Snapshot) -> Iterator[Block]:
         yield figures.figure(figures.weights(snapshot), caption)
 
 
-def analyses(snapshot: Snapshot, shown_already: Collection[str]) -> Iterator[Block]:
+def analyses(snapshot: Snapshot, told_already: Collection[str]) -> Iterator[Block]:
     state = studies.state_of(snapshot)
     for name, kept in snapshot.studies.items():
-        if name not in shown_already:
+        if name not in told_already:
             yield Section(name, list(_analysis(snapshot, name, kept.made_from != state)))
 
 
@@ -130,6 +130,7 @@ def _each_example(simulation: Simulation, on: str, outputs: list[Group], scored:
         columns[heading] = [_answer(last, row) for row in values]
     if scored:
         columns["Error"] = [number(score.errors[k], padded=True) for k in shown]
+    if scored and score.is_judged:
         columns["Correct"] = ["✓ yes" if score.passed[k] else "✗ no" for k in shown]
     which = "Each example" if len(shown) == score.examples else f"The first {len(shown)} examples"
     return Table(f"{which} of '{score.on}'", [list(columns), *zip(*columns.values(), strict=True)])

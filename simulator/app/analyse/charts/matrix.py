@@ -122,6 +122,8 @@ class Matrix(Chart):
         return max(1, self.size.height() - head - 12) / len(self.rows)
 
     def _cell_within(self, across: float, down: float) -> QSizeF:
+        if self.rows is self.columns and not self._is_short:
+            return QSizeF(side := min(across, down), side)
         return QSizeF(min(across, max(down * 1.6, 24), 64), min(down, max(across, LINE), 44))
 
     def _area_of(self, row: int, column: int) -> QRectF:
