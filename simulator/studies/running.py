@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from threading import Event
 
+from simulator.engine.crew import cores
 from simulator.model.errors import SimulatorError
 from simulator.simulation.state import FilePath
 from simulator.studies import pools
@@ -36,7 +37,7 @@ def run(
     """
     if workers is not None and cluster is not None:
         raise SimulatorError("A cluster has workers of its own: give one or the other.")
-    width = pools.cores() if workers is None else at_least(1, "workers", workers)
+    width = cores() if workers is None else at_least(1, "workers", workers)
     results = study.blank()
     with ExitStack() as stack:
         jobs = _one_thread_each(study) if len(study) >= width else study
