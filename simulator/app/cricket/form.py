@@ -1,6 +1,5 @@
 """A form with a field for each blank of a cricket command."""
 
-import os
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -32,6 +31,7 @@ class CommandForm(SetForm):
         for blank in entry.blanks:
             field = self.inputs[blank.keyword] = self._field(blank)
             field.setAccessibleName(blank.label)
+            field.setMaximumWidth(self.maximumWidth())
             is_path = blank.kind in ("open", "save")
             self.fields.addRow(blank.label, self._with_buttons(blank) if is_path else field)
         self.arrange(self.fields, snug=True)
@@ -49,7 +49,7 @@ class CommandForm(SetForm):
                 keywords[blank.keyword] = value
         self.call = Call(self._entry.command, **keywords)
         saved = (Path(keywords[b.keyword]) for b in self._entry.blanks if b.kind == "save")
-        warnings = (f"{path.name} will be replaced." for path in saved if os.path.exists(path))
+        warnings = (f"{path.name} will be replaced." for path in saved if _is_there(path))
         return " ".join([self._entry.help, *warnings])
 
     def _field(self, blank: Blank) -> Field:
@@ -64,7 +64,6 @@ class CommandForm(SetForm):
                 return self.chooser(blank.label, blank.choices, str(blank.default))
             case "set" | "matches" | "competition":
                 chooser = Chooser(blank.label)
-                chooser.setMaximumWidth(self.maximumWidth())
                 chooser.activated.connect(self.review)
                 if blank.kind != "competition":
                     chooser.offer(*sets_for(blank, self.snapshot, self.document.selection.on))
@@ -72,6 +71,7 @@ class CommandForm(SetForm):
         text = self._folder / str(blank.default) if blank.kind == "save" else blank.default
         line = QLineEdit(str(text or ""), placeholderText=blank.hint)
         line.setMinimumWidth(300)
+        line.selectAll()
         line.textChanged.connect(self.review)
         return line
 
@@ -131,6 +131,13 @@ class CommandForm(SetForm):
                 document.perform(call, then=partial(_show_summary, self._parent, document))
             case "split":
                 document.perform(call, label=self._entry.label.capitalize())
+
+
+def _is_there(path: Path) -> bool:
+    try:
+        return path.exists()
+    except OSError:  # such as too long a name, which saving will report
+        return False
 
 
 def _show_summary(parent: QWidget, document: Document, summary: Summary) -> None:
