@@ -35,9 +35,10 @@ def toggle_freeze(document: Document) -> None:
 
 
 def set_weight(document: Document, weight: object) -> None:
-    for part in document.selection.parts[:1]:
-        call = Call("set_weights", address_in(document.network, part), weight or 0.0)
-        document.perform(call, label=f"Set {part.title} to {weight or 0}")
+    """An emptied field changes nothing, as it also stands for weights that differ."""
+    for part in document.selection.parts[:1] if weight is not None else ():
+        call = Call("set_weights", address_in(document.network, part), weight)
+        document.perform(call, label=f"Set {part.title} to {weight}")
 
 
 def toggle_training(document: Document) -> None:

@@ -22,7 +22,7 @@ from simulator.app.examples.grid import NO_VALUE, Grid
 from simulator.app.look import theme
 from simulator.app.widgets.drawing import text_width
 from simulator.app.widgets.faults import guarded
-from simulator.app.widgets.menu_button import refilled
+from simulator.app.widgets.menu_button import ask_for_name, refilled
 from simulator.formats.sheet_files import pasted_cells
 from simulator.formats.tables import inert
 from simulator.model.errors import SimulatorError
@@ -66,6 +66,7 @@ class Table(QTableView):
         self._offer("Add example", "Insert", self.add_example)
         self._offer("Add event to this example", "Shift+Return", self.add_event)
         self._offer("Duplicate", "Ctrl+D", lambda: self._on_rows("duplicate"))
+        self._offer("New set of these examples…", "", self._ask_for_subset)
         self._offer("Delete rows", "Ctrl+Delete", lambda: self._on_rows("delete"))
         self._offer("Copy", "Ctrl+C", self.copy)
         self._offer("Paste", "Ctrl+V", self.paste)
@@ -283,6 +284,14 @@ class Table(QTableView):
         chosen = sorted(set(self.grid.examples_in(rows))) if is_whole else list(rows)
         label = f"{verb.capitalize()} {count(len(chosen), noun)}"
         self._perform(label, Call(f"{verb}_{noun}s", self._name, chosen))
+
+    def _ask_for_subset(self) -> None:
+        def make(new: str) -> None:
+            self.document.perform(Call("subset", name, new, chosen), label=f"Make the set {new}")
+
+        if rows := self._block(existing=True)[0]:
+            name, chosen = self._name, sorted(set(self.grid.examples_in(rows)))
+            ask_for_name(self, "New Set", f"{name}-part", make)
 
     def _perform(self, label: str, *calls: Call) -> None:
         self.document.perform(*calls, label=f"{label} in {self._name}")

@@ -213,6 +213,7 @@ class LinkForm(Form):
         self.pattern.activated.connect(lambda choice: self._set_pattern(choice, None))
         self.share = NumberField(SHARE, lambda share: self._set_pattern(None, share))
         self.weight = NumberField(WEIGHT, partial(commands.set_weight, document))
+        self.weight.setPlaceholderText("set them all")
         self.share.setFixedWidth(NUMBER_WIDTH)
         self.weight.setFixedWidth(2 * NUMBER_WIDTH)
         self.pass_gradient = self.switch("pass_gradient")
@@ -235,9 +236,11 @@ class LinkForm(Form):
             return
         network, weights = self.document.network, self.document.frame.snapshot.weights(part.key)
         is_whole = part == LinkPart(part.key)
-        for line, shown in enumerate((part.is_one_link, is_whole, is_whole)):
+        for line, shown in enumerate((True, is_whole, is_whole)):
             self.form.setRowVisible(line, shown)
-        self.weight.show_value(weights[part.region].item() if part.is_one_link else None)
+        chosen = weights[part.region][network.present(part.projection(network))[part.region]]
+        are_alike = chosen.size and chosen.min() == chosen.max()
+        self.weight.show_value(chosen[0].item() if are_alike else None)
         links = LinkPart(part.key).lesioned(network).total
         absent, pattern = part.projection(network).absent, SPARSE
         if absent is None:
