@@ -123,8 +123,9 @@ def test(
         if outputs:
             write_table(outputs, output_rows(simulation, score.on))
     if json:
+        correct = score.correct if score.is_judged else None
         terminal.print_json(
-            examples=score.examples, ticks=score.ticks, error=score.error, correct=score.correct
+            examples=score.examples, ticks=score.ticks, error=score.error, correct=correct
         )
     else:
         typer.echo(score.explanation)

@@ -22,6 +22,7 @@ from simulator.engine.operands import NOTHING, Array, Axes, Int32, Record, dtype
 from simulator.engine.ordering import plan_choice
 from simulator.engine.records import Clock, Clocks, LogEntry, Status
 from simulator.engine.sizing import example_ticks
+from simulator.engine.stages import STAGES
 from simulator.engine.stages.noise import add_external_noise
 from simulator.engine.stages.stage import Charge
 from simulator.engine.sums import Sums
@@ -83,6 +84,16 @@ class Plan:
     def opening_ticks(self) -> int:
         """A continuous network's tick 0 only holds its starting state."""
         return int(self.network.kind is Kind.CONTINUOUS)
+
+    @property
+    def is_judged(self) -> bool:
+        """A criterion that reads targets says nothing of a group that no error stage gives any."""
+        layers = [layer for layer in self.circuit.layers.values() if layer.criterion]
+        tests = [(layer, STAGES[str(layer.criterion)].forward) for layer in layers]
+        means_something = any(
+            layer.costs or (test and "target" not in test.needs) for layer, test in tests
+        )
+        return means_something and self.network.kind is not Kind.BOLTZMANN
 
     def build(self) -> None:
         """Make the steps. The buffers stay, so a hook may have this done in mid-example."""

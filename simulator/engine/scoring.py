@@ -12,10 +12,8 @@ from simulator.engine.randomness import stream_seed
 from simulator.engine.records import Clocks, GroupErrors, Status
 from simulator.engine.results import Score
 from simulator.engine.sizing import own_workspace
-from simulator.engine.stages import STAGES
 from simulator.engine.vector import View
 from simulator.engine.weights import Weights
-from simulator.model.network import Kind
 
 
 class Outcome(Record):
@@ -70,15 +68,6 @@ class ScoringPlan(Plan):
             self.status,
         )
 
-    def _is_judged(self) -> bool:
-        """A criterion that reads targets says nothing of a group that no error stage gives any."""
-        layers = [layer for layer in self.circuit.layers.values() if layer.criterion]
-        tests = [(layer, STAGES[str(layer.criterion)].forward) for layer in layers]
-        means_something = any(
-            layer.costs or (test and "target" not in test.needs) for layer, test in tests
-        )
-        return means_something and self.network.kind is not Kind.BOLTZMANN
-
     def get_ready(self, seed: int) -> None:
         self.status["seed"] = stream_seed(seed, "test", self.binding.examples.name)
         self.link()
@@ -94,5 +83,5 @@ class ScoringPlan(Plan):
             self._outcomes["ticks"].astype(np.int64) + self.opening_ticks,
             dict(zip(self.errors.groups, self.example_errors.copy(), strict=True)),
             unscored_units=sum(int((~group.healthy).sum()) for group in outputs),
-            is_judged=self._is_judged(),
+            is_judged=self.is_judged,
         )

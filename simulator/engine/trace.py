@@ -110,6 +110,7 @@ class Trace:
     events: tuple[EventTrace, ...]  # all of the example's, reached or not
     error: float
     correct: bool
+    is_judged: bool  # as for a `Score`
 
     @property
     def ticks(self) -> int:

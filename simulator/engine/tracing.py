@@ -81,6 +81,7 @@ class TracingPlan(Plan):
             events=tuple(events),
             error=float(self.errors.array.sum()),
             correct=bool(self.clocks[0]["correct"]),
+            is_judged=self.is_judged,
         )
 
     def _events(

@@ -23,10 +23,10 @@ class Cost:
     @property
     def change(self) -> str:
         before, after = self.before, self.after
-        sentence = (
-            f"Error {number(before.error)} to {number(after.error)}; correct "
-            f"{before.correct / before.examples:.0%} to {after.correct / after.examples:.0%}"
-        )
+        sentence = f"Error {number(before.error)} to {number(after.error)}"
+        if after.is_judged:
+            shares = (f"{score.correct / score.examples:.0%}" for score in (before, after))
+            sentence += f"; correct {' to '.join(shares)}"
         if after.unscored_units:
             sentence += f" ({count(after.unscored_units, 'lesioned output')} not scored)"
         return sentence

@@ -49,7 +49,9 @@ def metrics_for(network: Network, width: float, height: float, zoom: float = 1.0
 
 def badges(group: Group) -> list[str]:
     """A word or two for each thing that sets a group apart."""
-    words = [STAGES[stage].badge for stage in group.stages] + ["targets"] * group.is_output
+    words = [STAGES[stage].badge for stage in group.stages] + ["targets"] * bool(
+        group.cost_stages and group.is_output
+    )
     words += ["error off"] * (group.settings.get("error_on") is False)
     return list(dict.fromkeys(filter(None, words)))
 

@@ -108,8 +108,7 @@ class Plot(Picture):
     def paint(self, painter: QPainter, sight: QRectF) -> None:
         title = "per example" if self._is_error else self.quantity
         paint_axes(painter, self.x, self.y, "epochs" if self.epochs else "weight updates", title)
-        if not self.lines:
-            invitation = "Press Train to see " + ("the error fall." if self._is_error else "this.")
+        if invitation := self._remark:
             band = QRectF(0, 0, text_width(invitation, theme.font()) + 16, 20)
             band.moveCenter(self.inside.center())
             rounded(painter, band & self.inside, 4, theme.current().canvas)
@@ -141,6 +140,19 @@ class Plot(Picture):
         for name, curve, _, _ in self.lines:
             updates = range(len(curve.values)) if curve.updates is None else curve.updates
             yield from ((name, *point) for point in zip(updates, curve.values, strict=True))
+
+    @property
+    def _remark(self) -> str:
+        groups = self.scene.network.groups
+        if (
+            self._is_error
+            and any(g.is_output for g in groups)
+            and not any(g.cost_stages for g in groups)
+        ):
+            return "No group has targets, so there is no error to plot."
+        if self.lines:
+            return ""
+        return "Press Train to see " + ("the error fall." if self._is_error else "this.")
 
     @property
     def _is_error(self) -> bool:

@@ -18,11 +18,13 @@ from simulator.app.widgets.view import View
 from simulator.engine.results import Score
 from simulator.model.arrays import Floats
 from simulator.model.examples import ExampleSet
+from simulator.model.words import count
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 TOP = QModelIndex()
 ERROR_WIDTH, NAME_WIDTH = 64, 160
+SETS_HELP = "The set to look at. The toolbar chooses the set to train on."
 
 
 @guarded
@@ -92,13 +94,13 @@ class ExampleTable(QAbstractTableModel):
             return self._examples.label(example)
         if role == Role.ToolTipRole and self._examples:
             return tooltip(self._examples.label(example))
-        if role == Role.DecorationRole and score:
+        if role == Role.DecorationRole and score and score.is_judged:
             return (
                 icons.icon("check", "passed")
                 if score.passed[example]
                 else icons.icon("cross", "failed")
             )
-        if role == Role.AccessibleDescriptionRole and score:
+        if role == Role.AccessibleDescriptionRole and score and score.is_judged:
             return "correct" if score.passed[example] else "wrong"
         return None
 
@@ -130,9 +132,6 @@ class ExampleList(View):
         super().__init__(document)
         self.setMinimumWidth(130)
         self.sets = Chooser("Set to look at")
-        self.sets.setToolTip(
-            tooltip("The set to look at. The toolbar chooses the set to train on.")
-        )
         self.sets.setMinimumWidth(60)
         self.sets.setMaximumWidth(1000)
         self.sets.textActivated.connect(lambda name: document.select(on=name))
@@ -169,6 +168,7 @@ class ExampleList(View):
         document, score = self.document, self.document.frame.score
         score = score if score and score.on == document.selection.on else None
         self.sets.offer(list(document.frame.snapshot.sets), document.selection.on)
+        self.sets.setToolTip(tooltip(document.selection.on or "", SETS_HELP))
         self.total.setText(_total(score) if score else "")
         self._following = True
         self.model.show(document.examples, score, self.search.text().casefold())
@@ -179,6 +179,14 @@ class ExampleList(View):
             self.table.setCurrentIndex(self.model.index(int(rows[0]), 0))
         self._following = False
 
+    @property
+    def wanted_width(self) -> int:
+        """Enough for the names of the first examples, with their marks and errors."""
+        examples = self.document.examples
+        names = map(examples.label, range(min(len(examples), 200))) if examples else ()
+        widest = max(map(self.table.fontMetrics().horizontalAdvance, names), default=0)
+        return widest + ERROR_WIDTH + 56
+
     def _choose(self, index: QModelIndex) -> None:
         if index.isValid() and not self._following:
             self.document.select(example=int(self.model.order[index.row()]))
@@ -186,4 +194,6 @@ class ExampleList(View):
 
 def _total(score: Score) -> str:
     error = f"error\N{NO-BREAK SPACE}{number(score.error)}"
+    if not score.is_judged:
+        return f"{count(score.examples, 'example')}, {error}"
     return f"{score.correct:,} of {score.examples:,} correct, {error}"

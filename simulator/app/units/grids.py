@@ -25,7 +25,8 @@ from simulator.model.network import BIAS, Group, Network
 
 LARGEST_CELL, SMALLEST_CELL = 72, 5
 GAP = 6
-NAME_ROW = 14  # under a single row of named units
+NAME_ROW = 14  # under a group of named units
+MOST_NAMED, FAINTEST_NAMED = 8, 0.05
 NAMED_FROM = 14  # pixels
 HEADING = 20
 
@@ -194,7 +195,7 @@ class UnitGrids(Picture):
                 outside = self._outside_criterion(grid.group, values, targets)
                 grid.paint(painter, sight, values / scale, targets / scale, outside)
             grid.paint_numbers(painter, sight, values, scale)
-            _paint_unit_names(painter, grid)
+            _paint_unit_names(painter, grid, values / scale, targets)
             for unit in selection.units_of(name):
                 if unit in grid.shown:
                     selection_ring(painter, grid.area_of(unit), grid.cell / 6)
@@ -206,7 +207,7 @@ class UnitGrids(Picture):
 
     def _outside_criterion(self, group: Group, outputs: Floats, targets: Floats) -> Mask | None:
         trace = self.scene.frame.trace
-        if trace is None or group.name not in trace.tolerance:
+        if trace is None or not trace.is_judged or group.name not in trace.tolerance:
             return None
         outside: Mask = (abs(outputs - targets) >= trace.tolerance[group.name]) & group.healthy
         return outside
@@ -261,9 +262,11 @@ class IntactBesideLesioned(UnitGrids):
 
 
 def _has_name_row(grid: Grid) -> bool:
-    """Names that would be cut to a letter or two are left for hovering."""
-    names = grid.group.unit_names if grid.rows == 1 and grid.cell >= NAMED_FROM else ()
-    return bool(names) and (grid.cell >= 44 or max(map(text_width, names)) + 3 < grid.cell)
+    return any(grid.group.unit_names) and grid.cell >= NAMED_FROM
+
+
+def _names_fit(grid: Grid) -> bool:
+    return grid.rows == 1 and max(map(text_width, grid.group.unit_names)) + 3 < grid.cell
 
 
 def _bottom(grids: list[Grid]) -> float:
@@ -291,8 +294,31 @@ def _name_areas(grids: list[Grid]) -> dict[str, QRectF]:
     return areas
 
 
-def _paint_unit_names(painter: QPainter, grid: Grid) -> None:
-    for unit in grid.shown if _has_name_row(grid) else ():
+def _strongest(grid: Grid, values: Floats | None) -> list[str]:
+    """The names of the units that are at least half as strong as the strongest."""
+    if values is None:
+        return []
+    shown = np.array(grid.shown)
+    ranked = shown[np.argsort(-values[shown], kind="stable")[:MOST_NAMED]]
+    least = max(values[ranked[0]] / 2, FAINTEST_NAMED)
+    return [grid.group.unit_names[unit] for unit in ranked if values[unit] >= least]
+
+
+def _paint_unit_names(
+    painter: QPainter, grid: Grid, values: Floats, targets: Floats | None
+) -> None:
+    """Each under its cell or, where they would not fit, those of the strongest units."""
+    if not _has_name_row(grid):
+        return
+    if grid.group.size > 1 and not _names_fit(grid):
+        lists = {"target": _strongest(grid, targets), "highest": _strongest(grid, values)}
+        line = QRectF(grid.area.bottomLeft(), QSizeF(grid.area.width(), NAME_ROW))
+        text = " · ".join(f"{kind}: {', '.join(names)}" for kind, names in lists.items() if names)
+        write(painter, line.adjusted(2, 0, 0, 0), text, theme.current().muted, LEFT)
+        return
+    for unit in grid.shown:
         place = grid.area_of(unit).translated(0, grid.cell)
         place.setHeight(NAME_ROW)
+        spare = GUTTER / 2 * (grid.group.size == 1)  # it has no neighbours to run into
+        place.adjust(-spare, 0, spare, 0)
         write(painter, place, grid.group.unit_names[unit], theme.current().muted)

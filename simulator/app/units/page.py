@@ -41,9 +41,11 @@ from simulator.app.widgets.picture import Picture
 from simulator.app.widgets.view import Actions
 from simulator.engine.trace import Trace
 from simulator.model.parameters import Parameter
+from simulator.model.words import count
 
 TRANSPORT = ("first_tick", "previous_tick", "play", "next_tick", "last_tick")
 MOST_EVENTS_EXPLAINED = 3
+LIST_SHARES = 0.26, 0.45  # of the width, at least and at most
 TICK = Parameter("tick", "", "Tick", 0, "The tick to show.", int)
 
 
@@ -137,11 +139,12 @@ class UnitsPage(PicturePage):
         )
         body.setStretchFactor(self.zoomer, 5)
         body.setStretchFactor(self.traces, 3)
-        splitter = QSplitter(handleWidth=1)
+        self._splitter = splitter = QSplitter(handleWidth=1)
         splitter.addWidget(self.examples)
         splitter.addWidget(holder(body))
         splitter.setCollapsible(1, False)
-        splitter.setSizes([2600, 7400])  # shares, as they are more than there is room for
+        self._share: float | None = 0.0  # of the list; None once the user has chosen it
+        splitter.splitterMoved.connect(self._leave_share)
         self.setLayout(column(splitter))
 
     def show_values(self, shown: Shown) -> None:
@@ -166,6 +169,7 @@ class UnitsPage(PicturePage):
         frame, grids = self.document.frame, self.grids
         grids.kind = IntactBesideLesioned if frame.intact and self.comparing else UnitGrids
         picture = grids.picture
+        self._fit_list()
         for widget in (self.timeline, self.traces, self._transport):
             widget.setVisible(frame.trace is not None and frame.trace.ticks > 1)
         self.values.offer([choice.label for choice in CHOICES], picture.shown.label)
@@ -177,6 +181,17 @@ class UnitsPage(PicturePage):
         waiting = "The example will run as soon as the engine is ready."
         self.sentence.setText(self._explain(frame.trace) if frame.trace else waiting)
         self.sentence.setVisible(not frame.obstacle)
+
+    def _fit_list(self) -> None:
+        least, most = LIST_SHARES
+        share = min(max(self.examples.wanted_width / max(self.width(), 1), least), most)
+        if self._share not in (None, share):
+            self._share = share
+            # They count as shares, since they are more than there is room for.
+            self._splitter.setSizes([round(10_000 * part) for part in (share, 1 - share)])
+
+    def _leave_share(self) -> None:
+        self._share = None
 
     def _change_mode(self) -> None:
         derivatives = Wish.DERIVATIVES if self.grids.picture.shown.is_derivative else Wish.NONE
@@ -192,6 +207,8 @@ class UnitsPage(PicturePage):
     def _explain(self, trace: Trace) -> str:
         """Every event or, in a long example, those from the selected tick on."""
         mode = "Run as in training. " * bool(trace.output_derivative)
+        if not trace.is_judged:
+            return f"{mode}Ran for {count(trace.ticks, 'tick')}. No answer is right or wrong here."
         if len(trace.events) <= MOST_EVENTS_EXPLAINED:
             return mode + trace.explanation
         first = max(0, int(trace.event[self.document.tick]))

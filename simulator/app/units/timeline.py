@@ -90,7 +90,7 @@ class Timeline(TickPicture):
                     colours.muted,
                     RIGHT,
                 )
-        if area.width() >= 16:
+        if area.width() >= 16 and axis.trace.is_judged:
             mark = drawing.square(
                 QPointF(max(area.right() - 12, area.center().x()), area.center().y()), 14
             )
@@ -106,7 +106,7 @@ class Timeline(TickPicture):
     def _paint_strip(self, painter: QPainter, axis: TickAxis) -> None:
         colours, gap = theme.current(), 1 if axis.slot_width > 5 else 0
         for tick in range(axis.bands[0].start if axis.bands else 0, axis.trace.ticks):
-            met = axis.trace.met[tick]
+            met = axis.trace.met[tick] and axis.trace.is_judged
             slot = QRectF(axis.x(tick) + gap, STRIP_TOP, axis.slot_width - 2 * gap, STRIP_HEIGHT)
             # Thickness repeats what the colour says.
             slot = slot if met else slot.adjusted(0, 2, 0, -2)

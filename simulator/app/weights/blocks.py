@@ -20,7 +20,8 @@ THINNEST = 8  # pixels; a block with few rows or columns is stretched to this
 TITLE, NUMBERS = 18, 15  # the heights of the two rows above a block
 SIDE = 28  # for the senders' numbers
 GAP = 10
-TITLE_TEXT = 0.9
+TITLE_TEXT, LABEL_TEXT = 0.9, 0.75
+NAMED_FROM, LONGEST_NAME = 10, 72  # pixels
 
 
 @dataclass(frozen=True)
@@ -107,7 +108,9 @@ def matrix(network: Network, projections: Sequence[Projection], width: float, ce
     names = math.ceil(min(max(_title_width(g.name) for g in senders), 140)) + GAP
     heights = [max(_length(group.size, cell), 12) for group in senders]
     widths = [max(_length(g.size, cell), min(_title_width(g.name), 140)) for g in receivers]
-    tops, lefts = _starts(heights, TITLE + NUMBERS), _starts(widths, names + SIDE)
+    above = max(ruler_depth(group, cell, senders=False) for group in receivers)
+    beside = max(ruler_depth(group, cell, senders=True) for group in senders)
+    tops, lefts = _starts(heights, TITLE + above), _starts(widths, names + beside)
     rows = {
         g.name: QRectF(lefts[0], y, 0, _length(g.size, cell))
         for g, y in zip(senders, tops, strict=True)
@@ -148,9 +151,10 @@ def shelves(
             corner = QPointF(last.area.left(), math.ceil(last.area.bottom()) + TITLE + 2)
             title = QRectF(corner.x(), corner.y() - TITLE, max(last.area.width(), 40), TITLE)
         else:
-            if left and left + SIDE + needed + GAP > width:
+            side = ruler_depth(sender, cell, senders=True)
+            if left and left + side + needed + GAP > width:
                 left, top = 0, math.ceil(bottom + GAP)
-            corner = QPointF(left + SIDE, top + TITLE + NUMBERS)
+            corner = QPointF(left + side, top + TITLE + ruler_depth(receiver, cell, senders=False))
             title, left = (
                 QRectF(corner.x(), top, needed, TITLE),
                 math.ceil(corner.x() + needed + GAP),
@@ -185,6 +189,17 @@ def fitted(
     sheet = layout(network, projections, room[0], cell)
     spare = (QSizeF(*room) - sheet.size).expandedTo(QSizeF(0, 0)) / 2
     return sheet.moved(QPointF(round(spare.width()), round(spare.height())) * (zoom == 1))
+
+
+def ruler_depth(group: Group, cell: float, *, senders: bool) -> int:
+    """The room for a group's numbers or names. Over columns, a wide name stands on end."""
+    least = SIDE if senders else NUMBERS
+    if cell < NAMED_FROM or not any(group.unit_names):
+        return least
+    widest = max(text_width(name, theme.font(LABEL_TEXT)) for name in group.unit_names)
+    if not senders and widest <= cell - 3:
+        return least
+    return max(least + 1, math.ceil(min(widest, LONGEST_NAME)) + 6)
 
 
 def _cell_sizes(largest: float, pixel: float) -> Iterator[float]:

@@ -13,7 +13,18 @@ from simulator.app.document.frame import Frame
 from simulator.app.document.parts import LinkPart, Part, Several, UnitPart
 from simulator.app.look import theme
 from simulator.app.weights import blocks
-from simulator.app.weights.blocks import NUMBERS, SIDE, TITLE_TEXT, Block, Layout, Ruler, Sheet
+from simulator.app.weights.blocks import (
+    LABEL_TEXT,
+    LONGEST_NAME,
+    NAMED_FROM,
+    NUMBERS,
+    TITLE_TEXT,
+    Block,
+    Layout,
+    Ruler,
+    Sheet,
+    ruler_depth,
+)
 from simulator.app.weights.squares import hinton_square, paint_block, printed_square
 from simulator.app.weights.values import WEIGHTS, LinkValue
 from simulator.app.widgets import drawing, tiles
@@ -22,7 +33,6 @@ from simulator.app.widgets.picture import Picture, Scale, Table
 from simulator.model.arrays import Floats
 from simulator.model.network import Key, Projection
 
-LABEL_TEXT = 0.75
 LEGIBLE_CELL = 10  # pixels; a matrix with smaller cells gives way to shelves
 
 
@@ -180,28 +190,40 @@ class Hinton(LinkPicture):
 
 
 def _paint_ruler(painter: QPainter, sight: QRectF, ruler: Ruler) -> None:
-    """Every so many units in sight: by name if all the names fit, and otherwise by number."""
+    """Every so many units in sight: or each by its name if the cells are large enough."""
     group, area, font = ruler.group, ruler.area, theme.font(LABEL_TEXT)
     if group.is_bias:
         return
     cell = (area.height() if ruler.senders else area.width()) / group.size
     span = tiles.in_sight(area, cell, sight)[not ruler.senders]
-    step = label_step(
-        cell,
-        (11 if cell >= 4 else 24) if ruler.senders else text_width(str(group.size - 1), font) + 5,
+    named = any(group.unit_names) and cell >= NAMED_FROM
+    depth = ruler_depth(group, cell, senders=ruler.senders)
+    step = (
+        1
+        if named
+        else label_step(
+            cell,
+            (11 if cell >= 4 else 24)
+            if ruler.senders
+            else text_width(str(group.size - 1), font) + 5,
+        )
     )
     units = range(-(-span.start // step) * step, min(span.stop, group.size), step)
-    room, names = SIDE - 4 if ruler.senders else cell - 3, group.unit_names
-    named = step == 1 and names and all(text_width(names[u], font) <= room for u in units)
     for unit in units:
         text, along, ink = (
-            names[unit] if named else str(unit),
+            group.unit_names[unit] if named else str(unit),
             (unit + 0.5) * cell,
             theme.current().muted,
         )
         if ruler.senders:
-            place = QRectF(area.left() - 64, area.top() + along - 7, 60, 14)
+            place = QRectF(area.left() - 4 - LONGEST_NAME, area.top() + along - 7, LONGEST_NAME, 14)
             write(painter, place, text, ink, RIGHT, font)
+        elif depth > NUMBERS:
+            painter.save()
+            painter.translate(area.left() + along, area.top() - 4)
+            painter.rotate(-90)
+            write(painter, QRectF(0, -7, LONGEST_NAME, 14), text, ink, LEFT, font)
+            painter.restore()
         else:
             place = QRectF(area.left() + along - 50, area.top() - NUMBERS, 100, NUMBERS)
             write(painter, place, text, ink, font=font)
