@@ -7,7 +7,7 @@ import numpy as np
 from simulator.app.document.figures import number
 from simulator.app.document.parts import LinkPart, Part, Tally, UnitPart
 from simulator.app.document.scene import Scene
-from simulator.model.arrays import Floats
+from simulator.model.snapshot import Snapshot
 from simulator.model.words import count
 
 UNIT_VALUES = ("output", "target", "input", "external", "output_derivative", "input_derivative")
@@ -34,8 +34,12 @@ def summary(scene: Scene, part: Part) -> str:
     return heading(scene, part) + joint + " · ".join(facts(scene, part))
 
 
-def root_mean_square(weights: Floats) -> float:
-    return math.sqrt(np.einsum("ij,ij->", weights, weights) / max(1, weights.size))
+def root_mean_square(snapshot: Snapshot, part: LinkPart) -> float:
+    """Of the links that there are."""
+    weights = snapshot.weights(part.key)[part.region]
+    absent = part.projection(snapshot.network).absent
+    links = weights.size - (0 if absent is None else np.count_nonzero(absent[part.region]))
+    return math.sqrt(np.einsum("ij,ij->", weights, weights) / max(1, links))
 
 
 def _unit_facts(scene: Scene, part: UnitPart) -> list[str]:
@@ -55,7 +59,7 @@ def _link_facts(scene: Scene, part: LinkPart) -> list[str]:
     if part.is_one_link:
         return [number(weights.item()) if links else "no link"]
     blocks = not scene.network.setting("pass_gradient", part.projection(scene.network))
-    size = f"RMS weight {number(root_mean_square(weights))}"
+    size = f"RMS weight {number(root_mean_square(scene.frame.snapshot, part))}"
     return [count(links, "link"), size, *["passes no error back"] * blocks]
 
 

@@ -147,7 +147,7 @@ class Diagram:
     def _widths(self, snapshot: Snapshot) -> dict[Key, float]:
         """Each arrow is thicker with the RMS of its weights."""
         if snapshot is not self._weighed[0]:
-            sizes = {key: root_mean_square(snapshot.weights(key)) for key in self.arrows}
+            sizes = {key: root_mean_square(snapshot, LinkPart(key)) for key in self.arrows}
             widths = {
                 key: max(1.0, (1.2 + 3.8 * math.tanh(size / 2.5)) * self._metrics.stroke)
                 for key, size in sizes.items()

@@ -75,6 +75,6 @@ class NetworkPicture(Picture):
             rows.append([group.name, group.size, lesioned, None, None, ", ".join(badges(group))])
         for part in (LinkPart(projection.key) for projection in network.projections):
             (lesioned, links), frozen = part.lesioned(network), part.frozen(network).marked
-            size = root_mean_square(snapshot.weights(part.key))
+            size = root_mean_square(snapshot, part)
             rows.append([part.address, links, lesioned, frozen, size, None])
         return rows

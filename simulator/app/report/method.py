@@ -115,7 +115,7 @@ def _link_row(snapshot: Snapshot, projection: Projection) -> list[str]:
     part, network = LinkPart(projection.key), snapshot.network
     tallies = {"lesioned": part.lesioned(network), "frozen": part.frozen(network)}
     notes = [f"{tally.marked:,} {state}" for state, tally in tallies.items() if tally.marked]
-    size = number(root_mean_square(snapshot.weights(part.key)), padded=True)
+    size = number(root_mean_square(snapshot, part), padded=True)
     told = ", ".join(filter(None, [*notes, _told(projection.settings)]))
     return [part.title, f"{tallies['frozen'].total:,}", size, told]
 

@@ -314,7 +314,9 @@ def _paint_unit_names(
         lists = {"target": _strongest(grid, targets), "highest": _strongest(grid, values)}
         line = QRectF(grid.area.bottomLeft(), QSizeF(grid.area.width(), NAME_ROW))
         text = " · ".join(f"{kind}: {', '.join(names)}" for kind, names in lists.items() if names)
-        write(painter, line.adjusted(2, 0, 0, 0), text, theme.current().muted, LEFT)
+        if text_width(text) > 2 * line.width():  # a small group has room only for the gist
+            text = ", ".join(lists["highest"])
+        write(painter, line.adjusted(2, 0, 28, 0), text, theme.current().muted, LEFT)
         return
     for unit in grid.shown:
         place = grid.area_of(unit).translated(0, grid.cell)
