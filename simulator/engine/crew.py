@@ -33,6 +33,7 @@ MOST_TASKS = 16
 OFFERED, FIRST, TICK, YIELD, DISMISSED, TASKS, CLAIMED, FINISHED = 0, 1, 2, 3, 4, 8, 32, 48
 SPINS = 2000  # before a waiting thread lets others have its core
 FAIR_SHARE = 0.75  # of a core; a thread that gets less is on a busy machine
+RUNS_AVERAGED = 6
 SULK_SECONDS = 0.5  # for which a plan then runs alone
 
 Board = Annotated[View[int], Axes("cells")]
@@ -101,7 +102,7 @@ class Crew:
         self.board[YIELD] = _yield_address()
         self.service = Steps(1)
         self.most_tasks = 0  # on offer at once, counting the plan's own
-        self._alone_until = 0.0
+        self._share, self._alone_until = 1.0, 0.0
 
     def plan_offer(self, steps: Steps, tasks: list[Steps], own_task: bool = False) -> None:
         if not self.most_tasks:
@@ -132,7 +133,10 @@ class Crew:
             self.board[DISMISSED] = True
             for thread in filter(threading.Thread.is_alive, threads):
                 thread.join()
-        if min(shares) < FAIR_SHARE:
+        # A moment's competition, such as a window being painted, is not a busy machine.
+        self._share += (min(shares) - self._share) / RUNS_AVERAGED
+        if self._share < FAIR_SHARE:
+            self._share = FAIR_SHARE  # so that one more run decides
             self._alone_until = time.perf_counter() + SULK_SECONDS
 
 

@@ -100,7 +100,7 @@ class Window(QMainWindow):
         *,
         on_trial: bool = False,
     ) -> None:
-        """Make its views, and show them a moment later, as each half is enough for one turn."""
+        """Make its views, dock them and show them, each in a turn of its own so that none stalls."""
         from simulator.app.console.console import Console
         from simulator.app.shell.workspace import Workspace
 
@@ -111,11 +111,15 @@ class Window(QMainWindow):
             self.show_project(workspace, leftover, on_trial=on_trial)
             then()
 
+        def dock() -> None:
+            workspace.make_docks()
+            QTimer.singleShot(1, self, show)
+
         folder = document.path.parent if document.path else self.files.start
         console = Console(document, folder, self.preferences.trusts)
         console.refused.connect(self.scripts.offer_trust)
         workspace = Workspace(document, self.menus.actions, self._screens, console)
-        QTimer.singleShot(1, self, show)
+        QTimer.singleShot(1, self, dock)
 
     def end_trial(self, *, keep: bool) -> None:
         """Keep the project that came on trial, or go back to the one that was set aside for it."""

@@ -123,6 +123,15 @@ class Workspace(QMainWindow):
         self.error_plot: ErrorPlot = ErrorPlot(document, actions)
         self.history = HistoryPanel(document, actions)
         self.terminal = ConsolePanel(document, actions, console)
+        self.lesson: LessonPanel | None = None
+        if document.opened.lesson:
+            self.lesson = LessonPanel(document, actions, guide := Guide(document))
+            guide.pointed.connect(partial(show, self))
+        self._is_narrow = False
+        self.detached: dict[str, Dock] = {}
+
+    def make_docks(self) -> None:
+        """The second half of making it."""
         self.docks = {
             "Inspector": Dock("Inspector", self.inspector),
             "Parameters": Dock("Parameters", self.parameters, self.parameters.controls),
@@ -130,13 +139,8 @@ class Workspace(QMainWindow):
             "History": Dock("History", self.history, self.history.controls),
             "Console": Dock("Console", self.terminal, self.terminal.controls),
         }
-        self.lesson: LessonPanel | None = None
-        if document.opened.lesson:
-            self.lesson = LessonPanel(document, actions, guide := Guide(document))
+        if self.lesson:
             self.docks["Lesson"] = Dock("Lesson", self.lesson, self.lesson.controls)
-            guide.pointed.connect(partial(show, self))
-        self._is_narrow = False
-        self.detached: dict[str, Dock] = {}
         self.setTabPosition(Area.AllDockWidgetAreas, QTabWidget.TabPosition.North)
         self.setCorner(Qt.Corner.BottomRightCorner, Area.RightDockWidgetArea)
         self._place_docks()
