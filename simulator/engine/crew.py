@@ -9,6 +9,7 @@ import os
 import sys
 import threading
 import time
+from collections.abc import Callable
 from functools import cache
 from typing import Annotated
 
@@ -32,9 +33,7 @@ MOST_TASKS = 16
 # Cells of the board. Those that different threads write lie on different cache lines.
 OFFERED, FIRST, TICK, YIELD, DISMISSED, TASKS, CLAIMED, FINISHED = 0, 1, 2, 3, 4, 8, 32, 48
 SPINS = 2000  # before a waiting thread lets others have its core
-FAIR_SHARE = 0.75  # of a core; a thread that gets less is on a busy machine
-RUNS_AVERAGED = 6
-SULK_SECONDS = 0.5  # for which a plan then runs alone
+TRY_OTHER_EVERY = 24  # runs
 
 Board = Annotated[View[int], Axes("cells")]
 Tasks = Annotated[View[int], Axes("tasks")]
@@ -102,47 +101,45 @@ class Crew:
         self.board[YIELD] = _yield_address()
         self.service = Steps(1)
         self.most_tasks = 0  # on offer at once, counting the plan's own
-        self._share, self._alone_until = 1.0, 0.0
+        self._runs, self._pace = 0, {True: 0.0, False: 0.0}  # seconds, with and without helpers
 
-    def plan_offer(self, steps: Steps, tasks: list[Steps], own_task: bool = False) -> None:
+    def plan_offer(self, steps: Steps, tasks: list[Steps]) -> None:
+        """Offer tasks. The steps that follow, up to `plan_finish`, are the plan's own share."""
         if not self.most_tasks:
             self.service.add(serve, self.board)
-        self.most_tasks = max(self.most_tasks, len(tasks) + own_task)
+        self.most_tasks = max(self.most_tasks, len(tasks) + 1)
         steps.add(offer, self.board, tasks)
 
     def plan_finish(self, steps: Steps) -> None:
         steps.add(finish_tasks, self.board)
 
-    def run(self, entry: Steps, is_long: bool) -> None:
-        """Run a plan, with helpers if it will take long enough to be worth starting them."""
+    def run(self, entry: Steps, is_long: bool, work_done: Callable[[], int]) -> None:
+        """Run a plan, with helpers if it is long and they have been making it faster.
+
+        They do not on a busy machine, or where cores share no cache, so both ways are timed.
+        """
         helpers = min(self.threads, self.most_tasks) - 1
-        if helpers < 1 or not is_long or time.perf_counter() < self._alone_until:
+        if helpers < 1 or not is_long:
             entry.run()
             return
         assert self.service.address and entry.address  # Any compiling happens before the timing.
-        shares: list[float] = []
-        threads = [
-            threading.Thread(target=_timed, args=(self.service, shares)) for _ in range(helpers)
-        ]
+        self._runs += 1
+        helps = self._pace[True] <= self._pace[False]
+        if self._runs % TRY_OTHER_EVERY == 0:
+            helps = not helps
+        began = time.perf_counter()
+        self._run_with(helpers * helps, entry)
+        pace = (time.perf_counter() - began) / max(work_done(), 1)
+        self._pace[helps] = (min(self._pace[helps], pace) + pace) / 2 if self._pace[helps] else pace
+
+    def _run_with(self, helpers: int, entry: Steps) -> None:
+        threads = [threading.Thread(target=self.service.run) for _ in range(helpers)]
         self.board[DISMISSED] = False
         try:
             for thread in threads:
                 thread.start()
-            _timed(entry, shares)
+            entry.run()
         finally:
             self.board[DISMISSED] = True
             for thread in filter(threading.Thread.is_alive, threads):
                 thread.join()
-        # A moment's competition, such as a window being painted, is not a busy machine.
-        self._share += (min(shares) - self._share) / RUNS_AVERAGED
-        if self._share < FAIR_SHARE:
-            self._share = FAIR_SHARE  # so that one more run decides
-            self._alone_until = time.perf_counter() + SULK_SECONDS
-
-
-def _timed(steps: Steps, shares: list[float]) -> None:
-    """Run steps, and note what share of a core they got."""
-    began, used = time.perf_counter(), time.thread_time()
-    steps.run()
-    elapsed = time.perf_counter() - began
-    shares.append((time.thread_time() - used) / elapsed if elapsed > SULK_SECONDS / 50 else 1.0)

@@ -17,7 +17,8 @@ def divide_large_steps(steps: Steps, crew: Crew) -> None:
             if isinstance(argument, Steps):
                 divide_large_steps(argument, crew)
         if tasks := _tasks(op, arguments, steps.ticks, crew.threads):
-            crew.plan_offer(steps, tasks)
+            crew.plan_offer(steps, tasks[1:])
+            steps.extend(tasks[0])  # Always the same part, which so stays in this core's cache.
             crew.plan_finish(steps)
         else:
             steps.add(op, **arguments)

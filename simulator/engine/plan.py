@@ -32,6 +32,7 @@ from simulator.model.arrays import Floats
 from simulator.model.network import Field, Kind, Network, Trait
 
 DIVIDED_LINKS = 250_000  # in a larger network threads share single steps, not the batch
+DIVIDED_ROWS = 8  # with fewer, a step waits on memory, and dividing it only slows it
 WORK_FOR_HELPERS = 10e6  # link crossings in one call; about ten times what starting one costs
 PHASES: tuple[str, ...] = dtype_of(Phases).names or ()
 NO_STEPS = Steps(0)
@@ -119,14 +120,15 @@ class Plan:
         """Add the steps of a subclass."""
 
     def divide(self, *phases: str) -> None:
-        for phase in phases if len(self.context.gradient) > DIVIDED_LINKS else ():
+        is_large = len(self.context.gradient) > DIVIDED_LINKS and self.space.rows >= DIVIDED_ROWS
+        for phase in phases if is_large else ():
             divide_large_steps(self.steps[phase], self.crew)
 
     def enter(self) -> None:
         """Run the loop."""
         examples = int(self.status["batches_wanted"]) * int(self.program["batch_size"])
         work = examples * self.space.ticks * len(self.context.gradient)
-        self.crew.run(self.entry, is_long=work > WORK_FOR_HELPERS)
+        self.crew.run(self.entry, work > WORK_FOR_HELPERS, lambda: int(self.status["batches"]))
 
     def retune(self) -> None:
         """Take up a network that differs only in how its weights are updated."""

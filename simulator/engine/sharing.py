@@ -96,7 +96,7 @@ def plan_shares(whole: Plan, count: int, batch_size: int) -> list[Share]:
     for share, first in zip(shares, starts, strict=False):
         begin.add(hand_out, whole.status, share.status, first)
     if shares:
-        whole.crew.plan_offer(begin, [share.entry for share in shares], own_task=True)
+        whole.crew.plan_offer(begin, [share.entry for share in shares])
         whole.crew.plan_finish(join)
     for share in shares:
         sums = (each.array for each in (whole.errors, share.errors, whole.costs, share.costs))

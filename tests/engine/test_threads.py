@@ -14,8 +14,8 @@ from tests.simulation.test_repeatability import fingerprint
 
 
 @pytest.fixture(autouse=True)
-def helpers_always_come(monkeypatch):
-    monkeypatch.setattr(crew, "FAIR_SHARE", 0)
+def helpers_come_and_go(monkeypatch):
+    monkeypatch.setattr(crew, "TRY_OTHER_EVERY", 2)
     monkeypatch.setattr(plan, "WORK_FOR_HELPERS", 0)
 
 
@@ -35,7 +35,7 @@ def layered(sizes, examples, **parameters):
     [
         ((90, 100, 10), 1601, "momentum"),
         ((500, 570, 130), 13, "dougs_momentum"),
-        ((512, 1024, 250), 1, "adam"),
+        ((512, 1024, 250), 8, "adam"),
     ],
 )
 def test_any_number_of_threads_gives_the_same_weights(sizes, batch_size, algorithm):

@@ -70,7 +70,7 @@ class Table(QTableView):
         self._offer("Delete rows", "Ctrl+Delete", lambda: self._on_rows("delete"))
         self._offer("Copy", "Ctrl+C", self.copy)
         self._offer("Paste", "Ctrl+V", self.paste)
-        self._offer("Fill with this cell's value", "Ctrl+Shift+D", self.fill)
+        self._offer("Fill with this cell's value", "Ctrl+Shift+F", self.fill)
         self._offer("Clear to the default", "Delete", self.clear)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.customContextMenuRequested.connect(self._pop_up)

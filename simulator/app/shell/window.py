@@ -67,7 +67,8 @@ class Window(QMainWindow):
         self.setWindowIcon(icons.icon("logo", "positive"))
         self.setAcceptDrops(True)
         if not self.restoreGeometry(preferences.layout("window")):
-            self.resize(self.screen().availableSize().boundedTo(QSize(1360, 860)))
+            room = self.screen().availableSize() - QSize(16, 48)  # for the frame and title bar
+            self.resize(room.boundedTo(QSize(1360, 860)))
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._dress)
         self._refresh()
         self.warmup.start()
@@ -100,7 +101,7 @@ class Window(QMainWindow):
         *,
         on_trial: bool = False,
     ) -> None:
-        """Make its views, dock them and show them, each in a turn of its own so that none stalls."""
+        """Make its views, dock them and show them, each in its own turn so that none stalls."""
         from simulator.app.console.console import Console
         from simulator.app.shell.workspace import Workspace
 
