@@ -173,6 +173,7 @@ class UnitsPage(PicturePage):
         for widget in (self.timeline, self.traces, self._transport):
             widget.setVisible(frame.trace is not None and frame.trace.ticks > 1)
         self.values.offer([choice.label for choice in CHOICES], picture.shown.label)
+        self.values.setMinimumWidth(self.values.sizeHint().width())  # the zoom buttons yield first
         self.legend.show_scale(picture.scale)
         self.tick.show_value(self.document.tick)
         painting = "Click or drag over the inputs to paint them. The set itself does not change."

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QToolButton, QWidget
 
 from simulator.app.document.document import Document
@@ -46,20 +46,24 @@ class Header(QWidget):
 
     def __init__(self, *items: Item, spare: tuple[QWidget, ...]) -> None:
         super().__init__()
+        self._spare: list[QWidget] = []
         self._row = row(*items, margins=(12, 8, 8, 2))
         self.setLayout(self._row)
         self._spare = [widget for widget in spare if self.isAncestorOf(widget)]
-        spared = sum(
-            widget.sizeHint().expandedTo(widget.minimumSize()).width() for widget in self._spare
-        )
+        spared = sum(map(self._room_for, self._spare))
         self.setMinimumWidth(max(1, self._row.minimumSize().width() - spared))
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        for widget in self._spare:
-            widget.show()
-        for widget in self._spare:
-            self._row.invalidate()
-            widget.setVisible(self._row.minimumSize().width() <= self.width())
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
+            hidden = (widget for widget in self._spare if widget.isHidden())
+            needed = self._row.minimumSize().width() + sum(map(self._room_for, hidden))
+            for widget in self._spare:
+                widget.setHidden(needed > self.width())
+                needed -= self._room_for(widget) * widget.isHidden()
+        return super().event(event)
+
+    def _room_for(self, widget: QWidget) -> int:
+        return widget.sizeHint().expandedTo(widget.minimumSize()).width() + self._row.spacing()
 
 
 def export_button(actions: Actions, take_focus: Callable[[], object]) -> QToolButton:
