@@ -49,6 +49,9 @@ READING = [
     "loadWeights -",
     "file size link",
     "glob ../*",
+    "glob -nocomplain ../missing*",
+    "glob -nocomplain .*/missing",
+    "glob -nocomplain -join parts .. .. missing",
     "glob -tails -directory .. *",
     "cd ..",
 ]

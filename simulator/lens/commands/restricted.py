@@ -1,5 +1,6 @@
 """Tcl's commands for files and programs, as an untrusted script has them."""
 
+import re
 from itertools import pairwise
 from pathlib import PurePath
 from typing import NoReturn
@@ -16,6 +17,8 @@ ON_FILES = ["atime", "executable", "exists", "isdirectory", "isfile", "mtime", "
 ON_FILES += ["readable", "size", "type", "writable"]
 TRUSTED = ["attributes", "channels", "copy", "delete", "link", "lstat", "mkdir", "readlink"]
 TRUSTED += ["rename", "stat", "system", "tempfile", "volumes"]
+
+WILDCARD = re.compile(r"[*?\[{\\]")
 
 
 @command
@@ -48,6 +51,14 @@ def glob(root: Root, *arguments: str) -> str:
         if option.startswith(("-d", "-p"))
     ]
     places = [root.files.readable(folder) for folder in folders or ["."]]
+    # Even finding nothing outside the folder would tell a script something, so it may not look.
+    joins = any(word.startswith("-j") for word in arguments)
+    for pattern in arguments:
+        fixed, *wild = WILDCARD.split(pattern, maxsplit=1)
+        if joins or (wild and re.search(r"[/\\]", pattern[len(fixed) :])):
+            raise NeedsTrust(f"read other folders with `glob {' '.join(arguments)}`")
+        for folder in places if pattern not in folders else ():
+            root.files.readable(folder / fixed if not fixed.startswith("~") else fixed)
     found = root.tcl.call_parent("glob", *arguments)
     has_tails = any(word.startswith("-ta") for word in arguments)
     for name in root.tcl.split(found):
