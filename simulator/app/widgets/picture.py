@@ -1,5 +1,6 @@
 """Drawings that need only a scene and a size, for a window, a file or a report."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -24,7 +25,7 @@ class Scale(NamedTuple):
 
 
 @dataclass(eq=False)
-class Picture:
+class Picture(ABC):
     """It fits itself to `size`. Subclasses add their options as further fields."""
 
     scene: Scene
@@ -50,16 +51,17 @@ class Picture:
     def scale(self) -> Scale | None:
         return None
 
+    @abstractmethod
     def paint(self, painter: QPainter, sight: QRectF) -> None:
         """Whatever is outside `sight` may be left out."""
-        raise NotImplementedError
 
     def paint_hover(self, painter: QPainter, point: QPointF) -> None:
-        """Mark what the pointer is over."""
+        """Mark what the pointer is over. By default nothing is marked."""
+        return
 
+    @abstractmethod
     def table(self) -> Table:
         """Its numbers, under a header."""
-        raise NotImplementedError
 
     def least_size(self, room: QSizeF) -> QSizeF:
         """What it needs to show everything, given that room. If that is more, it scrolls."""

@@ -1,5 +1,6 @@
 """A plane coloured by what happens at each place on it."""
 
+from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -86,8 +87,9 @@ class Map(Chart):
     def _told(self, value: float) -> str:
         return number(value)
 
+    @abstractmethod
     def _paint_ground(self, painter: QPainter) -> None:
-        raise NotImplementedError
+        """The values themselves, under the marks."""
 
 
 @dataclass(eq=False, kw_only=True)
