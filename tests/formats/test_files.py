@@ -34,7 +34,7 @@ def test_the_plain_file_wins_over_the_implied_one(tmp_path):
     ("name", "data", "message"),
     [
         ("a.gz", b"I: 1;", "not a .gz file"),
-        ("a.gz", gzip.compress(b"I: 1;" * 100)[:-12], "cut short"),
+        ("a.gz", gzip.compress(b"I: 1;" * 100, mtime=0)[:-12], "cut short"),
         ("a.bz2", b"I: 1;", "not a .bz2 file"),
         ("a.gz", b"version https://git-lfs.github.com/spec/v1\n", "Git LFS pointer"),
         ("a.Z", b"\x1f\x9d", "gunzip"),
