@@ -4,18 +4,18 @@ from collections.abc import Callable, Iterable, Mapping
 from numbers import Integral
 from typing import Any, TypeVar
 
-from simulator.engine.binding import Binding, bind, shape_for_binding
-from simulator.engine.collecting import CollectingPlan
+from simulator.engine.compiling.kernels import cached_code
+from simulator.engine.events.binding import Binding, bind, shape_for_binding
 from simulator.engine.hooks import PHASE_OF, Hook, Hooks, check_hooks
-from simulator.engine.kernels import cached_code
-from simulator.engine.live import Units
-from simulator.engine.loop import Switch
-from simulator.engine.plan import Plan
-from simulator.engine.scoring import ScoringPlan
-from simulator.engine.tracing import TracingPlan
-from simulator.engine.training import TrainingPlan, only_learning_differs
-from simulator.engine.weights import Weights
-from simulator.engine.working import Setup, WorkingPlan
+from simulator.engine.plans.collecting import CollectingPlan
+from simulator.engine.plans.live import Units
+from simulator.engine.plans.plan import Plan
+from simulator.engine.plans.scoring import ScoringPlan
+from simulator.engine.plans.tracing import TracingPlan
+from simulator.engine.plans.training import TrainingPlan, only_learning_differs
+from simulator.engine.plans.working import Setup, WorkingPlan
+from simulator.engine.runtime.loop import Switch
+from simulator.engine.runtime.weights import Weights
 from simulator.model.errors import SimulatorError
 from simulator.model.examples import ExampleSet
 from simulator.model.network import Field, Network

@@ -9,7 +9,7 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 from simulator.engine import fit
-from simulator.engine.binding import check_targets
+from simulator.engine.events.binding import check_targets
 from simulator.formats.example_files import encode_examples
 from simulator.formats.example_text import read_examples
 from simulator.formats.files import write_bytes

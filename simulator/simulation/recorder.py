@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from simulator.engine.training import TrainingPlan
+from simulator.engine.plans.training import TrainingPlan
 from simulator.model.history import MEASURE, History, Marker
 from simulator.simulation.calls import Call
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from simulator.engine.weights import BYTES_PER_LINK
+from simulator.engine.runtime.weights import BYTES_PER_LINK
 from simulator.model.arrays import Integers, Mask
 from simulator.model.memory import require_memory
 from simulator.model.network import Group, Key, Network, Projection

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from numbers import Integral
 
-from simulator.engine.collecting import COLLECTED
 from simulator.engine.engine import missing_kernels
+from simulator.engine.plans.collecting import COLLECTED
+from simulator.engine.plans.working import WorkingPlan
 from simulator.engine.results import Score, Totals
 from simulator.engine.trace import Trace
-from simulator.engine.working import WorkingPlan
 from simulator.model.arrays import Floats
 from simulator.model.errors import SimulatorError, unknown
 from simulator.model.examples import ExampleSet

@@ -10,8 +10,8 @@ import numpy as np
 from simulator.engine.engine import Engine
 from simulator.engine.group_types import check_stages
 from simulator.engine.hooks import Hooks
-from simulator.engine.live import Units
-from simulator.engine.weights import Weights
+from simulator.engine.plans.live import Units
+from simulator.engine.runtime.weights import Weights
 from simulator.formats.project import write_project
 from simulator.model.encoding import Encoding
 from simulator.model.errors import SimulatorError, unknown, warn

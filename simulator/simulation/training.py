@@ -9,8 +9,8 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from simulator.engine.hooks import Hook
+from simulator.engine.plans.training import TrainingPlan
 from simulator.engine.results import Report, Run, Stop
-from simulator.engine.training import TrainingPlan
 from simulator.model.errors import SimulatorError, warn
 from simulator.model.parameters import PARAMETERS
 from simulator.simulation.diagnosis import futilities

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from simulator.engine.weights import Weights
+from simulator.engine.runtime.weights import Weights
 from simulator.model.arrays import Floats, Integers, Mask
 from simulator.model.errors import SimulatorError, warn
 from simulator.model.link_order import link_numbers

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from simulator.engine.weights import BYTES_PER_LINK
+from simulator.engine.runtime.weights import BYTES_PER_LINK
 from simulator.model.arrays import Mask
 from simulator.model.errors import SimulatorError, located, unknown
 from simulator.model.link_order import arrivals, next_arrival

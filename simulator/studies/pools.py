@@ -9,7 +9,7 @@ from functools import partial
 from time import perf_counter
 from typing import Any, NamedTuple
 
-from simulator.engine.crew import cores
+from simulator.engine.runtime.crew import cores
 from simulator.model.errors import SimulatorError, SimulatorWarning
 from simulator.studies.study import Flag, Row, Study
 

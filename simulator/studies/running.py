@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from threading import Event
 
-from simulator.engine.crew import cores
+from simulator.engine.runtime.crew import cores
 from simulator.model.errors import SimulatorError
 from simulator.simulation.state import FilePath
 from simulator.studies import pools

@@ -7,9 +7,9 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 import numpy as np
 
-from simulator.engine.buffers import aligned, constant
-from simulator.engine.op import Steps
-from simulator.engine.products import multiply
+from simulator.engine.compiling.op import Steps
+from simulator.engine.runtime.buffers import aligned, constant
+from simulator.engine.runtime.products import multiply
 
 for rows, depth, units in (64, 1000, 800), (128, 2000, 2000), (1000, 64, 800):
     rng, steps = np.random.default_rng(0), Steps(1)

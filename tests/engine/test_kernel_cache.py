@@ -8,8 +8,8 @@ import simulator
 
 COPY = """
 import sys
-from simulator.engine.buffers import aligned, constant, copy
-from simulator.engine.op import Steps
+from simulator.engine.runtime.buffers import aligned, constant, copy
+from simulator.engine.compiling.op import Steps
 steps, result = Steps(1), aligned(1, 1)
 steps.add(copy, constant([[7]]), result)
 steps.run()

@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 
-from simulator.engine.buffers import aligned, constant, copy, padded
-from simulator.engine.maths import exp, log
-from simulator.engine.op import Steps, op
-from simulator.engine.operands import PlanningError, Rows
-from simulator.engine.products import multiply, transpose
+from simulator.engine.compiling.op import Steps, op
+from simulator.engine.compiling.operands import PlanningError, Rows
+from simulator.engine.runtime.buffers import aligned, constant, copy, padded
+from simulator.engine.runtime.maths import exp, log
+from simulator.engine.runtime.products import multiply, transpose
 
 
 @op

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from simulator import Simulation
-from simulator.engine import crew, plan, sharing
+from simulator.engine.plans import plan, sharing
+from simulator.engine.runtime import crew
 from tests.engine.random_networks import (
     add_random_examples,
     assert_matches_reference,

@@ -13,7 +13,7 @@ from simulator.app.plots.curves import epochs_at
 from simulator.app.widgets.controls import STRETCH, column, holder, label, row
 from simulator.app.widgets.drawing import LEFT, RIGHT, write
 from simulator.app.widgets.view import View
-from simulator.engine.schedule import rate_scale
+from simulator.engine.updates.schedule import rate_scale
 from simulator.model.history import History
 from simulator.model.network import Network
 from simulator.model.parameters import PARAMETERS, Value

@@ -1,12 +1,12 @@
 """Stages that turn a unit's net input into its output."""
 
-from simulator.engine.buffers import copy
-from simulator.engine.maths import exp, limited, sigmoid
-from simulator.engine.op import op
-from simulator.engine.operands import Rows
+from simulator.engine.compiling.op import op
+from simulator.engine.compiling.operands import Rows
+from simulator.engine.compiling.vector import at_least, at_most, where
+from simulator.engine.runtime.buffers import copy
+from simulator.engine.runtime.maths import exp, limited, sigmoid
 from simulator.engine.stages.clamps import block_back
 from simulator.engine.stages.stage import Pipeline, Stage
-from simulator.engine.vector import at_least, at_most, where
 
 LINEAR = Stage(
     "linear",

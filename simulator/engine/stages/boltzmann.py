@@ -1,14 +1,14 @@
 """The units of a deterministic Boltzmann machine."""
 
-from simulator.engine.annealing import clamped_to
-from simulator.engine.links import DotProduct
-from simulator.engine.maths import only, sigmoid
-from simulator.engine.op import op
-from simulator.engine.operands import Rows, Units
-from simulator.engine.records import Clocks
+from simulator.engine.compiling.op import op
+from simulator.engine.compiling.operands import Rows, Units
+from simulator.engine.compiling.vector import any_lane, present, where
+from simulator.engine.events.annealing import clamped_to
+from simulator.engine.runtime.links import DotProduct
+from simulator.engine.runtime.maths import only, sigmoid
+from simulator.engine.runtime.records import Clocks
 from simulator.engine.stages.clamps import block_back
 from simulator.engine.stages.stage import Pipeline, Stage
-from simulator.engine.vector import any_lane, present, where
 
 
 @op

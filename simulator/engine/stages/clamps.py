@@ -1,9 +1,9 @@
 """Stages that set a unit's output from outside."""
 
-from simulator.engine.op import op
-from simulator.engine.operands import Rows
+from simulator.engine.compiling.op import op
+from simulator.engine.compiling.operands import Rows
+from simulator.engine.compiling.vector import present, where
 from simulator.engine.stages.stage import Pipeline, Stage
-from simulator.engine.vector import present, where
 
 
 @op

@@ -2,12 +2,12 @@
 
 import math
 
-from simulator.engine.op import op
-from simulator.engine.operands import Rows, Units
-from simulator.engine.records import Clocks
+from simulator.engine.compiling.op import op
+from simulator.engine.compiling.operands import Rows, Units
+from simulator.engine.compiling.vector import floats, inline
+from simulator.engine.runtime.records import Clocks
 from simulator.engine.stages.clamps import block_back
 from simulator.engine.stages.stage import Pipeline, Stage
-from simulator.engine.vector import floats, inline
 
 
 @inline

@@ -2,12 +2,12 @@
 
 import math
 
-from simulator.engine.maths import only
-from simulator.engine.op import op
-from simulator.engine.operands import Rows, SomeRows, Units
+from simulator.engine.compiling.op import op
+from simulator.engine.compiling.operands import Rows, SomeRows, Units
+from simulator.engine.compiling.vector import where
+from simulator.engine.runtime.maths import only
 from simulator.engine.stages.clamps import block_back
 from simulator.engine.stages.stage import Pipeline, Stage
-from simulator.engine.vector import where
 
 
 @op

@@ -2,11 +2,11 @@
 
 import math
 
-from simulator.engine.op import op
-from simulator.engine.operands import Rows
-from simulator.engine.records import Clocks
+from simulator.engine.compiling.op import op
+from simulator.engine.compiling.operands import Rows
+from simulator.engine.compiling.vector import any_lane, floats, present, where
+from simulator.engine.runtime.records import Clocks
 from simulator.engine.stages.stage import Pipeline, Stage
-from simulator.engine.vector import any_lane, floats, present, where
 
 
 @op

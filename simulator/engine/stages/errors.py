@@ -4,12 +4,9 @@ import math
 from collections.abc import Callable
 from typing import Annotated
 
-from simulator.engine.maths import HUGE, TINY, log
-from simulator.engine.op import Op, op
-from simulator.engine.operands import Axes, Rows
-from simulator.engine.records import RowErrors, RowWeights
-from simulator.engine.stages.stage import Charge, Pipeline, Stage
-from simulator.engine.vector import (
+from simulator.engine.compiling.op import Op, op
+from simulator.engine.compiling.operands import Axes, Rows
+from simulator.engine.compiling.vector import (
     Vector,
     View,
     any_lane,
@@ -20,6 +17,9 @@ from simulator.engine.vector import (
     total,
     where,
 )
+from simulator.engine.runtime.maths import HUGE, TINY, log
+from simulator.engine.runtime.records import RowErrors, RowWeights
+from simulator.engine.stages.stage import Charge, Pipeline, Stage
 
 Emphasis = Annotated[View[Vector], Axes("rows", "units", optional=True)]
 

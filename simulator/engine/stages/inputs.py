@@ -1,11 +1,11 @@
 """Stages that make a unit's net input."""
 
-from simulator.engine.links import DotProduct
-from simulator.engine.maths import HUGE, log
-from simulator.engine.op import op
-from simulator.engine.operands import Rows
+from simulator.engine.compiling.op import op
+from simulator.engine.compiling.operands import Rows
+from simulator.engine.compiling.vector import present, where
+from simulator.engine.runtime.links import DotProduct
+from simulator.engine.runtime.maths import HUGE, log
 from simulator.engine.stages.stage import Pipeline, Stage
-from simulator.engine.vector import present, where
 
 DOT_PRODUCT = Stage(
     "dot_product",

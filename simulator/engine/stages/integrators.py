@@ -2,11 +2,11 @@
 
 import math
 
-from simulator.engine.op import op
-from simulator.engine.operands import Rows
+from simulator.engine.compiling.op import op
+from simulator.engine.compiling.operands import Rows
+from simulator.engine.compiling.vector import at_least, at_most, where
 from simulator.engine.stages.clamps import block_back
 from simulator.engine.stages.stage import Pipeline, Stage
-from simulator.engine.vector import at_least, at_most, where
 
 
 @op

@@ -1,13 +1,13 @@
 """Stages that add noise. The derivative passes straight through it."""
 
-from simulator.engine.buffers import copy
-from simulator.engine.maths import only
-from simulator.engine.op import op
-from simulator.engine.operands import Rows, Tick, Units
-from simulator.engine.randomness import noise, scramble
-from simulator.engine.records import Clock, Clocks, Status
+from simulator.engine.compiling.op import op
+from simulator.engine.compiling.operands import Rows, Tick, Units
+from simulator.engine.compiling.vector import Vector, inline
+from simulator.engine.runtime.buffers import copy
+from simulator.engine.runtime.maths import only
+from simulator.engine.runtime.randomness import noise, scramble
+from simulator.engine.runtime.records import Clock, Clocks, Status
 from simulator.engine.stages.stage import Pipeline, Stage
-from simulator.engine.vector import Vector, inline
 
 
 @inline

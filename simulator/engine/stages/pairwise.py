@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from typing import Annotated
 
-from simulator.engine.buffers import copy
-from simulator.engine.links import LinkRule, Span, Wire
-from simulator.engine.maths import only
-from simulator.engine.op import Op, Steps, op
-from simulator.engine.operands import Axes, Float32, Rows, Tick
+from simulator.engine.compiling.op import Op, Steps, op
+from simulator.engine.compiling.operands import Axes, Float32, Rows, Tick
+from simulator.engine.compiling.vector import Vector, View, floats, inline, splat, total, where
+from simulator.engine.runtime.buffers import copy
+from simulator.engine.runtime.links import LinkRule, Span, Wire
+from simulator.engine.runtime.maths import only
 from simulator.engine.stages.stage import Pipeline, Stage
-from simulator.engine.vector import Vector, View, floats, inline, splat, total, where
 from simulator.model.arrays import Floats
 
 Sent = Annotated[View[Float32], Axes("rows", "senders", strided=True)]

@@ -2,11 +2,11 @@
 
 import math
 
-from simulator.engine.maths import exp, only
-from simulator.engine.op import op
-from simulator.engine.operands import Rows, Units
+from simulator.engine.compiling.op import op
+from simulator.engine.compiling.operands import Rows, Units
+from simulator.engine.compiling.vector import at_least, inline, largest, splat, total, where
+from simulator.engine.runtime.maths import exp, only
 from simulator.engine.stages.stage import Pipeline, Stage
-from simulator.engine.vector import at_least, inline, largest, splat, total, where
 
 
 @inline

@@ -27,8 +27,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from simulator.engine.links import LinkRule
-from simulator.engine.op import Op
+from simulator.engine.compiling.op import Op
+from simulator.engine.runtime.links import LinkRule
 
 Bounds = tuple[float | None, float | None]
 

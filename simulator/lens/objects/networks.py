@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from simulator.engine.live import ELSEWHERE
+from simulator.engine.plans.live import ELSEWHERE
 from simulator.lens import words
 from simulator.lens.hooks import PROCS
 from simulator.lens.net import Net

@@ -1,0 +1,1 @@
+"""Turning annotated functions into machine code, and lining calls of it up."""

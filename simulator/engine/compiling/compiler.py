@@ -1,0 +1,47 @@
+"""Compiling one op to machine code that needs neither Python nor Numba."""
+
+from collections.abc import Callable
+
+import numba
+from llvmlite import binding
+from numba.extending import register_jitable
+
+from simulator.engine.compiling import cpu, llvm
+from simulator.engine.compiling.operands import WORD, operands_of
+from simulator.engine.compiling.vector import INLINED
+
+# Ops never raise and never allocate.
+OPTIONS = {"error_model": "numpy", "_nrt": False}
+INLINE = {**OPTIONS, "forceinline": True, "no_cfunc_wrapper": True}
+
+
+def compile_op(function: Callable[..., None], entry: str) -> bytes:
+    """An object file with one function, `entry(step, tick)`, that returns the next step."""
+    while INLINED:
+        register_jitable(**INLINE)(INLINED.pop())
+    body = numba.njit(no_cpython_wrapper=True, **INLINE)(function)
+    operands = list(operands_of(function).values())
+    arguments = llvm.argument_reader(operands)
+    length = WORD * (1 + sum(operand.words for operand in operands))
+
+    def kernel(step: int, tick: int) -> int:
+        body(*arguments(step, tick))
+        return step + length
+
+    compiled = numba.cfunc("int64(int64, int64)", **OPTIONS)(kernel)
+    return _standalone(compiled.inspect_llvm(), compiled.native_name, entry)
+
+
+def _standalone(assembly: str, function: str, entry: str) -> bytes:
+    module = binding.parse_assembly(assembly)
+    for value in (*module.functions, *module.global_variables):
+        if value.name == function:
+            value.name = entry
+        elif not value.is_declaration:
+            value.linkage = "internal"
+    machine = cpu.target_machine()
+    passes = binding.create_pass_builder(machine, binding.create_pipeline_tuning_options(2))
+    passes.getModulePassManager().run(module, passes)
+    if strays := [f.name for f in module.functions if f.name.startswith(("Py", "numba_", "NRT"))]:
+        raise TypeError(f"An op may not raise or allocate, but this one calls {strays}.")
+    return bytes(machine.emit_object(module))

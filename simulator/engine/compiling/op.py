@@ -1,0 +1,140 @@
+"""`@op` turns an annotated function into a kernel, and `Steps` lines calls of kernels up."""
+
+import ctypes
+import struct
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from simulator.engine.compiling.kernels import kernel_address
+from simulator.engine.compiling.operands import (
+    WORD,
+    Array,
+    Operand,
+    PlanningError,
+    Sizes,
+    TickOperand,
+    operands_of,
+)
+from simulator.engine.compiling.vector import call, inline, word_at
+
+OPS: dict[str, "Op"] = {}
+Kernel = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64, ctypes.c_int64)
+
+
+class Division(NamedTuple):
+    """How threads may share a step: by cutting all operands along an axis."""
+
+    axis: str
+    quantum: int  # each part's length is a multiple of this
+    seconds_per_element: float  # roughly; the elements are the product of all its axes
+
+
+class Op:
+    """A function that is compiled when a plan first needs it, and cached on its own."""
+
+    def __init__(
+        self, function: Callable[..., None], name: str, division: Division | None = None
+    ) -> None:
+        if name in OPS:
+            raise ValueError(f"Two ops are called {name}.")
+        self.function, self.name, self.division = function, name, division
+        OPS[name] = self
+
+    @cached_property
+    def operands(self) -> dict[str, Operand]:
+        return operands_of(self.function)
+
+    @cached_property
+    def needs(self) -> tuple[str, ...]:
+        """The names of the arguments that a step must give."""
+        return tuple(n for n, kind in self.operands.items() if not isinstance(kind, TickOperand))
+
+    @cached_property
+    def address(self) -> int:
+        return kernel_address(self.name, self.function)
+
+    @cached_property
+    def kernel(self) -> Callable[[int, int], int]:
+        """For calls from Python. ctypes lets go of the GIL meanwhile."""
+        return Kernel(self.address)
+
+
+def op(function: Callable[..., None]) -> Op:
+    return Op(function, function.__name__)
+
+
+def divisible(axis: str, quantum: int, seconds: float) -> Callable[[Callable[..., None]], Op]:
+    """`@op`, for one whose results along an axis are independent."""
+    return lambda function: Op(function, function.__name__, Division(axis, quantum, seconds))
+
+
+class Steps:
+    """Calls of ops, in order. It keeps alive every array that they point into."""
+
+    def __init__(self, ticks: int) -> None:
+        self.ticks = ticks  # they will be performed at ticks below this
+        self._steps: list[tuple[Op, dict[str, Any]]] = []
+        self._tables: list[Array] = []
+
+    def __len__(self) -> int:
+        return len(self._steps)
+
+    def add(self, op: Op, *arguments: Any, **named: Any) -> None:
+        """Append a call. An `int` may be given as other `Steps`, and a view of them as a list."""
+        self._steps.append((op, dict(zip(op.needs, arguments, strict=False), **named)))
+
+    def extend(self, other: "Steps") -> None:
+        self._steps += other._steps
+
+    def take(self) -> list[tuple[Op, dict[str, Any]]]:
+        """Remove the calls, and return them."""
+        taken, self._steps = self._steps, []
+        return taken
+
+    def ops(self) -> Iterator[Op]:
+        for op, arguments in self._steps:
+            yield op
+            for argument in arguments.values():
+                for inner in argument if isinstance(argument, list) else [argument]:
+                    if isinstance(inner, Steps):
+                        yield from inner.ops()
+
+    @cached_property
+    def address(self) -> int:
+        """Check the steps, fetch their kernels and lay them out for `perform`."""
+        encoded = b"".join(self._encode(op, arguments) for op, arguments in self._steps)
+        self._words = np.frombuffer(encoded + bytes(WORD), np.int64)
+        return self._words.ctypes.data
+
+    def run(self) -> None:
+        """Perform the steps from Python, at tick 0."""
+        step = self.address
+        for op, _ in self._steps:
+            step = op.kernel(step, 0)
+
+    def _encode(self, op: Op, arguments: dict[str, Any]) -> bytes:
+        sizes: Sizes = {}
+        parts = [struct.pack("q", op.address)]
+        for name, operand in op.operands.items():
+            if not isinstance(operand, TickOperand):
+                value: Any = arguments[name]
+                if isinstance(value, Steps):
+                    value = value.address
+                elif isinstance(value, list):
+                    value = np.array([steps.address for steps in value], np.int64)
+                    self._tables.append(value)
+                try:
+                    parts.append(operand.encode(value, sizes, self.ticks))
+                except PlanningError as problem:
+                    raise PlanningError(f"{op.name}({name}): {problem}") from None
+        return b"".join(parts)
+
+
+@inline
+def perform(steps: int, tick: int) -> None:
+    """Run the steps laid out at an address. Each begins with its kernel, and 0 ends them."""
+    while word_at(steps):
+        steps = call(word_at(steps), steps, tick)

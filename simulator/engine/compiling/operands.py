@@ -1,0 +1,167 @@
+"""What an op's arguments can be, and how each is checked and written into a step.
+
+An annotation such as `Rows` says what the op expects. Axes with the same name must be equally
+long in all operands of one step, which is what keeps compiled code inside its buffers.
+"""
+
+import struct
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from typing import Annotated, Any, NamedTuple, get_args, get_origin, get_type_hints
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simulator.engine.compiling.cpu import LANES
+from simulator.engine.compiling.vector import Vector, View
+
+Array = NDArray[Any]
+WORD = 8  # bytes
+VECTOR_BYTES = 4 * LANES
+
+Int32 = Annotated[int, np.int32]
+Float32 = Annotated[float, np.float32]
+
+
+class PlanningError(Exception):
+    """A step does not fit its op. This is a fault in the planner, never in the user's input."""
+
+
+class Record:
+    """Named numbers that Python and ops share. Subclasses annotate their fields."""
+
+    @classmethod
+    def array(cls: Any, *shape: int) -> Array:
+        return np.zeros(shape, dtype_of(cls))
+
+
+@cache
+def dtype_of(annotation: Any) -> np.dtype[Any]:
+    if get_origin(annotation) is Annotated:
+        scalar: type[np.generic] = get_args(annotation)[1]
+        return np.dtype(scalar)
+    if issubclass(annotation, Record):
+        fields = get_type_hints(annotation, include_extras=True)
+        return np.dtype([(name, dtype_of(kind)) for name, kind in fields.items()], align=True)
+    return np.dtype({int: np.int64, float: np.float64, Vector: np.float32}[annotation])
+
+
+@dataclass(unsafe_hash=True)
+class Axes:
+    """Names the one or two axes of a view. An array with one axis more has a value per tick."""
+
+    names: tuple[str, ...]
+    strided: bool  # rows may be any distance apart, so the op must give two indices
+    optional: bool  # may be empty, which the op must test for
+
+    def __init__(self, *names: str, strided: bool = False, optional: bool = False) -> None:
+        self.names, self.strided, self.optional = names, strided, optional
+
+
+class ViewWords(NamedTuple):
+    """How a view is laid out in a step. Strides are in bytes."""
+
+    address: int
+    tick_stride: int
+    rows: int
+    width: int
+    row_stride: int
+    column_stride: int
+
+
+Sizes = dict[str, int]
+"""The length of each axis that a step has met so far."""
+
+
+@dataclass(frozen=True)
+class ViewOperand:
+    dtype: np.dtype[Any]
+    of_vectors: bool
+    axes: Axes
+    words = len(ViewWords._fields)
+
+    def encode(self, array: Array, sizes: Sizes, ticks: int) -> bytes:
+        axes, shape, strides = self.axes, array.shape, array.strides
+        if axes.optional and not array.size:
+            return bytes(self.words * WORD)
+        names, tick_stride = axes.names, 0
+        if len(shape) == len(names) + 1:
+            if shape[0] < ticks:
+                raise PlanningError(f"has {shape[0]} ticks of {ticks}")
+            tick_stride, shape, strides = strides[0], shape[1:], strides[1:]
+        if array.dtype != self.dtype or len(shape) != len(names):
+            raise PlanningError(f"expected {self.dtype} {names}, got {array.dtype} {array.shape}")
+        rows, row_stride = (shape[0], strides[0]) if len(names) == 2 else (1, 0)
+        width, column_stride, address = shape[-1], strides[-1], array.ctypes.data
+        if rows > 1 and not axes.strided and row_stride != width * column_stride:
+            raise PlanningError("its rows are not contiguous")
+        for name, length in zip(names, shape, strict=True):
+            if sizes.setdefault(name, length) != length:
+                raise PlanningError(f"{name} is {length}, but {sizes[name]} elsewhere")
+        if self.of_vectors:
+            if (
+                address | tick_stride | row_stride | 4 * width
+            ) % VECTOR_BYTES or column_stride != 4:
+                raise PlanningError("is not made of whole, aligned vectors")
+            width, column_stride = width // LANES, VECTOR_BYTES
+        return struct.pack("6q", address, tick_stride, rows, width, row_stride, column_stride)
+
+
+@dataclass(frozen=True)
+class RecordOperand:
+    dtype: np.dtype[Any]
+    words = 1
+
+    def encode(self, array: Array, sizes: Sizes, ticks: int) -> bytes:
+        if array.dtype != self.dtype or array.size != 1:
+            raise PlanningError(f"expected one {self.dtype}, got {array.dtype} {array.shape}")
+        return struct.pack("q", array.ctypes.data)
+
+
+@dataclass(frozen=True)
+class NumberOperand:
+    dtype: np.dtype[Any]
+    words = 1
+
+    def encode(self, number: float, sizes: Sizes, ticks: int) -> bytes:
+        return self.dtype.type(number).tobytes().ljust(WORD, b"\0")  # type: ignore[no-any-return]
+
+
+@dataclass(frozen=True)
+class TickOperand:
+    """The tick being run. The loop supplies it, so it takes no room in the step."""
+
+    words = 0
+
+
+Operand = ViewOperand | RecordOperand | NumberOperand | TickOperand
+
+Tick = Annotated[int, TickOperand()]
+Rows = Annotated[View[Vector], Axes("rows", "units")]
+"""A value for each unit of a group, in each example that is running."""
+SomeRows = Annotated[View[Vector], Axes("rows", "units", strided=True)]
+"""Likewise, but cut from wider rows, or one row repeated."""
+Units = Annotated[View[Vector], Axes("units")]
+"""A value for each unit of a group."""
+
+NOTHING = np.zeros(0, np.float32)
+"""For an optional operand."""
+
+
+@cache
+def operands_of(function: Callable[..., None]) -> dict[str, Operand]:
+    hints = get_type_hints(function, include_extras=True)
+    return {name: _operand_for(hint) for name, hint in hints.items() if name != "return"}
+
+
+def _operand_for(annotation: Any) -> Operand:
+    if get_origin(annotation) is not Annotated:
+        if issubclass(annotation, Record):
+            return RecordOperand(dtype_of(annotation))
+        return NumberOperand(np.dtype(np.float32 if annotation is float else np.int64))
+    kind, detail = get_args(annotation)
+    if isinstance(detail, TickOperand):
+        return detail
+    (element,) = get_args(kind)
+    return ViewOperand(dtype_of(element), element is Vector, detail)

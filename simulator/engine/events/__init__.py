@@ -1,0 +1,1 @@
+"""Examples in time: which comes next, what it feeds the units, and when its events end."""

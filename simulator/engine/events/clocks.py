@@ -1,0 +1,105 @@
+"""When events begin and end. Examples run in lock-step, each with a clock of its own."""
+
+from typing import Annotated
+
+from simulator.engine.compiling.op import op
+from simulator.engine.compiling.operands import Axes, Float32, Record
+from simulator.engine.compiling.vector import View, inline
+from simulator.engine.runtime.records import Clock, Clocks, Status, Timings
+from simulator.engine.trace import Ending
+
+GOES_ON = 0
+CRITERION, TIME, CUT_OFF = int(Ending.CRITERION), int(Ending.TIME), int(Ending.CUT_OFF)
+NOT_LOADED = -1
+
+
+class EventRules(Record):
+    most_ticks: int
+    criterion_required: int
+    no_criterion: int  # no group has one, so it is never met
+    cut_off_can_pass: int
+    always_reload: int  # noise or a script may have changed what was loaded
+
+
+@inline
+def _prepare_tick(clock: Clock, timings: Timings, rules: EventRules, status: Status) -> None:
+    clock.scored = 1.0 if clock.elapsed >= timings[clock.event].grace else 0.0
+    clock.weight = clock.scored * clock.frequency
+    clock.missed = rules.no_criterion
+    status.new_events |= clock.event != clock.loaded
+
+
+@op
+def start_examples(
+    event_starts: Annotated[View[int], Axes("examples and one")],
+    frequencies: Annotated[View[Float32], Axes("examples", optional=True)],
+    timings: Timings,
+    clocks: Clocks,
+    rules: EventRules,
+    status: Status,
+) -> None:
+    status.running = status.rows_in_use
+    for row in range(len(clocks)):
+        clock = clocks[row]
+        clock.running, clock.ticks = row < status.rows_in_use, 0
+        if not clock.running:
+            clock.scored = clock.weight = 0.0
+            continue
+        clock.serial = status.shown + row
+        clock.event = event_starts[clock.example]
+        clock.last_event = event_starts[clock.example + 1] - 1
+        clock.frequency = frequencies[clock.example] if len(frequencies) else 1.0
+        clock.elapsed, clock.correct = 0, True
+        if rules.always_reload:
+            clock.loaded = NOT_LOADED
+        _prepare_tick(clock, timings, rules, status)
+
+
+@inline
+def count_tick(clock: Clock) -> None:
+    clock.ran = clock.loaded = clock.event
+    clock.ticks += 1
+    clock.elapsed += 1
+
+
+@inline
+def end_example(clock: Clock, status: Status) -> None:
+    clock.running = False
+    status.running -= 1
+    status.correct += clock.correct
+    status.ticks += clock.ticks
+
+
+@inline
+def _ending(clock: Clock, timings: Timings, out_of_ticks: bool) -> int:
+    timing = timings[clock.event]
+    if clock.elapsed >= timing.most:
+        return TIME
+    if clock.met and clock.elapsed >= timing.least:
+        return CRITERION
+    return CUT_OFF if out_of_ticks else GOES_ON
+
+
+@op
+def advance_clocks(timings: Timings, clocks: Clocks, rules: EventRules, status: Status) -> None:
+    """End the events that are over, and the examples that end with them."""
+    for row in range(len(clocks)):
+        clock = clocks[row]
+        if not clock.running:
+            continue
+        count_tick(clock)
+        out_of_ticks = clock.ticks >= rules.most_ticks
+        clock.met = not clock.missed
+        clock.ending = _ending(clock, timings, out_of_ticks)
+        if clock.ending != GOES_ON:
+            more = clock.event < clock.last_event
+            cut_off = clock.ending == CUT_OFF or (more and out_of_ticks)
+            if not clock.met or (cut_off and not rules.cut_off_can_pass):
+                clock.correct = False
+            if not more or out_of_ticks or (rules.criterion_required and not clock.met):
+                clock.scored = clock.weight = 0.0
+                end_example(clock, status)
+                continue
+            clock.event += 1
+            clock.elapsed = 0
+        _prepare_tick(clock, timings, rules, status)

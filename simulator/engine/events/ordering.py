@@ -1,0 +1,76 @@
+"""Choosing the next examples. Each choice follows from the seed and how many came before."""
+
+from typing import Annotated
+
+import numpy as np
+
+from simulator.engine.compiling.op import Steps, op
+from simulator.engine.compiling.operands import Array, Axes, Record
+from simulator.engine.compiling.vector import View
+from simulator.engine.runtime.randomness import uniform
+from simulator.engine.runtime.records import Clocks, Status
+from simulator.model.errors import SimulatorError
+from simulator.model.examples import ExampleSet
+
+
+@op
+def choose_in_order(examples: int, clocks: Clocks, status: Status) -> None:
+    example = status.drawn % examples
+    for row in range(status.rows_in_use):
+        clocks[row].example = example
+        example = example + 1 if example + 1 < examples else 0
+
+
+class Shuffle(Record):
+    """What a shuffled order was made from."""
+
+    seed: int
+    passes: int  # from 1
+
+
+@op
+def choose_permuted(
+    order: Annotated[View[int], Axes("examples")], made: Shuffle, clocks: Clocks, status: Status
+) -> None:
+    examples = len(order)
+    for row in range(status.rows_in_use):
+        passes, position = divmod(status.drawn + row, examples)
+        if passes + 1 != made.passes or status.seed != made.seed:
+            made.passes, made.seed = passes + 1, status.seed
+            for i in range(examples):
+                j = int(uniform(status.seed, passes * examples + i) * (i + 1))
+                order[i] = order[j]
+                order[j] = i
+        clocks[row].example = order[position]
+
+
+@op
+def choose_by_chance(
+    cumulative: Annotated[View[float], Axes("examples")], clocks: Clocks, status: Status
+) -> None:
+    for row in range(status.rows_in_use):
+        point = uniform(status.seed, status.drawn + row) * cumulative[len(cumulative) - 1]
+        low, high = 0, len(cumulative) - 1
+        while low < high:
+            middle = (low + high) // 2
+            low, high = (low, middle) if point < cumulative[middle] else (middle + 1, high)
+        clocks[row].example = low
+
+
+def plan_choice(
+    steps: Steps, examples: ExampleSet, order: str, clocks: Array, status: Array
+) -> None:
+    if order == "ordered":
+        steps.add(choose_in_order, len(examples), clocks, status)
+    elif order == "permuted":
+        steps.add(
+            choose_permuted, np.zeros(len(examples), np.int64), Shuffle.array(), clocks, status
+        )
+    else:
+        chances = examples.frequencies if order == "probabilistic" else np.ones(len(examples))
+        if not (np.all(chances >= 0) and 0 < chances.sum(dtype=float) < np.inf):
+            raise SimulatorError(
+                f"Set '{examples.name}' is drawn by frequency, so its frequencies must be "
+                "finite, none below 0 and not all 0."
+            )
+        steps.add(choose_by_chance, np.cumsum(chances, dtype=float), clocks, status)

@@ -1,0 +1,1 @@
+"""A network's forward and backward passes, as steps."""

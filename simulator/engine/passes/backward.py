@@ -1,0 +1,211 @@
+"""The backward pass: derivatives through the stages, along the links, and back through time."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from typing import Annotated
+
+import numpy as np
+
+from simulator.engine.compiling.op import Steps, op, perform
+from simulator.engine.compiling.operands import NOTHING, Axes, Float32, Tick
+from simulator.engine.compiling.vector import View
+from simulator.engine.events import annealing
+from simulator.engine.passes.circuit import Circuit
+from simulator.engine.passes.costs import cost_slope
+from simulator.engine.passes.layer import Joint, Layer
+from simulator.engine.runtime.buffers import add, clear, copy
+from simulator.engine.runtime.links import Span
+from simulator.engine.runtime.records import Clocks
+from simulator.engine.stages.boltzmann import BOLTZMANN_INPUT
+from simulator.engine.stages.copies import ELMAN_CLAMP
+from simulator.model.arrays import Floats
+from simulator.model.network import Field, Key, Kind
+
+Marks = Annotated[View[Float32], Axes("ticks", optional=True)]
+NEVER_RAN, FIRST_OF_EXAMPLE, LATER = 0, 1, 2
+
+
+@op
+def sweep_back(last: int, earlier: int, tick: Tick) -> None:
+    """Go back through an example, with one list of steps for its last tick and one for the rest."""
+    perform(last, tick)
+    for previous in range(tick - 1, -1, -1):
+        perform(earlier, previous)
+
+
+@op
+def look_back(
+    last: int, earlier: int, across: int, gradient: int, depth: int, marks: Marks, tick: Tick
+) -> None:
+    """Take one tick's error back through `depth` ticks, `across` the start of an example too."""
+    perform(last, tick)
+    perform(gradient, tick)
+    for previous in range(tick - 1, max(tick - depth, -1), -1):
+        if len(marks) and marks[previous] == NEVER_RAN:
+            break
+        crosses = len(marks) > 0 and marks[previous + 1] == FIRST_OF_EXAMPLE
+        perform(across if crosses else earlier, previous)
+        perform(gradient, previous)
+
+
+@op
+def mark_tick(marks: Marks, clocks: Clocks, tick: Tick) -> None:
+    marks[tick] = LATER if clocks[0].ticks else FIRST_OF_EXAMPLE
+
+
+def tick_marks(circuit: Circuit) -> Floats:
+    """Which of the ticks kept from earlier examples ran, and which began one."""
+    space = circuit.space
+    return space.timeline("marks", 1).now[:, 0, 0] if space.lead else NOTHING
+
+
+class Backward:
+    def __init__(self, circuit: Circuit) -> None:
+        self.circuit, self.context = circuit, circuit.context
+        self.space, self.network = circuit.space, circuit.network
+        standard = self.network.kind is Kind.STANDARD
+        self.depth = self.network.setting("backprop_ticks") if standard else self.space.ticks
+        whole = self.depth >= self.space.ticks and not self.space.lead
+        self.on_every_tick = standard and (self.context.live or not (self.depth == 1 or whole))
+        self.layers = self._layers_that_matter()
+        self.planned: set[Key] = set()  # the projections whose gradient it writes
+
+    def plan(self, phases: Mapping[str, Steps], accumulate: bool) -> None:
+        """The gradient is added to what is there if `accumulate` or `on_every_tick` is true."""
+        each_tick, advance, finish = phases["backward"], phases["advance"], phases["finish"]
+        if self.network.kind is Kind.BOLTZMANN:
+            for layer in self.layers:
+                layer.add(advance, annealing.contrast, y=layer.output, delta=self._delta(layer))
+            finish.extend(self._gradient(Span(self.space.rows, whole=True), accumulate))
+            return
+        last = self._tick(inject=True, hears_later=lambda layer: False)
+        if self.on_every_tick:
+            earlier = across = Steps(self.space.ticks)
+            if self.depth > 1:
+                earlier = self._tick(inject=False, hears_later=lambda layer: True)
+            if self.space.lead:
+                across = self._tick(
+                    inject=False, hears_later=lambda layer: not layer.group.is_reset
+                )
+            gradient = self._gradient(Span(self.space.rows, whole=False), accumulate=True)
+            each_tick.add(
+                look_back, last, earlier, across, gradient, self.depth, tick_marks(self.circuit)
+            )
+            return
+        if self.space.ticks == 1:
+            finish.extend(last)
+        elif self.depth == 1:
+            finish.add(sweep_back, last, last)
+        else:
+            finish.add(sweep_back, last, self._tick(inject=True, hears_later=lambda layer: True))
+        finish.extend(self._gradient(Span(self.space.rows, whole=True), accumulate))
+
+    def _layers_that_matter(self) -> list[Layer]:
+        """Those that can learn, and the contexts through which a derivative reaches one."""
+        layers = list(self.circuit.layers.values())
+        if self.network.kind is Kind.BOLTZMANN:
+            return [
+                layer for layer in layers if layer.rule and layer.inputs[0].stage is BOLTZMANN_INPUT
+            ]
+        if self._shows_derivatives:
+            return [layer for layer in layers if not layer.is_constant]
+        found = [layer for layer in layers if layer.adapts or (layer.rule and layer.uses_input)]
+        for source in found:  # which grows as we go
+            for context, _, lagged in self._contexts_of(source):
+                if context not in found and (self.depth > 1 or not lagged):
+                    found.append(context)
+        return [layer for layer in layers if layer in found]
+
+    @property
+    def _shows_derivatives(self) -> bool:
+        copied = {source.field for group in self.network.groups for source in group.sources}
+        return self.context.recording or bool(
+            copied & {Field.INPUT_DERIVATIVE, Field.OUTPUT_DERIVATIVE}
+        )
+
+    def _contexts_of(self, source: Layer) -> Iterator[tuple[Layer, Joint, bool]]:
+        name = source.group.name
+        for layer in self.circuit.layers.values():
+            for joint in layer.outputs:
+                if joint.stage is ELMAN_CLAMP and joint.source and joint.source.group == name:
+                    yield layer, joint, not self.circuit.runs_before(name, layer.group.name)
+
+    def _delta(self, layer: Layer) -> Floats:
+        """The derivative of the sum over a layer's links."""
+        return layer.history(Field.INPUT_DERIVATIVE)
+
+    def _tick(self, inject: bool, hears_later: Callable[[Layer], bool]) -> Steps:
+        """One tick of the pass: with or without its own costs, and what later ticks send back."""
+        steps = Steps(self.space.ticks)
+        for layer in reversed(self.layers):
+            dy = self._plan_arrivals(layer, steps, inject, hears_later(layer))
+            if self._shows_derivatives:
+                steps.add(copy, dy, layer.history(Field.OUTPUT_DERIVATIVE))
+                steps.add(copy, dy, layer.latest(Field.OUTPUT_DERIVATIVE))
+            delta = self._delta(layer)
+            dy = self._plan_stages(layer, layer.outputs, steps, dy, hears_later(layer))
+            dy = dy if layer.uses_input else layer.zeros
+            if inject and layer.wants("d_net"):
+                steps.add(add, dy, layer.history("d_net"), dy := delta)
+            dy = self._plan_stages(layer, layer.inputs, steps, dy, hears_later(layer))
+            if dy is not delta:
+                steps.add(copy, dy, delta)
+            if self._shows_derivatives:
+                steps.add(copy, delta, layer.latest(Field.INPUT_DERIVATIVE))
+        return steps
+
+    def _plan_arrivals(self, layer: Layer, steps: Steps, inject: bool, later: bool) -> Floats:
+        """Sum the derivatives of a layer's outputs, and say where the sum is."""
+        dy, summed = cost_slope(layer) if inject else layer.zeros, layer.scratch("output slope")
+        for wire, receiver in self.circuit.wires_from(layer):
+            passes = self.network.setting("pass_gradient", wire.projection)
+            if passes and receiver.rule and receiver in self.layers and (later or not wire.lagged):
+                delta = receiver.timeline(Field.INPUT_DERIVATIVE)
+                receiver.rule.backward(
+                    steps, wire, delta.after if wire.lagged else delta.now, dy, summed
+                )
+                dy = summed
+        for context, joint, lagged in self._contexts_of(layer):
+            if context in self.layers and (later or not lagged):
+                if dy is not summed:
+                    steps.add(copy, dy, dy := summed)
+                tap = context.timeline(f"{joint.name} slope")
+                part = summed[:, : tap.now.shape[-1]]
+                steps.add(add, part, tap.after if lagged else tap.now, part)
+        if layer.wants("d_previous"):
+            if later:
+                steps.add(add, dy, layer.timeline("d_previous").after, dy := summed)
+            if not inject:  # This tick's own costs have been sent back already.
+                steps.add(clear, layer.history("d_previous"))
+        return dy
+
+    def _plan_stages(
+        self, layer: Layer, joints: list[Joint], steps: Steps, dy: Floats, later: bool
+    ) -> Floats:
+        delta = self._delta(layer)
+        for joint in reversed(joints):
+            if joint.stage is ELMAN_CLAMP:
+                steps.add(copy, dy, layer.history(f"{joint.name} slope"))
+            if back := joint.stage.backward:
+                if "carry" in back.needs and not later:
+                    steps.add(clear, layer.scratch(f"{joint.name} carry"))
+                past = (
+                    {"external": layer.history(Field.EXTERNAL)} if "external" in back.needs else {}
+                )
+                layer.add(steps, back, joint, dy=dy, dx=delta, **past)
+                dy = delta
+        return dy
+
+    def _gradient(self, span: Span, accumulate: bool) -> Steps:
+        steps = Steps(self.space.ticks)
+        for layer in self.layers:
+            for wire in layer.rule.wires if layer.rule else ():
+                if wire.gradient is None or layer.rule is None:
+                    continue
+                zeros = np.broadcast_to(layer.zeros[0], wire.gradient.shape)
+                so_far = wire.gradient if accumulate else zeros
+                if self.network.kind is Kind.BOLTZMANN:  # Both ends count once settled.
+                    wire = replace(wire, sent=wire.output)
+                layer.rule.gradient(steps, wire, self._delta(layer), span, so_far)
+                self.planned.add(wire.projection.key)
+        return steps

@@ -1,0 +1,202 @@
+"""A whole network in a plan: its layers, the wires between them, and the forward pass."""
+
+from collections.abc import Collection, Iterator
+
+from simulator.engine.compiling.op import Steps
+from simulator.engine.events import annealing
+from simulator.engine.passes import silence
+from simulator.engine.passes.layer import Context, Joint, Layer
+from simulator.engine.runtime.buffers import clear, constant, copy, padded
+from simulator.engine.runtime.links import Wire
+from simulator.engine.stages.clamps import HARD_CLAMP, hard_clamp
+from simulator.engine.stages.noise import scatter_start
+from simulator.model.arrays import Floats
+from simulator.model.network import Field, Kind, Projection, Source
+
+FORWARD_FIELDS = (Field.INPUT, Field.EXTERNAL, Field.TARGET)
+
+
+class Circuit:
+    def __init__(self, context: Context, prepare: Steps, unchanging: Collection[str]) -> None:
+        """Steps that derive something from the weights, once a batch, are added to `prepare`.
+
+        `unchanging` names the groups whose units all get one external input for a whole example.
+        """
+        self._unchanging = unchanging
+        self.context, self.space, self.network = context, context.space, context.network
+        self.layers = {group.name: Layer(group, context) for group in self.network.groups}
+        self._position = {name: position for position, name in enumerate(self.layers)}
+        for layer in self.layers.values():
+            if layer.inputs and (rule := layer.inputs[0].stage.links):
+                wires = [
+                    self._wire(projection, prepare)
+                    for projection in self.network.incoming(layer.group)
+                    if projection.lesioned is None or not projection.lesioned.all()
+                ]
+                layer.rule = rule(wires, self.space, prepare) if wires else None
+            for joint in layer.chain + layer.costs:
+                if joint.source:
+                    values = self._source(layer, joint, joint.source)
+                    layer.sources[joint] = values[..., : padded(layer.group.size)]
+
+    def runs_before(self, first: str, second: str) -> bool:
+        return self._position[first] < self._position[second]
+
+    def wires_from(self, sender: Layer) -> Iterator[tuple[Wire, Layer]]:
+        for receiver in self.layers.values():
+            for wire in receiver.rule.wires if receiver.rule else ():
+                if wire.projection.sender == sender.group.name:
+                    yield wire, receiver
+
+    def _wire(self, projection: Projection, prepare: Steps) -> Wire:
+        network, weights, key = self.network, self.context.weights, projection.key
+        sender = self.layers[key.sender]
+        senders, receivers = network.shape(projection)
+        lagged = network.kind.is_synchronous or not self.runs_before(key.sender, key.receiver)
+        acting = weights.block(key)
+        if projection.lesioned is not None:
+            stored, acting = acting, self.space.common.buffer(f"{key} acting", *acting.shape)
+            prepare.add(silence.keep_links, stored, constant(~projection.lesioned), acting)
+        learns = self.context.learning and not self.context.private
+        return Wire(
+            network,
+            projection,
+            senders,
+            receivers,
+            output=sender.output[..., :senders],
+            sent=(sender.previous if lagged else sender.output)[..., :senders],
+            lagged=lagged,
+            constant=sender.is_constant and senders == 1,
+            steady=self._is_steady(sender),
+            weights=acting,
+            gradient=weights.part(self.context.gradient, key)
+            if learns and network.learning(projection).any()
+            else None,
+        )
+
+    def _is_steady(self, layer: Layer) -> bool:
+        if self.network.kind is not Kind.CONTINUOUS or self.context.holds_outputs:
+            return False
+        only_clamped = [joint.stage for joint in layer.chain] == [HARD_CLAMP]
+        return layer.is_constant or (only_clamped and layer.group.name in self._unchanging)
+
+    def _source(self, layer: Layer, joint: Joint, source: Source) -> Floats:
+        """The latest values of a source, at the moment when the stage runs."""
+        other = self.layers[source.group]
+        if source.field is not Field.OUTPUT:
+            return other.latest(source.field)
+        is_ready = self.runs_before(source.group, layer.group.name)
+        if joint in layer.costs:
+            is_ready |= self.network.kind.is_synchronous or other is layer
+        elif joint in layer.inputs:
+            is_ready &= not self.network.kind.is_synchronous
+        return other.output if is_ready else other.previous
+
+    # One tick
+
+    def plan_forward(self, steps: Steps) -> None:
+        """Everything up to the outputs. `plan_tick_opening` must be planned after the costs."""
+        layers = [layer for layer in self.layers.values() if not layer.is_constant]
+        if self.network.kind.is_synchronous:
+            halves = [
+                (layer, half) for half in (self._plan_input, self._plan_output) for layer in layers
+            ]
+        else:
+            halves = [
+                (layer, half) for layer in layers for half in (self._plan_input, self._plan_output)
+            ]
+        for layer, plan_half in halves:
+            plan_half(layer, steps)
+
+    def _plan_input(self, layer: Layer, steps: Steps) -> None:
+        if layer.pauses:
+            layer.add(steps, silence.pause_when_clamped, paused_step=layer.history("step"))
+        if layer.wants("d_net"):
+            steps.add(clear, layer.history("d_net"))
+        self._plan_stages(layer, layer.inputs, steps)
+        if self.context.recording or self._is_copied(layer, Field.INPUT):
+            steps.add(copy, layer.net, layer.latest(Field.INPUT))
+
+    def _plan_output(self, layer: Layer, steps: Steps) -> None:
+        self._plan_stages(layer, layer.outputs, steps)
+        if not layer.outputs:
+            steps.add(clear, layer.output)
+        unbounded = None in (layer.setting("min_output"), layer.setting("max_output"))
+        if self.network.kind is Kind.BOLTZMANN:
+            falls_back = layer.group.is_reset and self.context.learning
+            layer.add(
+                steps,
+                annealing.pause,
+                y=layer.output,
+                share=falls_back * layer.setting("clamp_strength"),
+            )
+        elif unbounded and layer.rule and self.space.rows > 1 and self.space.ticks > 1:
+            layer.add(steps, silence.quiet_finished, y=layer.output)
+        if self.context.holds_outputs:
+            steps.add(copy, layer.output, layer.latest(Field.OUTPUT))
+
+    def _plan_stages(self, layer: Layer, joints: list[Joint], steps: Steps) -> None:
+        for joint in joints:
+            if joint.stage.links and layer.rule:
+                layer.rule.forward(steps, layer.result(joint))
+            elif joint.stage.links:
+                steps.add(clear, layer.result(joint))
+            if joint.stage.forward:
+                layer.add(steps, joint.stage.forward, joint)
+            if layer.reads_going_back(joint, "external"):
+                steps.add(copy, layer.latest(Field.EXTERNAL), layer.history(Field.EXTERNAL))
+
+    def _is_copied(self, layer: Layer, field: Field) -> bool:
+        sources = (source for group in self.network.groups for source in group.sources)
+        return any((s.group, s.field) == (layer.group.name, field) for s in sources)
+
+    def plan_tick_opening(self, steps: Steps) -> None:
+        """Where outputs are held from tick to tick, note what this tick begins with."""
+        for layer in self.layers.values():
+            if self.context.holds_outputs and not layer.is_constant:
+                held = layer.latest(Field.OUTPUT)
+                if self.network.kind is Kind.BOLTZMANN:
+                    layer.add(steps, annealing.start_event, y=held)
+                if layer.previous_is_read or self.context.recording or self.context.live:
+                    steps.add(copy, held, layer.previous)
+
+    def plan_recording(self, steps: Steps) -> None:
+        for layer in self.layers.values():
+            for field in FORWARD_FIELDS:
+                steps.add(copy, layer.latest(field), layer.history(field))
+
+    # The start of an example
+
+    def plan_reset(self, steps: Steps, once: Steps | None) -> None:
+        """Reset groups for each example. Others are reset in `once`, if there is one."""
+        for layer in self.layers.values():
+            if layer.is_constant:
+                layer.timeline(Field.OUTPUT).before[:] = layer.output[:] = 1
+                layer.latest(Field.OUTPUT)[:] = 1
+            elif layer.group.is_reset:
+                self._plan_rest(layer, steps)
+            elif once is not None:
+                self._plan_rest(layer, once)
+        for layer in self.layers.values():
+            if layer.rule:
+                steps.extend(layer.rule.opening)
+
+    def _plan_rest(self, layer: Layer, steps: Steps) -> None:
+        states = layer.resting()
+        start = states.pop(Field.OUTPUT)
+        for name, values in states.items():
+            steps.add(copy, values, layer.scratch(name))
+        if self._is_copied(layer, Field.INPUT) and not self.context.holds_outputs:
+            steps.add(clear, layer.latest(Field.INPUT))
+        if self.context.holds_outputs:
+            y = layer.latest(Field.OUTPUT)
+        elif layer.previous_is_read or self.context.recording:
+            y = layer.previous
+        else:
+            return
+        steps.add(copy, start, y)
+        if layer.setting("init_output_range"):
+            layer.add(steps, scatter_start, y=y)
+        clamped = HARD_CLAMP.name in layer.group.output_stages or not layer.inputs
+        if clamped and layer.group.is_reset and self.network.kind is Kind.CONTINUOUS:
+            layer.add(steps, hard_clamp, x=y, y=y)

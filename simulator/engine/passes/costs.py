@@ -1,0 +1,149 @@
+"""Planning a group's error, unit costs and criterion.
+
+Besides what any stage can ask for, a cost op gets:
+
+    y, target   the outputs, and the targets after any radius has moved them
+    emphasis    0 for a satisfied unit, else what multiplies its error; empty if all are 1
+    so_far, dy  the derivative of the outputs from earlier cost stages, and with this one's added
+    d_previous  for a derivative of the outputs of the tick before
+    weights     what each row's cost counts for on this tick; 0 in a grace period
+    scale       what multiplies all of them
+    errors      each row's total, to add to
+    sent_squares    the squared length of the pattern that arrives on the group's links
+    starts_afresh   whether an example's first tick has no tick before it
+"""
+
+from typing import Annotated, Any
+
+import numpy as np
+
+from simulator.engine.compiling.op import Steps, op
+from simulator.engine.compiling.operands import NOTHING, Array, Axes, Float32, Rows
+from simulator.engine.compiling.vector import View, where
+from simulator.engine.passes.layer import Joint, Layer
+from simulator.engine.runtime.buffers import clear
+from simulator.engine.runtime.records import Clocks, RowWeights
+from simulator.engine.stages import STAGES
+from simulator.engine.stages.stage import Charge
+from simulator.model.arrays import Floats
+from simulator.model.network import Field, Kind
+
+COST_SLOPE = "cost slope"
+ADJUSTED = "adjusted target"
+
+
+@op
+def adjust_targets(
+    y: Rows,
+    target: Rows,
+    adjusted: Rows,
+    emphasis: Rows,
+    target_radius: float,
+    one_radius: float,
+    zero_error_radius: float,
+    zero_scaling: float,
+) -> None:
+    for i in range(len(y)):
+        t, gap = target[i], abs(y[i] - target[i])
+        radius = where(t == 1.0, one_radius, target_radius)
+        satisfied = (gap < zero_error_radius) | ((gap <= radius) & (radius > 0.0))
+        adjusted[i] = where(satisfied, y[i], where(y[i] > t, t + radius, t - radius))
+        emphasis[i] = where(satisfied, 0.0, where(t == 0.0, zero_scaling, 1.0))
+
+
+@op
+def excuse_early_ticks(
+    weights: RowWeights, clocks: Clocks, excused: int, result: RowWeights
+) -> None:
+    for row in range(len(clocks)):
+        result[row] = weights[row] if clocks[row].ticks >= excused else 0.0
+
+
+@op
+def add_squares(
+    sent: Annotated[View[Float32], Axes("rows", "senders", strided=True)],
+    so_far: RowWeights,
+    result: RowWeights,
+) -> None:
+    for row in range(sent.rows):
+        summed = so_far[row]
+        for j in range(sent.width):
+            summed += sent[row, j] * sent[row, j]
+        result[row] = summed
+
+
+def cost_slope(layer: Layer) -> Floats:
+    """Where the cost stages leave their derivative of the outputs. A hook may change it."""
+    if not (layer.wants("so_far") or (layer.context.learning and layer.context.recording)):
+        return layer.zeros
+    return layer.history(COST_SLOPE) if layer.context.learning else layer.scratch(COST_SLOPE)
+
+
+def plan_costs(layer: Layer, steps: Steps, errors: Array | None, unit_costs: Array | None) -> None:
+    so_far, network = layer.zeros, layer.context.network
+    if not layer.wants("so_far") and cost_slope(layer) is not layer.zeros:
+        steps.add(clear, cost_slope(layer))
+    for joint in layer.costs:
+        stage = joint.stage
+        assert stage.forward is not None
+        if stage.takes_source and joint.source is None:
+            continue
+        given: dict[str, Any] = {"y": layer.output, "so_far": so_far, "dy": cost_slope(layer)}
+        if stage.charge:
+            is_error = stage.charge is not Charge.UNIT_COST
+            scale = layer.setting("error_scale" if is_error else "output_cost_scale")
+            given["scale"] = scale / layer.setting("ticks_per_interval")
+            given["errors"] = errors if is_error else unit_costs
+            given["weights"] = _row_weights(layer, steps, "weight" if is_error else "scored")
+            given["starts_afresh"] = layer.group.is_reset and not network.kind.is_synchronous
+        if "emphasis" in stage.forward.needs:
+            given |= _adjusted(layer, steps, joint)
+        if "sent_squares" in stage.forward.needs:
+            given["sent_squares"] = _sent_squares(layer, steps)
+        layer.add(steps, stage.forward, joint, **given)
+        if "so_far" in stage.forward.needs:
+            so_far = given["dy"]
+
+
+def plan_criterion(layer: Layer, steps: Steps) -> None:
+    if layer.criterion and (test := STAGES[layer.criterion].forward):
+        y = layer.latest(Field.OUTPUT) if layer.context.live else layer.output  # as hooks left it
+        layer.add(steps, test, y=y)
+
+
+def _row_weights(layer: Layer, steps: Steps, field: str) -> Array:
+    weights: Array = layer.context.clocks[field]
+    excused = layer.setting("grace_tick") + (not layer.context.network.kind.is_synchronous)
+    if excused <= 0:
+        return weights
+    excused += 2 * (layer.context.network.kind is Kind.BOLTZMANN)  # its costs follow the clock
+    result = np.zeros_like(weights)
+    layer.add(steps, excuse_early_ticks, weights=weights, excused=excused, result=result)
+    return result
+
+
+def _adjusted(layer: Layer, steps: Steps, joint: Joint) -> dict[str, Floats]:
+    is_binary, radius = joint.stage.charge is Charge.BINARY_ERROR, layer.setting("target_radius")
+    one_radius = (is_binary and layer.setting("target_one_radius")) or radius
+    zero_scaling = layer.setting("target_zero_scaling") if is_binary else 1
+    if not (radius or one_radius or layer.setting("zero_error_radius") or zero_scaling != 1):
+        return {"target": layer.latest(Field.TARGET), "emphasis": NOTHING}
+    adjusted, emphasis = layer.scratch(ADJUSTED, np.nan), layer.scratch("emphasis")
+    layer.add(
+        steps,
+        adjust_targets,
+        y=layer.output,
+        adjusted=adjusted,
+        emphasis=emphasis,
+        one_radius=one_radius,
+        zero_scaling=zero_scaling,
+    )
+    return {"target": adjusted, "emphasis": emphasis}
+
+
+def _sent_squares(layer: Layer, steps: Steps) -> Floats:
+    so_far, result = np.zeros((2, layer.space.rows), np.float32)
+    for wire in layer.rule.wires if layer.rule else ():
+        steps.add(add_squares, wire.sent, so_far, result)
+        so_far = result
+    return result

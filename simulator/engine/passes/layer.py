@@ -1,0 +1,225 @@
+"""One group in a plan: its buffers, and its stages chained together."""
+
+import zlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from simulator.engine.compiling.op import Op, Steps
+from simulator.engine.compiling.operands import Array
+from simulator.engine.passes import silence
+from simulator.engine.passes.gains import UNIT_GAIN
+from simulator.engine.runtime.buffers import Timeline, Workspace, constant
+from simulator.engine.runtime.links import LinkRule
+from simulator.engine.runtime.weights import Weights
+from simulator.engine.stages import STAGES
+from simulator.engine.stages.clamps import BIAS_CLAMP, HARD_CLAMP
+from simulator.engine.stages.stage import Stage
+from simulator.model.arrays import Floats
+from simulator.model.network import Field, Group, Kind, Network, Source, Trait, gain_key
+
+
+@dataclass(frozen=True)
+class Context:
+    """What all the layers of a plan share."""
+
+    network: Network
+    weights: Weights
+    space: Workspace
+    clocks: Array
+    status: Array
+    gradient: Floats  # laid out as the weights are
+    learning: bool = False  # training criteria, and a backward pass
+    recording: bool = False  # every value is kept by tick
+    live: bool = False  # the workspace is the network's own, and outlasts the plan
+    private: bool = False  # nothing outside the workspace is written
+
+    @property
+    def holds_outputs(self) -> bool:
+        """Whether outputs last in their own buffer, where a new example or a hook finds them."""
+        return self.live or self.network.carries_state or self.network.kind is Kind.BOLTZMANN
+
+
+@dataclass(frozen=True, eq=False)
+class Joint:
+    """A stage in its place in a group."""
+
+    stage: Stage
+    name: str  # unique in the group
+    source: Source | None = None
+
+
+def _effective(joints: Sequence[Joint]) -> list[Joint]:
+    """A pipeline from its last basic stage on, as that overwrites what came before."""
+    return list(
+        joints[max((i for i, joint in enumerate(joints) if joint.stage.basic), default=0) :]
+    )
+
+
+def _joints(group: Group) -> Iterator[Joint]:
+    for position, name in enumerate(group.stages):
+        turn = group.stages[:position].count(name)
+        sources = [source for source in group.sources if source.stage == name]
+        yield Joint(STAGES[name], f"{name} {turn}", sources[turn] if turn < len(sources) else None)
+
+
+class Layer:
+    def __init__(self, group: Group, context: Context) -> None:
+        self.group, self.context, self.space = group, context, context.space
+        self.zeros = self.space.zeros(group.size)
+        self.rule: LinkRule | None = None  # set by the circuit, if any link reaches the group
+        self.sources: dict[Joint, Floats] = {}  # likewise
+        joints, first_output = list(_joints(group)), len(group.input_stages)
+        first_cost = first_output + len(group.output_stages)
+        self.inputs = _effective(joints[:first_output])
+        self.outputs = _effective(joints[first_output:first_cost])
+        self.costs = joints[first_cost:] if self.setting("error_on") else []
+        self.criterion = group.criterion if self.setting("error_on") else None
+
+        stages = [joint.stage for joint in self.outputs]
+        self.is_constant = stages == [BIAS_CLAMP] and not self.inputs and group.lesioned is None
+        self.uses_input = bool(stages) and stages[0].basic
+        self.pauses = HARD_CLAMP in stages and any(joint.stage.integrates for joint in self.inputs)
+        self.adapts = Trait.ADAPTIVE_GAIN in group.traits and bool(stages) and stages[0].adaptable
+        if self.adapts:
+            self.outputs.insert(0, Joint(UNIT_GAIN, UNIT_GAIN.name))
+        if group.lesioned is not None:
+            self.outputs.append(Joint(silence.LESION, silence.LESION.name))
+        self.chain = self.inputs + self.outputs
+
+    def setting(self, name: str) -> Any:
+        return self.context.network.setting(name, self.group)
+
+    def wants(self, argument: str) -> bool:
+        """Whether a forward op of the group takes this argument."""
+        ops = (joint.stage.forward for joint in self.chain + self.costs)
+        return any(op and argument in op.needs for op in ops)
+
+    def reads_going_back(self, joint: Joint | None, argument: str) -> bool:
+        has_cause = bool(self.inputs) or self.context.recording or len(self.outputs) > 1
+        goes_back = (self.context.learning or self.context.live) and has_cause
+        op = joint.stage.backward if joint else None
+        return goes_back and op is not None and argument in op.needs
+
+    # Buffers
+
+    def scratch(self, name: str, fill: float = 0.0) -> Floats:
+        return self.space.scratch(f"{self.group.name}/{name}", self.group.size, fill)
+
+    def timeline(self, name: str) -> Timeline:
+        return self.space.timeline(f"{self.group.name}/{name}", self.group.size)
+
+    def history(self, name: str) -> Floats:
+        return self.timeline(name).now
+
+    def latest(self, field: Field) -> Floats:
+        return self.scratch(field, np.nan if field in (Field.EXTERNAL, Field.TARGET) else 0.0)
+
+    @property
+    def output(self) -> Floats:
+        return self.history(Field.OUTPUT)
+
+    @cached_property
+    def previous(self) -> Floats:
+        """By tick, the outputs that the tick began with."""
+        if self.context.holds_outputs and not self.is_constant:
+            return self.history("previous")
+        return self.timeline(Field.OUTPUT).before
+
+    @property
+    def previous_is_read(self) -> bool:
+        return "previous" in vars(self)
+
+    @cached_property
+    def healthy(self) -> Floats:
+        return constant(self.group.healthy)
+
+    @cached_property
+    def step(self) -> Floats:
+        dt, own = self.setting("dt"), self.group.unit_dt_scales
+        dt = 1 / self.setting("ticks_per_interval") if dt is None else dt
+        scales = np.ones(self.group.size) if own is None else own
+        return self.space.repeated(dt * self.setting("dt_scale") * scales)
+
+    @property
+    def net(self) -> Floats:
+        return self.result(self.inputs[-1]) if self.inputs else self.zeros
+
+    @property
+    def tolerance(self) -> float:
+        return float(
+            self.setting("train_group_crit" if self.context.learning else "test_group_crit")
+        )
+
+    def result(self, joint: Joint) -> Floats:
+        """Where a stage's result goes. It is kept by tick only if the way back needs it."""
+        position = self.chain.index(joint)
+        following = self.chain[position + 1] if position + 1 < len(self.chain) else None
+        if self.outputs and following is None:
+            return self.output
+        is_net = position == len(self.inputs) - 1
+        kept = self.reads_going_back(joint, "y") or self.reads_going_back(following, "x")
+        kept |= is_net and not self.context.learning
+        return self.history(joint.name) if kept else self.scratch(joint.name)
+
+    def arriving(self, joint: Joint) -> Floats:
+        position = self.chain.index(joint)
+        starts_over = position == 0 or (position == len(self.inputs) and not self.uses_input)
+        return self.zeros if starts_over else self.result(self.chain[position - 1])
+
+    def resting(self) -> dict[str, Floats]:
+        """By name, the rows of the outputs and the states with which an example begins."""
+        values = {str(Field.OUTPUT): self.setting("init_output") * self.group.healthy}
+        for joint in self.chain:
+            if joint.stage.state:
+                values[f"{joint.name} state"] = np.full(
+                    self.group.size, self.setting(joint.stage.state)
+                )
+        return {name: self.space.repeated(row) for name, row in values.items()}
+
+    # Steps
+
+    def add(self, steps: Steps, op: Op, joint: Joint | None = None, **given: Any) -> None:
+        """Add a step, finding each argument that is not given by its name."""
+        steps.add(op, **{n: given[n] if n in given else self._argument(n, joint) for n in op.needs})
+
+    def _argument(self, name: str, joint: Joint | None) -> Any:
+        match name:
+            case "x" | "y" if joint:
+                return self.arriving(joint) if name == "x" else self.result(joint)
+            case "state" | "carry" if joint:
+                return self.scratch(f"{joint.name} {name}")
+            case "source" if joint:
+                return self.sources.get(joint, self.zeros)
+            case "gain" if self.adapts and joint and joint.stage.adaptable:
+                return 1.0
+            case "step" if self.pauses and joint in self.inputs:
+                return self.history("step")
+            case "stream":
+                return zlib.crc32(f"{self.group.name}/{joint.name if joint else ''}".encode())
+            case "external" | "target":
+                return self.latest(Field(name))
+            case "d_net" | "d_previous":
+                return self.history(name)
+            case "d_gain" if self.context.private:
+                return self.scratch(name)[0]
+            case "unit_gain" | "d_gain":
+                weights = self.context.weights
+                flat = weights.flat("weight") if name == "unit_gain" else self.context.gradient
+                return weights.part(flat, gain_key(self.group.name))[0]
+            case "net" | "previous" | "healthy" | "step" | "tolerance":
+                return getattr(self, name)
+            case "clocks" | "status":
+                return getattr(self.context, name)
+            case "size":
+                return self.group.size
+            case "anneals":
+                return (
+                    self.context.network.kind is Kind.BOLTZMANN
+                    and "gain" not in self.group.settings
+                )
+        value = self.setting(name)
+        return np.nan if value is None else value

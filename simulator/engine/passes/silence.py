@@ -1,0 +1,53 @@
+"""Steps that the planner adds to keep some units out of the computation."""
+
+from simulator.engine.compiling.op import op
+from simulator.engine.compiling.operands import Rows, Units
+from simulator.engine.compiling.vector import any_lane, present, where
+from simulator.engine.runtime.maths import only
+from simulator.engine.runtime.records import Clocks
+from simulator.engine.stages.stage import Pipeline, Stage
+
+
+@op
+def keep_healthy(x: Rows, y: Rows, healthy: Units) -> None:
+    for row in range(y.rows):
+        for v in range(y.width):
+            y[row, v] = only(healthy[v], x[row, v])
+
+
+@op
+def keep_healthy_back(dy: Rows, dx: Rows, healthy: Units) -> None:
+    for row in range(dy.rows):
+        for v in range(dy.width):
+            dx[row, v] = healthy[v] * dy[row, v]
+
+
+LESION = Stage(
+    "lesion", "", Pipeline.OUTPUT, "A lesioned unit outputs 0.", keep_healthy, keep_healthy_back
+)
+
+
+@op
+def keep_links(weights: Rows, kept: Rows, result: Rows) -> None:
+    for i in range(len(result)):
+        result[i] = only(kept[i], weights[i])
+
+
+@op
+def quiet_finished(y: Rows, clocks: Clocks) -> None:
+    """Rows whose example is over go on computing. Unbounded ones must not overflow meanwhile."""
+    for row in range(y.rows):
+        if not clocks[row].running:
+            for v in range(y.width):
+                y[row, v] = 0.0
+
+
+@op
+def pause_when_clamped(external: Rows, healthy: Units, step: Rows, paused_step: Rows) -> None:
+    """A group whose units are all hard-clamped does not integrate its input."""
+    for row in range(step.rows):
+        free = False
+        for v in range(step.width):
+            free |= any_lane(where(present(external[row, v]), 0.0, healthy[v]) > 0.0)
+        for v in range(step.width):
+            paused_step[row, v] = step[row, v] * (1.0 if free else 0.0)

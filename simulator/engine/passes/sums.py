@@ -1,0 +1,24 @@
+"""The errors or unit costs that a plan adds up, by group and by row."""
+
+import numpy as np
+
+from simulator.engine.compiling.operands import Array
+from simulator.engine.stages import STAGES
+from simulator.engine.stages.stage import Charge
+from simulator.model.network import Network
+
+
+class Sums:
+    def __init__(self, network: Network, rows: int, *charges: Charge) -> None:
+        self.groups = [
+            group.name
+            for group in network.groups
+            if any(STAGES[name].charge in charges for name in group.cost_stages)
+        ]
+        self.array = np.zeros((len(self.groups), rows))
+
+    def of(self, group: str) -> Array | None:
+        return self.array[self.groups.index(group)] if group in self.groups else None
+
+    def totals(self) -> dict[str, float]:
+        return dict(zip(self.groups, map(sum, self.array.tolist()), strict=True))

@@ -1,0 +1,1 @@
+"""Whole plans: for training, testing, tracing, collecting and working with hooks."""

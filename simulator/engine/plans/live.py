@@ -1,0 +1,292 @@
+"""The network's own units: the values that it was left with, which scripts read and write.
+
+Training and `present` run on them. Tests and traces have units of their own.
+"""
+
+from collections import defaultdict
+from collections.abc import Mapping
+
+import numpy as np
+
+from simulator.engine.hooks import BEFORE_BACKWARD, BEFORE_EVENT
+from simulator.engine.passes.costs import ADJUSTED, COST_SLOPE
+from simulator.engine.passes.layer import Layer
+from simulator.engine.plans.plan import Plan, new_context
+from simulator.engine.plans.recording import recorded
+from simulator.engine.plans.sizing import row_bytes
+from simulator.engine.runtime.buffers import Workspace
+from simulator.engine.runtime.weights import Weights
+from simulator.engine.trace import NO_EVENT
+from simulator.model.arrays import Floats, Integers
+from simulator.model.errors import SimulatorError
+from simulator.model.examples import ExampleSet
+from simulator.model.network import Field, Group, Kind, Network
+
+ELSEWHERE = ""  # in `errors` and `costs`: what a script has added to the network's total
+
+
+class Units:
+    def __init__(self, weights: Weights) -> None:
+        self._weights = weights
+        self.running: Plan | None = None  # the plan whose hook is being called
+        self.mid_tick = False
+        self.start_again()
+
+    def start_again(self, carried: Mapping[str, Floats] | None = None) -> None:
+        """Put every unit at rest, or where `carried` says that it was."""
+        self._space = Workspace(1, 1)
+        self._network = Network()
+        self._layers: dict[str, Layer] = {}
+        self._carried = carried or {}
+        self._last: Plan | None = None
+        self._unsettled: Plan | None = None
+        self._histories: dict[tuple[str, Field], Floats] = {}
+        self._views: dict[tuple[str, Field], Floats] = {}
+        self.clear_errors()
+
+    # Values
+
+    def values(self, group: str, field: Field) -> Floats:
+        """A group's present values. Writing to them takes effect at once."""
+        self._catch_up()
+        if (slopes := self._slopes_to_go_back(group, field)) is not None:
+            latest: Floats = slopes[-1]
+            return latest
+        if (view := self._views.get((group, field))) is None:
+            layer = self._layer(group)
+            view = self._views[group, field] = layer.latest(field)[0, : layer.group.size]
+        return view
+
+    def adjusted_targets(self, group: str) -> Floats:
+        """The targets as the error saw them, after any radius."""
+        layer = self._layer(group)
+        radii = ("target_radius", "target_one_radius", "zero_error_radius")
+        if not any(map(layer.setting, radii)):
+            return self.values(group, Field.TARGET)
+        return layer.scratch(ADJUSTED, np.nan)[0, : layer.group.size]
+
+    def history(self, group: str, field: Field) -> Floats:
+        """The values of the present or last example, ticks x units."""
+        if (slopes := self._slopes_to_go_back(group, field)) is not None:
+            return slopes
+        if self.running or (group, field) not in self._histories:
+            ran = int(self._clock("ticks")) + (self.running is not None and self.mid_tick)
+            self._histories[group, field] = recorded(self._layer(group), field, ran)
+        return self._histories[group, field]
+
+    def _slopes_to_go_back(self, group: str, field: Field) -> Floats | None:
+        """Just before a backward pass, the output derivatives are those that it will start from."""
+        plan = self.running
+        if not (plan and field is Field.OUTPUT_DERIVATIVE and plan.hook in BEFORE_BACKWARD):
+            return None
+        layer = plan.circuit.layers[self._network.group(group).name]
+        line = layer.timeline(COST_SLOPE)
+        by_tick = line.with_opening if plan.opening_ticks else line.now
+        return by_tick[plan.space.lead :, 0, : layer.group.size][: self.ticks]
+
+    @property
+    def is_pinned(self) -> bool:
+        """Whether someone has given units inputs or targets that no example replaces."""
+        return any(
+            not np.isnan(layer.latest(field)).all()
+            for layer in self._layers.values()
+            for field, is_fed in (
+                (Field.EXTERNAL, layer.group.is_input),
+                (Field.TARGET, layer.group.is_output),
+            )
+            if not is_fed and not layer.group.sources
+        )
+
+    # Where the run is
+
+    def require_between_batches(self, what: str) -> None:
+        if self.running:
+            raise SimulatorError(f"A hook cannot {what} in the middle of a batch.")
+
+    @property
+    def examples(self) -> ExampleSet | None:
+        """The set of the present or last example."""
+        plan = self.running or self._last
+        return plan.binding.examples if plan else None
+
+    @property
+    def example(self) -> int:
+        return int(self._clock("example"))
+
+    @property
+    def event(self) -> int:
+        """The present event, counted through the whole set."""
+        return int(self._clock("event" if self.running and self.mid_tick else "ran"))
+
+    @property
+    def tick(self) -> int:
+        """The tick that is running or, between ticks, the one that ran last."""
+        is_yet_to_run = self.running is not None and self.running.hook in BEFORE_EVENT
+        return max(self.ticks - 1 - is_yet_to_run, 0)
+
+    @property
+    def ticks(self) -> int:
+        """How many ticks the example has had, counting one that is under way."""
+        plan = self.running or self._last
+        under_way = self.running is not None and self.mid_tick
+        return int(self._clock("ticks")) + under_way + plan.opening_ticks if plan else 0
+
+    @property
+    def events(self) -> Integers:
+        """The number of the event of each tick. Only examples that ran alone have kept it."""
+        plan = self.running or self._last
+        if not plan or not len(plan.notes):
+            return np.zeros(0, np.int64)
+        ran = plan.notes["event"][plan.space.lead :, 0][: int(self._clock("ticks"))]
+        under_way = [self.event] if self.running and self.mid_tick else []
+        numbers = np.append(ran, under_way) - plan.binding.examples.event_starts[self.example]
+        return np.pad(numbers.astype(np.int64), (plan.opening_ticks, 0), constant_values=NO_EVENT)
+
+    def grace_ticks(self, group: str) -> Integers:
+        """The ticks of the example on which a group's targets did not count."""
+        plan, events = self.running or self._last, self.events
+        if not plan or plan.network.kind is Kind.BOLTZMANN:
+            return np.zeros(0, np.int64)
+        ticks = np.arange(len(events))
+        first_event = plan.binding.examples.event_starts[self.example]
+        grace = plan.binding.timings["grace"][first_event + events.clip(0)]
+        is_early = ticks - np.searchsorted(events, events) < grace
+        return np.flatnonzero(is_early | (ticks <= self._layer(group).setting("grace_tick")))
+
+    @property
+    def are_recorded(self) -> bool:
+        """Whether the last example left its derivatives and every history, not just outputs."""
+        plan = self.running or self._last
+        return not plan or plan.context.recording
+
+    @property
+    def annealed_gain(self) -> float | None:
+        """The gain of a Boltzmann machine's latest tick."""
+        plan = self.running or self._last
+        return self._clock("gain") if plan and plan.network.kind is Kind.BOLTZMANN else None
+
+    def _clock(self, field: str) -> float:
+        plan = self.running or self._last
+        return plan.clocks[field].item(plan.status["rows_in_use"] - 1) if plan else 0
+
+    # Errors, which add up until they are cleared
+
+    def clear_errors(self) -> None:
+        self.errors: dict[str, float] = defaultdict(float)
+        self.costs: dict[str, float] = defaultdict(float)
+
+    def error(self, group: str | None = None) -> float:
+        return _total(group, self.errors, self.running.errors.totals() if self.running else {})
+
+    def cost(self, group: str | None = None) -> float:
+        return _total(group, self.costs, self.running.costs.totals() if self.running else {})
+
+    # For the engine
+
+    def workspace(self, ticks: int) -> Workspace:
+        """The one-row workspace in which the units live, with room for so many ticks."""
+        self._catch_up()
+        if ticks > self._space.ticks - self._space.lead:
+            row_bytes(self._network, ticks + self._space.lead)
+            self._use(self._space.resized(ticks, self._space.lead), self._network)
+        return self._space
+
+    def note(self, plan: Plan) -> None:
+        """Take over what a plan has left. Its values are fetched only if someone asks."""
+        self._last, self._histories = plan, {}
+        self._unsettled = None if plan.context.recording else plan
+        for done, sums in (self.errors, plan.errors), (self.costs, plan.costs):
+            for name, total in sums.totals().items():
+                done[name] += total
+
+    def carried(self) -> dict[str, Floats]:
+        """What the next example depends on."""
+        if not self._weights.network.carries_state:
+            return {}
+        self._catch_up()
+        lasting = {name: values.copy() for name, values in self._lasting().items()}
+        recent = self._space.timelines() if self._space.lead else {}
+        return lasting | {
+            f"{name} recent": line[: self._space.lead].copy() for name, line in recent.items()
+        }
+
+    def _lasting(self) -> dict[str, Floats]:
+        derivatives = (Field.INPUT, Field.INPUT_DERIVATIVE, Field.OUTPUT_DERIVATIVE)
+        return {
+            f"{group}/{name}": layer.scratch(name)[0, : layer.group.size]
+            for group, layer in self._layers.items()
+            for name in (*layer.resting(), *derivatives)
+        }
+
+    def _layer(self, group: str) -> Layer:
+        self._catch_up()
+        return self._layers[self._network.group(group).name]
+
+    def _catch_up(self) -> None:
+        network = self._weights.network
+        if network is not self._network:
+            old = {group.name: _build_of(group) for group in self._network.groups}
+            reaches_back = network.kind is Kind.STANDARD and network.carries_state
+            lead = network.setting("backprop_ticks") - 1 if reaches_back else 0
+            space = self._space
+            if lead != space.lead:
+                row_bytes(network, space.ticks + lead)
+                space = space.resized(space.ticks - space.lead, lead)
+            self._use(space, network)
+            for name, layer in self._layers.items():
+                if old.get(name) != _build_of(layer.group):
+                    _rest(layer)
+            self._take_up_carried()
+        if plan := self._unsettled:
+            self._unsettled = None
+            self._settle(plan)
+
+    def _use(self, space: Workspace, network: Network) -> None:
+        context = new_context(self._weights, space, live=True)
+        self._space, self._network, self._histories, self._views = space, network, {}, {}
+        self._layers = {group.name: Layer(group, context) for group in network.groups}
+
+    def _take_up_carried(self) -> None:
+        lasting = self._lasting() if self._carried else {}
+        for name, values in self._carried.items():
+            if name in lasting and lasting[name].shape == values.shape:
+                lasting[name][:] = values
+            elif values.ndim == 2 and len(values) == self._space.lead:
+                size = values.shape[1]
+                timeline = self._space.timeline(name.removesuffix(" recent"), size)
+                timeline.now[: len(values), 0, :size] = values
+        self._carried = {}
+
+    def _settle(self, plan: Plan) -> None:
+        """Copy the values of the last example of a plan that did not record them here."""
+        row, ticks = int(plan.status["rows_in_use"]) - 1, int(self._clock("ticks"))
+        if not ticks:
+            return
+        self.workspace(ticks)
+        span, there = (slice(space.lead, space.lead + ticks) for space in (self._space, plan.space))
+        for name, theirs in plan.circuit.layers.items():
+            if (ours := self._layers.get(name)) is None or ours.group.size != theirs.group.size:
+                continue
+            net = theirs.net[there][-1] if theirs.net.ndim == 3 else theirs.net
+            ours.latest(Field.INPUT)[0] = net[row]
+            if plan.space is not self._space:
+                ours.output[span, 0] = theirs.output[there, row]
+                ours.previous[span, 0] = theirs.previous[there, row]
+                ours.latest(Field.OUTPUT)[0] = ours.output[span][-1, 0]
+                for field in (Field.EXTERNAL, Field.TARGET):
+                    ours.latest(field)[0] = theirs.latest(field)[row]
+                ours.scratch(ADJUSTED)[0] = theirs.scratch(ADJUSTED, np.nan)[row]
+
+
+def _total(group: str | None, *parts: Mapping[str, float]) -> float:
+    return sum(value for part in parts for name, value in part.items() if group in (None, name))
+
+
+def _build_of(group: Group) -> object:
+    return group.size, group.input_stages, group.output_stages
+
+
+def _rest(layer: Layer) -> None:
+    for name, values in layer.resting().items():
+        layer.scratch(name)[:] = values
+    layer.latest(Field.EXTERNAL)[:] = layer.latest(Field.TARGET)[:] = np.nan

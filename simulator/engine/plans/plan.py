@@ -1,0 +1,212 @@
+"""A plan: the buffers and steps that run one network on one example set."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Annotated
+
+from simulator.engine.compiling.op import Op, Steps, op
+from simulator.engine.compiling.operands import NOTHING, Array, Axes, Int32, Record, dtype_of
+from simulator.engine.compiling.vector import View
+from simulator.engine.events import annealing
+from simulator.engine.events.binding import Binding
+from simulator.engine.events.clocks import NOT_LOADED, EventRules, advance_clocks, start_examples
+from simulator.engine.events.ordering import plan_choice
+from simulator.engine.fit import INPUTS, TARGETS
+from simulator.engine.hooks import Hook
+from simulator.engine.passes.backward import mark_tick, tick_marks
+from simulator.engine.passes.circuit import Circuit
+from simulator.engine.passes.costs import plan_costs, plan_criterion
+from simulator.engine.passes.layer import Context
+from simulator.engine.passes.sums import Sums
+from simulator.engine.plans.sizing import example_ticks
+from simulator.engine.runtime.buffers import Workspace
+from simulator.engine.runtime.crew import Crew
+from simulator.engine.runtime.dividing import divide_large_steps
+from simulator.engine.runtime.loop import Phases, Program, Switch, run_batches
+from simulator.engine.runtime.records import Clock, Clocks, LogEntry, Status
+from simulator.engine.runtime.weights import Weights
+from simulator.engine.stages import STAGES
+from simulator.engine.stages.noise import add_external_noise
+from simulator.engine.stages.stage import Charge
+from simulator.model.arrays import Floats
+from simulator.model.network import Field, Kind, Network, Trait
+
+DIVIDED_LINKS = 250_000  # in a larger network threads share single steps, not the batch
+DIVIDED_ROWS = 8  # with fewer, a step waits on memory, and dividing it only slows it
+WORK_FOR_HELPERS = 10e6  # link crossings in one call; about ten times what starting one costs
+PHASES: tuple[str, ...] = dtype_of(Phases).names or ()
+NO_STEPS = Steps(0)
+
+
+class TickNote(Record):
+    event: Int32
+    met: Int32
+    ending: Int32
+
+
+@op
+def note_tick(clocks: Clocks, notes: Annotated[View[TickNote], Axes("rows")]) -> None:
+    for row in range(len(clocks)):
+        clock, note = clocks[row], notes[row]
+        note.event, note.met, note.ending = clock.ran, clock.met, clock.ending
+
+
+class Plan:
+    """The forward pass. Subclasses add what training, testing and tracing each do with it."""
+
+    log_length = 1
+    hook: Hook | None = None  # the one that it called last
+
+    def __init__(self, context: Context, binding: Binding, switch: Array | None = None) -> None:
+        self.context, self.binding = context, binding
+        self.weights, self.space = context.weights, context.space
+        self.clocks, self.status = context.clocks, context.status
+        self.clocks["loaded"] = NOT_LOADED
+        self.phases, self.program = Phases.array(), Program.array()
+        self.log = LogEntry.array(self.log_length)
+        self.program["rows"], self.program["first_tick"] = self.space.rows, self.space.lead
+        self.program["gather"], self.program["can_abandon"] = True, not context.live
+        self.status["batches_wanted"] = 1
+        self.notes = TickNote.array(self.space.ticks if context.recording else 0, self.space.rows)
+        self.errors = Sums(self.network, self.space.rows, Charge.ERROR, Charge.BINARY_ERROR)
+        self.costs = Sums(self.network, self.space.rows, Charge.UNIT_COST)
+        self.switch = Switch.array() if switch is None else switch
+        self.entry = Steps(1)
+        records = self.phases, self.program, self.status, self.switch
+        self.entry.add(run_batches, *records, self.errors.array, self.costs.array, self.log)
+        self.crew = Crew(self.network.setting("threads"))
+        self.build()
+
+    @property
+    def network(self) -> Network:
+        return self.context.network
+
+    @property
+    def opening_ticks(self) -> int:
+        """A continuous network's tick 0 only holds its starting state."""
+        return int(self.network.kind is Kind.CONTINUOUS)
+
+    @property
+    def is_judged(self) -> bool:
+        """A criterion that reads targets says nothing of a group that no error stage gives any."""
+        layers = [layer for layer in self.circuit.layers.values() if layer.criterion]
+        tests = [(layer, STAGES[str(layer.criterion)].forward) for layer in layers]
+        means_something = any(
+            layer.costs or (test and "target" not in test.needs) for layer, test in tests
+        )
+        return means_something and self.network.kind is not Kind.BOLTZMANN
+
+    def build(self) -> None:
+        """Make the steps. The buffers stay, so a hook may have this done in mid-example."""
+        self.steps = steps = {phase: Steps(self.space.ticks) for phase in PHASES}
+        self._addresses: tuple[int, ...] = ()
+        self.circuit = circuit = Circuit(self.context, steps["prepare"], self.binding.unchanging)
+        forward = Steps(self.space.ticks)
+        circuit.plan_forward(forward)
+        self._plan_events()
+        self._plan_judging(forward)
+        circuit.plan_tick_opening(steps["forward"])
+        steps["forward"].extend(forward)
+        circuit.plan_reset(steps["reset"], once=None if self.context.live else steps["begin"])
+        if self.space.lead:
+            steps["forward"].add(mark_tick, tick_marks(circuit), self.clocks)
+        if self.context.recording:
+            circuit.plan_recording(steps["forward"])
+            steps["advance"].add(note_tick, self.clocks, self.notes)
+        self.extend()
+        self.divide(*PHASES)
+
+    def extend(self) -> None:
+        """Add the steps of a subclass."""
+
+    def divide(self, *phases: str) -> None:
+        is_large = len(self.context.gradient) > DIVIDED_LINKS and self.space.rows >= DIVIDED_ROWS
+        for phase in phases if is_large else ():
+            divide_large_steps(self.steps[phase], self.crew)
+
+    def enter(self) -> None:
+        """Run the loop."""
+        examples = int(self.status["batches_wanted"]) * int(self.program["batch_size"])
+        work = examples * self.space.ticks * len(self.context.gradient)
+        self.crew.run(self.entry, work > WORK_FOR_HELPERS, lambda: int(self.status["batches"]))
+
+    def retune(self) -> None:
+        """Take up a network that differs only in how its weights are updated."""
+        self.context = replace(self.context, network=self.weights.network)
+
+    def order(self) -> str:
+        return "ordered"
+
+    def ops(self) -> Iterator[Op]:
+        for steps in (self.entry, self.crew.service, *self.steps.values()):
+            yield from steps.ops()
+
+    def link(self) -> None:
+        """Fetch the kernels, and point the loop at the steps."""
+        self._addresses = self._addresses or tuple(steps.address for steps in self.steps.values())
+        self.phases[()] = self._addresses
+
+    def skip(self, *phases: str) -> None:
+        """Leave phases out, until the plan is linked again."""
+        for phase in phases:
+            self.phases[phase] = NO_STEPS.address
+
+    def _plan_events(self) -> None:
+        steps, clocks, status, network = self.steps, self.clocks, self.status, self.network
+        examples, layers = self.binding.examples, self.circuit.layers.values()
+        noisy = [layer for layer in layers if Trait.EXT_INPUT_NOISE in layer.group.traits]
+        self._rules = rules = EventRules.array()
+        rules["most_ticks"] = min(
+            example_ticks(network, self.binding), self.space.ticks - self.space.lead
+        )
+        rules["criterion_required"] = network.setting("group_crit_required")
+        rules["no_criterion"] = not any(layer.criterion for layer in layers)
+        rules["cut_off_can_pass"] = network.setting("cut_off_can_pass")
+        rules["always_reload"] = self.context.live or bool(noisy)
+
+        plan_choice(steps["choose"], examples, self.order(), clocks, status)
+        frequencies = examples.frequencies if network.setting("pseudo_example_freq") else NOTHING
+        timings = self.binding.timings
+        steps["start"].add(
+            start_examples, examples.event_starts, frequencies, timings, clocks, rules, status
+        )
+        for layer in layers:
+            for side, field in ((INPUTS, Field.EXTERNAL), (TARGETS, Field.TARGET)):
+                self.binding.plan_loading(
+                    steps["load"], layer.group, side, clocks, layer.latest(field)
+                )
+        for layer in noisy:
+            if (layer.group.name, INPUTS) in self.binding.feeds:
+                layer.add(steps["load"], add_external_noise)
+
+    def _plan_judging(self, forward: Steps) -> None:
+        """The costs, the criteria and the clocks."""
+        advance, clocks, layers = self.steps["advance"], self.clocks, self.circuit.layers
+        costs_at, ticking = forward, (self.binding.timings, clocks, self._rules)
+        if self.network.kind is Kind.BOLTZMANN:
+            costs_at, rules = advance, self._annealing()
+            self.steps["start"].add(annealing.start_phases, clocks, rules)
+            advance.add(annealing.advance_phases, *ticking, rules, self.status)
+        else:
+            for layer in layers.values():  # after the tick's hooks, which may change the verdict
+                plan_criterion(layer, advance)
+            advance.add(advance_clocks, *ticking, self.status)
+        for name, layer in layers.items():
+            plan_costs(layer, costs_at, self.errors.of(name), self.costs.of(name))
+
+    def _annealing(self) -> Array:
+        rules, setting = annealing.Annealing.array(), self.network.setting
+        half_life = setting("ticks_per_interval") * setting("anneal_time")
+        rules["first_phase"] = annealing.POSITIVE if self.context.learning else annealing.PAUSE
+        rules["init_gain"], rules["final_gain"] = setting("init_gain"), setting("final_gain")
+        rules["cooling"] = 0.5 ** (1 / half_life) if half_life else 0
+        return rules
+
+
+def new_context(
+    weights: Weights, space: Workspace, gradient: Floats | None = None, **roles: bool
+) -> Context:
+    gradient = weights.flat("gradient") if gradient is None else gradient
+    return Context(
+        weights.network, weights, space, Clock.array(space.rows), Status.array(), gradient, **roles
+    )

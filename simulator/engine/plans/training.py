@@ -1,0 +1,149 @@
+"""The plan that learns."""
+
+import math
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from simulator.engine.compiling.op import Steps
+from simulator.engine.compiling.operands import Array
+from simulator.engine.plans.scoring import ScoringPlan
+from simulator.engine.plans.sharing import plan_gradient, plan_shares
+from simulator.engine.plans.validation import NO_BEST, plan_scoring
+from simulator.engine.plans.working import WorkingPlan
+from simulator.engine.results import Report, Stop
+from simulator.engine.runtime.loop import OUTCOMES
+from simulator.engine.runtime.records import REPORTED, SCORED
+from simulator.engine.updates.reports import Reporting, plan_reported_descent
+from simulator.engine.updates.schedule import plan_schedule
+from simulator.engine.updates.updating import RARE, SHARED, Update
+from simulator.model.history import SCORE
+from simulator.model.network import Network
+from simulator.model.snapshot import Progress
+
+UPDATE_ONLY = {*SHARED, *RARE, "algorithm", "criterion", "min_crit_batches", "num_updates"}
+COUNTS = ("updates", "good_batches", "corrections", "adam_steps", "waited")
+REPORT_FIELDS = ["error", "cost", "weight_cost", "gradient_linearity"]
+
+
+def only_learning_differs(old: Network, new: Network) -> bool:
+    """Whether two networks would have the same plans, but for how the weights are updated."""
+    differing = {name for name, _ in old.settings.items() ^ new.settings.items()}
+    same_parts = (old.kind, old.groups, old.projections) == (new.kind, new.groups, new.projections)
+    return same_parts and differing <= UPDATE_ONLY
+
+
+class TrainingPlan(WorkingPlan):
+    learning = True
+    log_length = 65_536
+
+    def __init__(self, *arguments: Any, scorers: dict[str, ScoringPlan]) -> None:
+        self.scorers, self.reporting = scorers, Reporting.array()
+        super().__init__(*arguments)
+
+    @property
+    def batch_size(self) -> int:
+        return int(self.network.setting("batch_size")) or len(self.binding.examples)
+
+    def extend(self) -> None:
+        size, count = self.setup.batch_size, self.share_count
+        plan_gradient(self, examples=-(-size // count))
+        self._shares = plan_shares(self, count, size)
+        self._plan_update()
+
+    def retune(self) -> None:
+        super().retune()
+        updating = "review", "update", "validate"
+        self.steps |= {phase: Steps(1) for phase in updating}
+        self._addresses = ()
+        self._plan_update()
+        self.divide(*updating)
+
+    def link(self) -> None:
+        super().link()
+        for share in self._shares:
+            share.link()
+
+    def _plan_update(self) -> None:
+        steps, network, weights, status = self.steps, self.network, self.weights, self.status
+        self.program["error_goal"] = network.setting("criterion")
+        self.program["good_batches_needed"] = network.setting("min_crit_batches")
+        update, sizes = (
+            Update(weights, self.space, status),
+            (len(self.binding.examples), self.batch_size),
+        )
+        update.plan_review(steps["review"])
+        plan_schedule(steps["update"], network, status, *sizes)
+        if interval := self.setup.report_interval:
+            plan_reported_descent(
+                steps["update"], update, interval, self.reporting, self.costs.array, self.log
+            )
+        else:
+            update.plan_descent(steps["update"])
+        plan_scoring(steps["validate"], self.scorers, weights, *sizes, status, self.log)
+
+    def resume(self, progress: Progress, batch_size: int) -> None:
+        super().resume(progress, batch_size)
+        for name in COUNTS:
+            self.status[name] = getattr(progress, name)
+        self.status["best_update"] = (
+            NO_BEST if progress.best_update is None else progress.best_update
+        )
+        self.status["best_error"] = math.inf if progress.best_error is None else progress.best_error
+        self._first_update = progress.updates + 1
+        for scorer in self.scorers.values():
+            scorer.get_ready(progress.seed)
+
+    def take_batch_of(self, other: "TrainingPlan") -> None:
+        """Update from a batch that another plan ran, since a hook has made that one outdated."""
+        for name in ("error", "correct"):
+            self.status[name] = other.status[name]
+        costs = other.costs.array.sum(axis=1)
+        self.costs.array[:] = 0
+        self.costs.array[:, 0] = costs
+
+    def work(self, batches: int = 1, *, gather: bool = True, learn: bool = True) -> None:
+        self.program["gather"], self.program["learn"] = gather, learn
+        self.status["batches_wanted"] = batches
+        if learn:
+            self.weights.touch()
+        self.run()
+
+    def advanced(self, progress: Progress) -> Progress:
+        progress = super().advanced(progress)
+        if not len(self.batches):
+            return progress
+        counts = {name: int(self.status[name]) for name in COUNTS}
+        if self.outcome in (Stop.ERROR, Stop.CRITERION):
+            counts["good_batches"] = 0
+        if (best := int(self.status["best_update"])) != NO_BEST:
+            progress = replace(
+                progress, best_update=best, best_error=float(self.status["best_error"])
+            )
+        return replace(progress, **counts)  # type: ignore[arg-type]
+
+    @property
+    def batches(self) -> Array:
+        """The log of the updates that were made last."""
+        return self.log[: self.status["batches"]]
+
+    @property
+    def outcome(self) -> Stop | None:
+        return OUTCOMES[int(self.status["outcome"])]
+
+    def reports(self) -> list[Report]:
+        due = np.flatnonzero(self.batches["extras"] & REPORTED)
+        rows = zip(
+            (due + self._first_update).tolist(), self.log[REPORT_FIELDS][due].tolist(), strict=True
+        )
+        return [Report(update, *figures) for update, figures in rows]
+
+    def scores(self, split: str) -> Array:
+        """The scores of a split among those updates, with each update counted from 1."""
+        due = np.flatnonzero(self.batches["extras"] & SCORED)
+        scores = np.zeros(len(due), SCORE)
+        scores["update"] = due + 1
+        scores["error_per_example"] = self.log[f"{split}_error"][due]
+        scores["share_correct"] = self.log[f"{split}_correct"][due]
+        return scores

@@ -1,0 +1,82 @@
+"""Scoring other sets during training, and stopping when the validation error no longer falls."""
+
+from typing import Annotated
+
+from simulator.engine.compiling.op import Steps, op, perform
+from simulator.engine.compiling.operands import Array, Axes, Float32
+from simulator.engine.compiling.vector import View
+from simulator.engine.plans.scoring import ScoringPlan
+from simulator.engine.runtime.buffers import copy
+from simulator.engine.runtime.loop import GOING, IMPATIENT
+from simulator.engine.runtime.records import SCORED, Log, Status
+from simulator.engine.runtime.weights import Weights
+
+Column = Annotated[View[Float32], Axes("batches")]
+NO_BEST = -1
+
+
+@op
+def score_when_due(
+    steps: int, period: int, examples: int, batch_size: int, status: Status, log: Log
+) -> None:
+    """`period` is in passes through so many `examples` or, if that is 0, in updates."""
+    now = status.drawn // examples if examples else status.updates
+    before = (status.drawn - batch_size) // examples if examples else now - 1
+    periods = now // period - before // period
+    if periods:
+        status.waited += periods * period
+        log[status.batches].extras |= SCORED
+        perform(steps, 0)
+
+
+@op
+def note_score(
+    example_errors: Annotated[View[Float32], Axes("groups", "examples")],
+    scoring: Status,
+    status: Status,
+    errors: Column,
+    shares: Column,
+) -> None:
+    error = 0.0
+    for i in range(len(example_errors)):
+        error += example_errors[i]
+    errors[status.batches] = error / example_errors.width
+    shares[status.batches] = scoring.correct / example_errors.width
+
+
+@op
+def judge_validation(keep_best: int, patience: int, status: Status, log: Log) -> None:
+    error = log[status.batches].validation_error
+    if error < status.best_error:
+        status.best_update, status.best_error, status.waited = status.updates, error, 0
+        perform(keep_best, 0)
+    elif (
+        0 < patience <= status.waited and status.best_update != NO_BEST and status.outcome == GOING
+    ):
+        status.outcome = IMPATIENT
+
+
+def plan_scoring(
+    steps: Steps,
+    scorers: dict[str, ScoringPlan],
+    weights: Weights,
+    examples: int,
+    batch_size: int,
+    status: Array,
+    log: Array,
+) -> None:
+    """`scorers` may have a plan for "validation" and one for "test"."""
+    network, due = weights.network, Steps(1)
+    for split, plan in scorers.items():
+        due.extend(plan.entry)
+        columns = log[f"{split}_error"], log[f"{split}_correct"]
+        due.add(note_score, plan.example_errors, plan.status, status, *columns)
+    if "validation" in scorers:
+        keep_best = Steps(1)
+        keep_best.add(copy, weights.flat("weight")[None], weights.flat("best")[None])
+        due.add(judge_validation, keep_best, network.setting("patience"), status, log)
+    if scorers:
+        per_epoch = examples if network.setting("score_unit") == "epochs" else 0
+        steps.add(
+            score_when_due, due, network.setting("score_every"), per_epoch, batch_size, status, log
+        )

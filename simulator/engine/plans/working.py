@@ -1,0 +1,162 @@
+"""The plan that runs on the network's own units, takes a set's next examples and calls hooks."""
+
+import weakref
+from collections.abc import Callable
+from ctypes import c_void_p, cast
+from dataclasses import dataclass, replace
+from typing import Any
+
+from simulator.engine.compiling.op import Kernel, Steps
+from simulator.engine.compiling.operands import Array
+from simulator.engine.events.binding import Binding
+from simulator.engine.hooks import BEFORE_BACKWARD, PHASE_OF, Hook
+from simulator.engine.plans.live import Units
+from simulator.engine.plans.plan import PHASES, Plan, new_context
+from simulator.engine.plans.sharing import share_count
+from simulator.engine.plans.sizing import example_ticks, own_workspace
+from simulator.engine.results import Totals
+from simulator.engine.runtime.loop import INTERRUPTED, call_python, when
+from simulator.engine.runtime.randomness import stream_seed
+from simulator.engine.runtime.weights import Weights
+from simulator.model.network import Kind
+from simulator.model.snapshot import Progress
+
+HOOKS = tuple(Hook)
+BETWEEN_BATCHES = set(Hook) - PHASE_OF.keys()
+MID_TICK = {Hook.EVENT_LOADED, Hook.PRE_EVENT, Hook.PRE_TICK, Hook.PRE_TICK_BACK, Hook.POST_TICK}
+NOT_IN_BOLTZMANN = MID_TICK - {Hook.EVENT_LOADED} | {Hook.POST_EVENT, Hook.PRE_EXAMPLE_BACK}
+
+
+def weakly(method: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
+    """A method of two arguments that does not keep its object alive."""
+    function, owner = method.__func__, weakref.ref(method.__self__)  # type: ignore[attr-defined]
+    return lambda first, second: function(owner(), first, second)
+
+
+@dataclass(frozen=True)
+class Setup:
+    """What a working plan is made for, apart from its network and set."""
+
+    batch_size: int  # 0: one example at a time, in the units' own workspace, however many
+    recording: bool = False
+    hooks: frozenset[Hook] = frozenset()
+    report_interval: int = 0
+
+
+class WorkingPlan(Plan):
+    learning = False
+    is_outdated = False
+
+    def __init__(
+        self,
+        weights: Weights,
+        binding: Binding,
+        setup: Setup,
+        units: Units,
+        switch: Array,
+        on_hook: Callable[["WorkingPlan", Hook], Any],
+    ) -> None:
+        network, live = weights.network, not setup.batch_size
+        # The engine owns its plans. Weak ties back let a dropped one be freed at once.
+        self.setup, self.units, self.is_running = setup, weakref.proxy(units), False
+        self._on_hook = weakly(on_hook)
+        self._callback = Kernel(weakly(self._call_hook))
+        self._problem: BaseException | None = None
+        self.share_count = 1
+        if self.learning and not live:
+            self.share_count = share_count(
+                weights, setup.batch_size, example_ticks(network, binding)
+            )
+        if live:
+            space = units.workspace(example_ticks(network, binding))
+        else:
+            space = own_workspace(network, binding, -(-setup.batch_size // self.share_count))
+        context = new_context(
+            weights, space, learning=self.learning, recording=setup.recording, live=live
+        )
+        super().__init__(context, binding, switch)
+
+    def order(self) -> str:
+        return str(self.binding.examples.setting("order"))
+
+    def build(self) -> None:
+        super().build()
+        self.starting = Steps(self.space.ticks)  # an example's start, without its hook
+        self.starting.extend(self.steps["start"])
+        self.known_hooks = self.setup.hooks | BETWEEN_BATCHES
+        self.space.plan_keeping_recent(self.steps["finish"])
+        for hook in self.setup.hooks:
+            if self._is_called(hook):
+                call = Steps(self.space.ticks)
+                call.add(call_python, cast(self._callback, c_void_p).value, HOOKS.index(hook))
+                if hook is Hook.POST_EVENT:
+                    self.steps[PHASE_OF[hook]].add(when, self.clocks["ending"], call)
+                else:
+                    self.steps[PHASE_OF[hook]].extend(call)
+
+    def _is_called(self, hook: Hook) -> bool:
+        kind = self.network.kind
+        if kind is Kind.BOLTZMANN and hook in NOT_IN_BOLTZMANN:
+            return False
+        if hook in BEFORE_BACKWARD:
+            return self.learning and (kind is Kind.STANDARD) == (hook is Hook.PRE_TICK_BACK)
+        return True
+
+    def rebuild(self, binding: Binding, hooks: frozenset[Hook]) -> None:
+        """Take up, in mid-example, what a hook has changed."""
+        self._retired = self.steps  # the loop is still inside one of these
+        self.context = replace(self.context, network=self.weights.network)
+        self.binding, self.setup = binding, replace(self.setup, hooks=hooks)
+        self.is_outdated = True  # its frame may no longer suit
+        self.build()
+        self.link()
+        self.steps["prepare"].run()
+
+    def _call_hook(self, index: int, _: int) -> int:
+        units, hook = self.units, HOOKS[index]
+        units.running, units.mid_tick = self, hook in MID_TICK
+        self.hook = hook
+        try:
+            self._on_hook(self, hook)
+        except BaseException as problem:  # It cannot pass through compiled code, so it waits.
+            self._problem = problem
+            self.skip(*PHASES)
+            self.status["running"], self.status["outcome"] = 0, INTERRUPTED
+        return 0
+
+    def resume(self, progress: Progress, batch_size: int) -> None:
+        """Get ready to take up a run where `progress` says that it is."""
+        status, name = self.status, self.binding.examples.name
+        self.link()
+        self.program["batch_size"] = batch_size
+        status["seed"] = stream_seed(progress.seed, name)
+        status["drawn"], status["shown"] = (
+            progress.examples_drawn.get(name, 0),
+            progress.examples_shown,
+        )
+        status["batches"] = status["outcome"] = 0
+
+    def run(self) -> None:
+        outer = self.units.running, self.units.mid_tick
+        self.is_running = True
+        try:
+            self.enter()
+        finally:
+            self.is_running = False
+            self.units.running, self.units.mid_tick = outer
+            if self.program["gather"] and self.status["left"] < self.program["batch_size"]:
+                self.units.note(self)
+        if problem := self._problem:
+            self._problem = None
+            raise problem
+
+    def advanced(self, progress: Progress) -> Progress:
+        """`progress`, after what ran last."""
+        drawn = {**progress.examples_drawn, self.binding.examples.name: int(self.status["drawn"])}
+        return replace(progress, examples_drawn=drawn, examples_shown=int(self.status["shown"]))
+
+    @property
+    def totals(self) -> Totals:
+        examples = int(self.program["batch_size"] - self.status["left"])
+        ticks = int(self.status["ticks"]) + examples * self.opening_ticks
+        return Totals(examples, ticks, int(self.status["correct"]))

@@ -1,0 +1,1 @@
+"""What every plan runs on: memory, arithmetic, the loop and its helper threads."""

@@ -1,0 +1,151 @@
+"""The memory that ops work in: float32, aligned, and laid out [tick, example, unit]."""
+
+import math
+from typing import Annotated, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from simulator.engine.compiling.cpu import LANES
+from simulator.engine.compiling.op import Steps, op
+from simulator.engine.compiling.operands import VECTOR_BYTES, Axes, Rows, SomeRows, Tick
+from simulator.engine.compiling.vector import Vector, View
+from simulator.model.arrays import Floats
+
+
+def padded(units: int) -> int:
+    """The length of a row: whole vectors, and one more where rows would share their cache sets."""
+    whole = -(-units // LANES) * LANES
+    return whole + LANES if whole and whole % 256 == 0 else whole
+
+
+def aligned(*shape: int) -> Floats:
+    """Zeros that start on a vector, with the last axis padded to whole vectors."""
+    shape = (*shape[:-1], padded(shape[-1]))
+    size = math.prod(shape)
+    room = np.zeros(size + LANES, np.float32)
+    skip = -room.ctypes.data % VECTOR_BYTES // room.itemsize
+    return room[skip:][:size].reshape(shape)  # In one step, an empty slice would ignore `skip`.
+
+
+def constant(values: ArrayLike, padding: float = 0.0) -> Floats:
+    """An aligned copy of `values`."""
+    values = np.asarray(values)
+    result = aligned(*values.shape)
+    result[..., : values.shape[-1]] = values
+    result[..., values.shape[-1] :] = padding
+    return result
+
+
+class Timeline(NamedTuple):
+    """Views of one buffer, such that index t gives tick t - 1, tick t or tick t + 1."""
+
+    before: Floats
+    now: Floats
+    after: Floats
+    with_opening: Floats  # as `before`, but it reaches the last tick
+
+
+class Workspace:
+    """Buffers by name, for `rows` examples that run side by side.
+
+    An example's ticks come after `lead` ticks that are kept from the examples before it.
+    """
+
+    def __init__(
+        self, rows: int, ticks: int, lead: int = 0, common: "Workspace | None" = None
+    ) -> None:
+        self.rows, self.ticks, self.lead = rows, lead + ticks, lead
+        self._common = common
+        self._buffers: dict[tuple[str, tuple[int, ...]], Floats] = {}
+        self._timelines: dict[tuple[str, int], Timeline] = {}
+
+    @property
+    def common(self) -> "Workspace":
+        """Where to keep what is derived from the weights, and so serves other workspaces too."""
+        return self._common or self
+
+    def buffer(self, name: str, *shape: int, fill: float = 0.0) -> Floats:
+        if (name, shape) not in self._buffers:
+            self._buffers[name, shape] = aligned(*shape)
+            if fill:
+                self._buffers[name, shape][:] = fill
+        return self._buffers[name, shape]
+
+    def scratch(self, name: str, units: int, fill: float = 0.0) -> Floats:
+        """Rows that hold one tick's values."""
+        return self.buffer(name, self.rows, units, fill=fill)
+
+    def timeline(self, name: str, units: int) -> Timeline:
+        """Rows that keep every tick's values."""
+        if (name, units) not in self._timelines:
+            whole = aligned(self.ticks + 2, self.rows, units)
+            self._timelines[name, units] = Timeline(whole[:-2], whole[1:-1], whole[2:], whole[:-1])
+        return self._timelines[name, units]
+
+    def zeros(self, units: int) -> Floats:
+        return self.scratch("zeros", units)
+
+    def repeated(self, values: ArrayLike) -> Floats:
+        """Rows that all hold `values`."""
+        values = np.asarray(values)
+        rows = aligned(self.rows, len(values))
+        rows[:, : len(values)] = values
+        return rows
+
+    def timelines(self) -> dict[str, Floats]:
+        """The first row of each timeline, without its padding."""
+        return {name: line.now[:, 0, :units] for (name, units), line in self._timelines.items()}
+
+    def plan_keeping_recent(self, steps: Steps) -> None:
+        """At the end of an example, make its last ticks the lead of the next."""
+        for line in self._timelines.values() if self.lead else ():
+            steps.add(keep_recent, line.now[:, 0], self.lead)
+
+    def resized(self, ticks: int, lead: int) -> "Workspace":
+        """A workspace that shares this one's buffers, and has as much of its timelines as fits."""
+        other = Workspace(self.rows, ticks, lead)
+        other._buffers = self._buffers
+        if lead == self.lead:
+            for (name, units), line in self._timelines.items():
+                other.timeline(name, units).now[: self.ticks] = line.now[: other.ticks]
+        return other
+
+
+@op
+def copy(x: Rows, y: Rows) -> None:
+    for i in range(len(y)):
+        y[i] = x[i]
+
+
+@op
+def clear(y: Rows) -> None:
+    for i in range(len(y)):
+        y[i] = 0.0
+
+
+@op
+def add(x: SomeRows, more: SomeRows, y: SomeRows) -> None:
+    for row in range(y.rows):
+        for v in range(y.width):
+            y[row, v] = x[row, v] + more[row, v]
+
+
+@op
+def sum_ticks(
+    values: Annotated[View[Vector], Axes("ticks and rows", "units")], y: Rows, tick: Tick
+) -> None:
+    for i in range(len(y)):
+        y[i] = values[i]
+    for t in range(1, tick + 1):
+        for i in range(len(y)):
+            y[i] += values[t * len(y) + i]
+
+
+@op
+def keep_recent(
+    values: Annotated[View[Vector], Axes("ticks", "units")], lead: int, tick: Tick
+) -> None:
+    for t in range(lead):
+        for v in range(values.width):
+            values[t, v] = values[tick + 1 - lead + t, v]

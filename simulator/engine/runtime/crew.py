@@ -1,0 +1,145 @@
+"""Helper threads, which take tasks that the running plan offers.
+
+What the tasks are never depends on who does them, so results do not depend on the threads. The
+plan's own thread does whatever nobody else has taken, and so never waits for an idle helper.
+"""
+
+import ctypes
+import os
+import sys
+import threading
+import time
+from collections.abc import Callable
+from functools import cache
+from typing import Annotated
+
+import numpy as np
+import psutil
+
+from simulator.engine.compiling.op import Steps, op, perform
+from simulator.engine.compiling.operands import Axes, Tick
+from simulator.engine.compiling.vector import (
+    View,
+    atomic_add,
+    atomic_get,
+    atomic_swap_if,
+    call,
+    inline,
+    swap_float_mode,
+)
+from simulator.engine.runtime.loop import FLUSH_DENORMALS
+
+MOST_TASKS = 16
+# Cells of the board. Those that different threads write lie on different cache lines.
+OFFERED, FIRST, TICK, YIELD, DISMISSED, TASKS, CLAIMED, FINISHED = 0, 1, 2, 3, 4, 8, 32, 48
+SPINS = 2000  # before a waiting thread lets others have its core
+TRY_OTHER_EVERY = 24  # runs
+
+Board = Annotated[View[int], Axes("cells")]
+Tasks = Annotated[View[int], Axes("tasks")]
+
+
+@inline
+def _work_or_wait(board: Board, waited: int) -> int:
+    """Do a task if there is one. Returns how long the thread has now waited."""
+    ticket = atomic_get(board, CLAIMED)
+    if ticket < atomic_get(board, OFFERED):
+        if atomic_swap_if(board, CLAIMED, ticket, ticket + 1):
+            perform(board[TASKS + ticket - board[FIRST]], board[TICK])
+            atomic_add(board, FINISHED, 1)
+        return 0
+    if waited > SPINS:
+        call(board[YIELD], 0, 0)
+    return waited + 1
+
+
+@op
+def offer(board: Board, tasks: Tasks, tick: Tick) -> None:
+    board[FIRST], board[TICK] = board[OFFERED], tick
+    for i in range(min(len(tasks), MOST_TASKS)):
+        board[TASKS + i] = tasks[i]
+    atomic_add(board, OFFERED, min(len(tasks), MOST_TASKS))
+
+
+@op
+def finish_tasks(board: Board) -> None:
+    waited = 0
+    while atomic_get(board, FINISHED) < board[OFFERED]:
+        waited = _work_or_wait(board, waited)
+
+
+@op
+def serve(board: Board) -> None:
+    usual_mode, waited = swap_float_mode(FLUSH_DENORMALS), 0
+    while not atomic_get(board, DISMISSED):
+        waited = _work_or_wait(board, waited)
+    swap_float_mode(usual_mode)
+
+
+@cache
+def cores() -> int:
+    """How many threads can compute at once. A core's second thread would add little."""
+    physical = psutil.cpu_count(logical=False) or 1
+    return min(physical, len(os.sched_getaffinity(0))) if sys.platform == "linux" else physical
+
+
+@cache
+def _yield_address() -> int:
+    if sys.platform == "win32":
+        function = ctypes.windll.kernel32.SwitchToThread
+    else:
+        function = ctypes.CDLL(None).sched_yield
+    return ctypes.cast(function, ctypes.c_void_p).value or 0
+
+
+class Crew:
+    """One plan's board of tasks, and the threads that serve it while the plan runs."""
+
+    def __init__(self, threads: int) -> None:
+        self.threads = min(threads or cores(), MOST_TASKS)
+        self.board = np.zeros(64, np.int64)
+        self.board[YIELD] = _yield_address()
+        self.service = Steps(1)
+        self.most_tasks = 0  # on offer at once, counting the plan's own
+        self._runs, self._pace = 0, {True: 0.0, False: 0.0}  # seconds, with and without helpers
+
+    def plan_offer(self, steps: Steps, tasks: list[Steps]) -> None:
+        """Offer tasks. The steps that follow, up to `plan_finish`, are the plan's own share."""
+        if not self.most_tasks:
+            self.service.add(serve, self.board)
+        self.most_tasks = max(self.most_tasks, len(tasks) + 1)
+        steps.add(offer, self.board, tasks)
+
+    def plan_finish(self, steps: Steps) -> None:
+        steps.add(finish_tasks, self.board)
+
+    def run(self, entry: Steps, is_long: bool, work_done: Callable[[], int]) -> None:
+        """Run a plan, with helpers if it is long and they have been making it faster.
+
+        They do not on a busy machine, or where cores share no cache, so both ways are timed.
+        """
+        helpers = min(self.threads, self.most_tasks) - 1
+        if helpers < 1 or not is_long:
+            entry.run()
+            return
+        assert self.service.address and entry.address  # Any compiling happens before the timing.
+        self._runs += 1
+        helps = self._pace[True] <= self._pace[False]
+        if self._runs % TRY_OTHER_EVERY == 0:
+            helps = not helps
+        began = time.perf_counter()
+        self._run_with(helpers * helps, entry)
+        pace = (time.perf_counter() - began) / max(work_done(), 1)
+        self._pace[helps] = (min(self._pace[helps], pace) + pace) / 2 if self._pace[helps] else pace
+
+    def _run_with(self, helpers: int, entry: Steps) -> None:
+        threads = [threading.Thread(target=self.service.run) for _ in range(helpers)]
+        self.board[DISMISSED] = False
+        try:
+            for thread in threads:
+                thread.start()
+            entry.run()
+        finally:
+            self.board[DISMISSED] = True
+            for thread in filter(threading.Thread.is_alive, threads):
+                thread.join()

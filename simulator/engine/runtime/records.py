@@ -1,0 +1,94 @@
+"""The records through which the loop, its ops and Python keep track of a run."""
+
+from typing import Annotated
+
+from simulator.engine.compiling.operands import Axes, Float32, Int32, Record
+from simulator.engine.compiling.vector import View
+
+
+class Clock(Record):
+    """Where one of the examples that run side by side has got to."""
+
+    serial: int  # how many examples were shown before it, which decides its noise
+    example: Int32
+    running: Int32
+    event: Int32  # counted through the whole set
+    last_event: Int32
+    ran: Int32  # the event of the tick that ran last
+    loaded: Int32  # the event whose inputs and targets are in place
+    elapsed: Int32  # ticks of this event or, in a Boltzmann machine, of this phase
+    ticks: Int32  # ticks of this example
+    frequency: Float32
+    scored: Float32  # 1, but 0 in a grace period and after the end
+    weight: Float32  # of this tick's error: `scored` times `frequency`
+    missed: Int32  # a criterion has failed on this tick
+    met: Int32  # none did on the tick that ran last
+    ending: Int32  # why the event ended on that tick, or 0
+    correct: Int32
+    # A Boltzmann machine's:
+    phase: Int32
+    fresh: Int32  # this is the first tick of an event
+    gain: Float32
+    contrast: Float32  # -1 as the positive phase ends, 1 as the negative one does, else 0
+
+
+class Timing(Record):
+    """An event's times, in ticks."""
+
+    least: Int32
+    most: Int32
+    grace: Int32
+
+
+class Status(Record):
+    """How far the loop has got."""
+
+    batches_wanted: int
+    batches: int
+    outcome: int
+    # In this batch:
+    left: int  # examples
+    rows_in_use: int
+    running: int  # rows that have not ended
+    new_events: int  # some row needs its event loaded
+    correct: int
+    ticks: int
+    error: float
+    gradient_squares: float
+    rate_scale: float  # by the schedule
+    # Since the last reset, as in `Progress`:
+    seed: int
+    drawn: int  # examples taken from the set
+    shown: int
+    updates: int
+    good_batches: int
+    corrections: int
+    adam_steps: int
+    best_update: int
+    best_error: float
+    waited: int
+
+
+class LogEntry(Record):
+    """One update. The fields after `extras` count only if it has their flag."""
+
+    error: Float32
+    correct: Float32
+    extras: Int32
+    cost: Float32
+    weight_cost: Float32
+    gradient_linearity: Float32
+    validation_error: Float32
+    validation_correct: Float32
+    test_error: Float32
+    test_correct: Float32
+
+
+REPORTED, SCORED = 1, 2
+
+Clocks = Annotated[View[Clock], Axes("rows")]
+Timings = Annotated[View[Timing], Axes("events")]
+Log = Annotated[View[LogEntry], Axes("batches")]
+GroupErrors = Annotated[View[float], Axes("groups", "rows")]
+RowErrors = Annotated[View[float], Axes("rows")]
+RowWeights = Annotated[View[Float32], Axes("rows")]

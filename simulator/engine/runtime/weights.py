@@ -1,0 +1,155 @@
+"""The live weights. Each kind of value is one flat buffer, with a padded block per projection."""
+
+import zlib
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from simulator.engine.runtime.buffers import aligned, padded
+from simulator.model.arrays import Floats
+from simulator.model.memory import require_memory
+from simulator.model.network import Key, Network, Projection
+from simulator.model.parameters import Settings
+from simulator.model.snapshot import EXTRA_VALUES, LinkValues
+
+BYTES_PER_LINK = 28  # three buffers, a transposed copy, a mask and a snapshot
+ALWAYS = ("weight", "change", "gradient")
+
+
+class Place(NamedTuple):
+    """Where a projection's block lies."""
+
+    start: int
+    senders: int
+    receivers: int
+
+    @property
+    def end(self) -> int:
+        return self.start + self.senders * padded(self.receivers)
+
+
+class Weights:
+    """Whoever writes to the weights calls `touch`, so that copies derived from them are renewed."""
+
+    def __init__(self) -> None:
+        self.network = Network()
+        self.places: dict[Key, Place] = {}
+        self.version = 0
+        self._flat = {name: aligned(0) for name in ALWAYS}
+
+    def touch(self) -> None:
+        self.version += 1
+
+    def flat(self, name: str) -> Floats:
+        """The buffer of a value in `ALWAYS` or `EXTRA_VALUES`. Extra ones are made when needed."""
+        if name not in self._flat:
+            self._flat[name] = aligned(len(self._flat["weight"]))
+            self._flat[name][:] = EXTRA_VALUES[name]
+        return self._flat[name]
+
+    def block(self, key: Key, name: str = "weight") -> Floats:
+        """A projection's part of a buffer, with its padding."""
+        return self.part(self.flat(name), key)
+
+    def part(self, flat: Floats, key: Key) -> Floats:
+        place = self.places[key]
+        return flat[place.start : place.end].reshape(place.senders, -1)
+
+    def of(self, key: Key, name: str = "weight") -> Floats:
+        """A projection's part of a buffer: a senders x receivers view."""
+        return self.block(key, name)[:, : self.places[key].receivers]
+
+    def adopt(self, network: Network, seed: int) -> None:
+        """Fit an edited network. Links that it had before keep their values."""
+        old, had = self.network, self.places
+        self._lay_out(network)
+        for key in self.places:
+            projection, before = network.projection(key), old.projection(key)
+            if key not in had:
+                self.of(key)[:] = self._starting(key, seed)
+            elif projection and before and projection.absent is not before.absent:
+                differs = network.present(projection) != old.present(before)
+                np.copyto(self.of(key), self._starting(key, seed), where=differs)
+                self._forget(key, differs)
+            else:
+                continue
+            self.touch()
+
+    def restore(self, network: Network, links: Sequence[LinkValues]) -> None:
+        self._lay_out(network)
+        self.clear(*self._flat)
+        for values in links:
+            for name, array in {
+                "weight": values.weight,
+                "change": values.change,
+                **values.extra,
+            }.items():
+                self.of(values.key, name)[:] = array
+
+    def export(self) -> tuple[LinkValues, ...]:
+        extras = [name for name in self._flat if name not in ALWAYS]
+        return tuple(
+            LinkValues(
+                key,
+                self.of(key).copy(),
+                self.of(key, "change").copy(),
+                {name: self.of(key, name).copy() for name in extras},
+            )
+            for key in self.places
+        )
+
+    def restart(self, seed: int) -> None:
+        """Draw new weights for the links that are not frozen, and forget all else."""
+        self.clear(*(name for name in self._flat if name != "weight"))
+        for key in self.places:
+            projection = self.network.projection(key)
+            free = True if not projection or projection.frozen is None else ~projection.frozen
+            np.copyto(self.of(key), self._starting(key, seed), where=free)
+
+    def clear(self, *names: str) -> None:
+        for name in names:
+            if name in self._flat:
+                self._flat[name][:] = EXTRA_VALUES.get(name, 0)
+        self.touch()
+
+    def drawn(self, projection: Projection, chance: np.random.Generator, given: Settings) -> Floats:
+        """Weights from the starting range; `rand_mean` and `rand_range` can be given instead."""
+        network = self.network
+        spread = 2 * chance.random(network.shape(projection), np.float32) - 1
+        mean, reach = (
+            np.float32(given[name]) if name in given else network.link_setting(name, projection)
+            for name in ("rand_mean", "rand_range")
+        )
+        return np.where(network.present(projection), mean + reach * spread, np.float32(0))
+
+    def _starting(self, key: Key, seed: int) -> Floats | float:
+        if projection := self.network.projection(key):
+            # Each projection has its own random stream, so that adding one changes no other.
+            return self.drawn(
+                projection, np.random.default_rng([seed, zlib.crc32(str(key).encode())]), {}
+            )
+        return float(self.network.setting("gain", self.network.group(key.receiver)))
+
+    def _forget(self, key: Key, links: np.ndarray) -> None:
+        for name in self._flat:
+            if name != "weight":
+                self.of(key, name)[links] = EXTRA_VALUES.get(name, 0)
+
+    def _lay_out(self, network: Network) -> None:
+        places, end = {}, 0
+        for key, shape in network.blocks.items():
+            places[key] = Place(end, *shape)
+            end = places[key].end
+        if places != self.places:
+            require_memory("This network", end * BYTES_PER_LINK)
+            alike = [
+                key
+                for key in self.places
+                if key in places and places[key][1:] == self.places[key][1:]
+            ]
+            kept = {(key, name): self.of(key, name) for key in alike for name in self._flat}
+            self.places, self._flat = places, {name: aligned(end) for name in ALWAYS}
+            for (key, name), values in kept.items():
+                self.of(key, name)[:] = values
+        self.network = network

@@ -1,0 +1,1 @@
+"""Changing the weights, once the gradient is known."""

@@ -1,0 +1,157 @@
+"""The ops that change the weights, once a batch's gradient is known."""
+
+import math
+from typing import Annotated
+
+from simulator.engine.compiling.cpu import LANES
+from simulator.engine.compiling.op import divisible, op
+from simulator.engine.compiling.operands import Axes, Rows, SomeRows
+from simulator.engine.compiling.vector import (
+    Vector,
+    View,
+    at_least,
+    at_most,
+    inline,
+    splat,
+    sqrt,
+    total,
+    where,
+)
+from simulator.engine.runtime.maths import only
+from simulator.engine.runtime.randomness import scramble
+from simulator.engine.runtime.records import Status
+from simulator.engine.stages.noise import noisy
+
+Links = Annotated[View[Vector], Axes("links")]
+Live = Annotated[View[Vector], Axes("links", optional=True)]
+"""1 for each link that may change, and 0 for the others. Empty if all may."""
+
+ADAM_FLOOR = 1e-8
+
+
+@inline
+def _if_live(live: Live, i: int, new: Vector, old: Vector) -> Vector:
+    return where(live[i] > 0.0, new, old) if len(live) else new
+
+
+@op
+def inner_product(
+    a: Links, b: Links, live: Live, result: Annotated[View[float], Axes("one")]
+) -> None:
+    summed = splat(0.0)
+    for i in range(len(a)):
+        summed += only(live[i], a[i] * b[i]) if len(live) else a[i] * b[i]
+    result[0] += total(summed)
+
+
+@inline
+def _rate_factor(status: Status, normalise: int) -> float:
+    """The schedule's share of the rate and, for Doug's momentum, 1 / a long gradient's length."""
+    if normalise and status.gradient_squares > 1:
+        return status.rate_scale / math.sqrt(status.gradient_squares)
+    return status.rate_scale
+
+
+@divisible("links", LANES, 0.3e-9)
+def descend(
+    weight: Links,
+    change: Links,
+    slope: Links,
+    status: Status,
+    normalise: int,
+    learning_rate: float,
+    momentum: float,
+    weight_decay: float,
+) -> None:
+    """For links that all learn, and all alike."""
+    rate = learning_rate * splat(_rate_factor(status, normalise))
+    for i in range(len(weight)):
+        change[i] = momentum * change[i] - weight_decay * weight[i] - rate * slope[i]
+        weight[i] += change[i]
+
+
+@divisible("rows", 1, 1e-9)
+def descend_link_by_link(
+    weight: Rows,
+    change: Rows,
+    slope: Rows,
+    live: SomeRows,
+    status: Status,
+    normalise: int,
+    learning_rate: SomeRows,
+    momentum: SomeRows,
+    weight_decay: SomeRows,
+    weight_elimination_w0: SomeRows,
+    min_weight: SomeRows,
+    max_weight: SomeRows,
+) -> None:
+    factor = splat(_rate_factor(status, normalise))
+    for j in range(weight.rows):
+        for v in range(weight.width):
+            w, w0 = weight[j, v], weight_elimination_w0[j, v]
+            spread = w0 * w0 + w * w
+            pull = where(w0 > 0.0, w * w0 * w0 / (spread * spread), w)
+            rate = learning_rate[j, v] * factor
+            step = momentum[j, v] * change[j, v] - weight_decay[j, v] * pull - rate * slope[j, v]
+            new = at_most(at_least(w + step, min_weight[j, v]), max_weight[j, v])
+            learns = live[j, v] > 0.0
+            change[j, v] = where(learns, where(new == w + step, step, new - w), change[j, v])
+            weight[j, v] = where(learns, new, w)
+
+
+@divisible("links", LANES, 0.5e-9)
+def delta_bar_delta(
+    gradient: Links,
+    change: Links,
+    rate: Links,
+    live: Live,
+    slope: Links,
+    increment: float,
+    decrement: float,
+) -> None:
+    for i in range(len(gradient)):
+        d, old = gradient[i], rate[i]
+        holds = ((d < 0.0) & (change[i] >= 0.0)) | ((d >= 0.0) & (change[i] < 0.0))
+        rate[i] = _if_live(live, i, where(holds, old + increment, old * decrement), old)
+        slope[i] = rate[i] * d
+
+
+@op
+def count_adam_step(status: Status) -> None:
+    status.adam_steps += 1
+
+
+@divisible("links", LANES, 1e-9)
+def adam(
+    gradient: Links,
+    mean: Links,
+    mean_square: Links,
+    live: Live,
+    slope: Links,
+    status: Status,
+    beta1: float,
+    beta2: float,
+) -> None:
+    # Both means start from 0, and are scaled up to make good for it.
+    first = splat(1.0 / (1.0 - float(beta1) ** float(status.adam_steps)))
+    second = splat(1.0 / (1.0 - float(beta2) ** float(status.adam_steps)))
+    for i in range(len(gradient)):
+        d, m, s = gradient[i], mean[i], mean_square[i]
+        mean[i] = _if_live(live, i, m + (1.0 - beta1) * (d - m), m)
+        mean_square[i] = _if_live(live, i, s + (1.0 - beta2) * (d * d - s), s)
+        slope[i] = first * mean[i] / (sqrt(second * mean_square[i]) + ADAM_FLOOR)
+
+
+@op
+def add_gradient_noise(
+    gradient: Links,
+    live: Links,
+    status: Status,
+    stream: int,
+    reach: float,
+    flat: int,
+    multiplies: int,
+) -> None:
+    seed = scramble(scramble(status.seed, -2 - stream), status.shown)
+    for i in range(len(gradient)):
+        gradient[i] = only(live[i], noisy(gradient[i], seed, i, reach, flat, multiplies))

@@ -1,0 +1,55 @@
+"""The statistics of an update that a progress report shows. They are found only when one is due."""
+
+import math
+
+from simulator.engine.compiling.op import Steps, op, perform
+from simulator.engine.compiling.operands import Array, Record
+from simulator.engine.runtime.loop import GOING
+from simulator.engine.runtime.records import REPORTED, GroupErrors, Log, Status
+from simulator.engine.updates.updating import Update
+
+
+class Reporting(Record):
+    first: int  # the count of updates at which this call of `train` began
+    last: int  # and at which it will end
+    along: float  # the sums over the links that learn
+    change_squares: float
+    weight_squares: float
+
+
+@op
+def update_and_report(
+    before: int,
+    descent: int,
+    after: int,
+    interval: int,
+    sums: Reporting,
+    costs: GroupErrors,
+    status: Status,
+    log: Log,
+) -> None:
+    update = status.updates + 1
+    if (update - sums.first) % interval and update != sums.last and status.outcome == GOING:
+        perform(descent, 0)
+        return
+    sums.along = sums.change_squares = sums.weight_squares = 0.0
+    perform(before, 0)
+    perform(descent, 0)
+    perform(after, 0)
+    entry, lengths = log[status.batches], math.sqrt(sums.change_squares * status.gradient_squares)
+    entry.extras |= REPORTED
+    entry.cost, entry.weight_cost = 0.0, sums.weight_squares / 2
+    entry.gradient_linearity = -sums.along / lengths if lengths else math.nan
+    for i in range(len(costs)):
+        entry.cost += costs[i]
+
+
+def plan_reported_descent(
+    steps: Steps, update: Update, interval: int, sums: Array, costs: Array, log: Array
+) -> None:
+    before, descent, after = Steps(1), Steps(1), Steps(1)
+    update.plan_sum(before, "change", "gradient", sums["along"])
+    update.plan_sum(before, "change", "change", sums["change_squares"])
+    update.plan_descent(descent)
+    update.plan_sum(after, "weight", "weight", sums["weight_squares"])
+    steps.add(update_and_report, before, descent, after, interval, sums, costs, update.status, log)

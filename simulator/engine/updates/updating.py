@@ -1,0 +1,144 @@
+"""Planning an update: which links learn, with which settings, by which rule."""
+
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from simulator.engine.compiling.op import Steps
+from simulator.engine.compiling.operands import NOTHING, Array
+from simulator.engine.passes.gains import adapt_gains
+from simulator.engine.runtime.buffers import Workspace, constant
+from simulator.engine.runtime.weights import Weights
+from simulator.engine.updates import learning
+from simulator.model.arrays import Floats
+from simulator.model.network import Projection, Trait, gain_key
+
+SHARED = ("learning_rate", "momentum", "weight_decay")
+RARE = ("weight_elimination_w0", "min_weight", "max_weight")
+WITHOUT_MOMENTUM = ("steepest", "adam")
+
+
+@dataclass(frozen=True)
+class Segment:
+    """A stretch of the weight buffers that one step can update."""
+
+    start: int
+    end: int
+    live: Floats  # empty if all of its links learn
+    alike: tuple[float, ...] | None  # the SHARED settings, if they are all that it needs
+    projection: Projection  # its only one, unless it has `alike`
+
+
+class Update:
+    def __init__(self, weights: Weights, space: Workspace, status: Array) -> None:
+        self.weights, self.space, self.status = weights, space, status
+        self.network = weights.network
+        self.algorithm = self.network.setting("algorithm")
+        self.segments = list(self._joined())
+
+    def values(self, segment: Segment, name: str) -> Floats:
+        return self.weights.flat(name)[segment.start : segment.end]
+
+    def plan_sum(self, steps: Steps, a: str, b: str, result: Array) -> None:
+        """Add the inner product of two kinds of value, over the links that learn, to `result`."""
+        for segment in self.segments:
+            operands = self.values(segment, a), self.values(segment, b), segment.live
+            steps.add(learning.inner_product, *operands, result.reshape(1))
+
+    def plan_review(self, steps: Steps) -> None:
+        for segment in self.segments:
+            receiver = self.network.group(segment.projection.receiver)
+            if Trait.DERIV_NOISE in receiver.traits:
+                stream = zlib.crc32(str(segment.projection.key).encode())
+                kind = (
+                    self.network.setting(f"noise_{n}", receiver)
+                    for n in ("range", "flat", "multiplies")
+                )
+                gradient = self.values(segment, "gradient")
+                steps.add(
+                    learning.add_gradient_noise, gradient, segment.live, self.status, stream, *kind
+                )
+        self.plan_sum(steps, "gradient", "gradient", self.status["gradient_squares"])
+
+    def plan_descent(self, steps: Steps) -> None:
+        if self.algorithm == "adam":
+            steps.add(learning.count_adam_step, self.status)
+        normalise = self.algorithm == "dougs_momentum"
+        for segment in self.segments:
+            slope = self._plan_slope(steps, segment)
+            moved = self.values(segment, "weight"), self.values(segment, "change"), slope
+            if segment.alike:
+                steps.add(learning.descend, *moved, self.status, normalise, *segment.alike)
+                continue
+            shape = self.weights.block(segment.projection.key).shape
+            blocks = (values.reshape(shape) for values in (*moved, segment.live))
+            settings = (self._by_link(name, segment.projection, shape) for name in SHARED + RARE)
+            steps.add(learning.descend_link_by_link, *blocks, self.status, normalise, *settings)
+        for group in self.network.groups:
+            if Trait.ADAPTIVE_GAIN in group.traits and Trait.FROZEN not in group.traits:
+                gain, slope = (
+                    self.weights.block(gain_key(group.name), n)[0] for n in ("weight", "gradient")
+                )
+                rates = (
+                    self.network.setting(name, group)
+                    for name in ("adaptive_gain_rate", "gain_decay")
+                )
+                steps.add(adapt_gains, gain, slope, constant(group.healthy), *rates)
+
+    def _plan_slope(self, steps: Steps, segment: Segment) -> Floats:
+        """What the weights descend: the gradient, or what the algorithm makes of it."""
+        gradient, setting = self.values(segment, "gradient"), self.network.setting
+        if self.algorithm not in ("delta_bar_delta", "adam"):
+            return gradient
+        slope = self.space.buffer("slope", len(gradient))[: len(gradient)]
+        if self.algorithm == "adam":
+            means = (self.values(segment, name) for name in ("mean", "mean_square"))
+            betas = setting("adam_beta1"), setting("adam_beta2")
+            steps.add(learning.adam, gradient, *means, segment.live, slope, self.status, *betas)
+        else:
+            past = (self.values(segment, name) for name in ("change", "rate"))
+            rates = setting("rate_increment"), setting("rate_decrement")
+            steps.add(learning.delta_bar_delta, gradient, *past, segment.live, slope, *rates)
+        return slope
+
+    def _by_link(self, name: str, projection: Projection, shape: tuple[int, ...]) -> Floats:
+        values = self.network.link_setting(name, projection)
+        if name == "momentum" and self.algorithm in WITHOUT_MOMENTUM:
+            values = np.zeros_like(values)
+        return np.broadcast_to(constant(values), shape)
+
+    def _segment(self, projection: Projection) -> Segment | None:
+        network, place = self.network, self.weights.places[projection.key]
+        learns = network.learning(projection)
+        if not learns.any():
+            return None
+        rate, momentum, decay, w0, *limits = (
+            network.setting(name, projection) for name in SHARED + RARE
+        )
+        is_special = (
+            w0 or limits != [None, None] or projection.link_settings.keys() & {*SHARED, *RARE}
+        )
+        is_noisy = Trait.DERIV_NOISE in network.group(projection.receiver).traits
+        if is_special or is_noisy or not learns.all():
+            return Segment(place.start, place.end, constant(learns).ravel(), None, projection)
+        alike = rate, momentum * (self.algorithm not in WITHOUT_MOMENTUM), decay
+        return Segment(place.start, place.end, NOTHING, alike, projection)
+
+    def _joined(self) -> Iterator[Segment]:
+        """The projections that can learn, with neighbours joined where they learn alike."""
+        pending = None
+        for segment in filter(None, map(self._segment, self.network.projections)):
+            if (
+                pending
+                and segment.alike
+                and (pending.end, pending.alike) == (segment.start, segment.alike)
+            ):
+                pending = replace(pending, end=segment.end)
+                continue
+            if pending:
+                yield pending
+            pending = segment
+        if pending:
+            yield pending
