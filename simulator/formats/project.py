@@ -27,6 +27,8 @@ Data = TypeVar("Data")
 
 FORMAT_VERSION = 1
 CONTENTS = "project.json"
+SAMPLES, SAMPLE_SIZE = 16, 2048  # bytes
+WORTH_PACKING = 0.6  # the share of its size that an array must shrink to
 
 # What zipfile, json, msgspec and NumPy raise on bytes that are not what they should be.
 DAMAGE = (
@@ -69,8 +71,16 @@ def write_project(snapshot: Snapshot, path: Path) -> None:
     with replacing(path) as stream, ZipFile(stream, "w", ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr(CONTENTS, text)
         for name, array in arrays.items():
-            with archive.open(name, "w") as member:
-                np.save(member, array, allow_pickle=False)
+            np.save(member := io.BytesIO(), array, allow_pickle=False)
+            archive.writestr(name, data := member.getbuffer(), _compression_for(data))
+
+
+def _compression_for(data: memoryview) -> int:
+    """Weights hardly shrink, and would take ten times as long to save. So try a sample first."""
+    step = max(len(data) // SAMPLES, SAMPLE_SIZE)
+    sample = b"".join(data[at : at + SAMPLE_SIZE] for at in range(0, len(data), step))
+    shrinks = len(zlib.compress(sample, 1)) < WORTH_PACKING * len(sample)
+    return ZIP_DEFLATED if shrinks else ZIP_STORED
 
 
 def read_project(path: Path) -> Snapshot:

@@ -72,6 +72,21 @@ def test_shared_arrays_stay_shared(snapshot, tmp_path):
     assert sets["twin"].values is sets["on"].values
 
 
+def test_only_arrays_that_shrink_are_compressed(tmp_path):
+    sim = simulator.Simulation()
+    sim.add_group("input", 200, "input")
+    sim.add_group("output", 300, "output")
+    sim.connect("input", "output")
+    sim.add_examples("train", inputs=np.eye(200))
+    sim.save(path := tmp_path / "a.pdp")
+    with zipfile.ZipFile(path) as archive:
+        saved = json.loads(archive.read("project.json"))["simulation"]
+        weights = archive.getinfo(saved["links"][-1]["weight"])
+        one_hot = archive.getinfo(saved["sets"]["train"]["values"])
+    assert weights.compress_size == weights.file_size > 200 * 300 * 4
+    assert one_hot.compress_size < one_hot.file_size / 20
+
+
 def test_a_project_goes_on_unless_it_is_given_a_seed(project):
     assert simulator.load(project).progress.updates == 5
     assert simulator.load(project, seed=2).progress.updates == 0
