@@ -17,9 +17,9 @@ from simulator.model.examples import ExampleSet
 from simulator.model.layout import Unit
 from simulator.model.network import Group, Key, Kind, Network
 from simulator.model.parameters import Level, changed
+from simulator.simulation.edits.wiring import NewLinks
 from simulator.simulation.simulation import Simulation
 from simulator.simulation.training import NO_REPORT
-from simulator.simulation.wiring import NewLinks
 
 if TYPE_CHECKING:
     from simulator.lens.root import Root

@@ -5,15 +5,13 @@ from dataclasses import replace
 from itertools import pairwise, product
 from typing import Any
 
-import numpy as np
-
 from simulator.engine import group_types
 from simulator.model import sites
 from simulator.model.errors import SimulatorError, located
-from simulator.model.layout import with_group_renamed, within
-from simulator.model.network import BIAS, Group, Key, Trait
+from simulator.model.layout import within
+from simulator.model.network import Group, Key
 from simulator.model.parameters import Level, changed
-from simulator.simulation import structure, wiring
+from simulator.simulation.edits import structure, wiring
 from simulator.simulation.state import State
 
 
@@ -47,10 +45,7 @@ class Building(State):
             return
         structure.require_free_name(network, group.name)
         network = replace(network, groups=(*network.groups, group))
-        if Trait.BIASED in group.traits and network.has_group(BIAS):
-            key = Key(BIAS, group.name, BIAS)
-            network = wiring.connected(network, key, "full", 1, {}, np.random.default_rng(0))
-        self._restructure(network)
+        self._restructure(wiring.with_biases(network, group))
 
     def set_types(self, group: str, /, *types: str) -> None:
         """Give a group these types and the defaults for the rest, as `add_group` would."""
@@ -64,16 +59,6 @@ class Building(State):
         """Remove a group and its links."""
         self._restructure(structure.without_group(self.network, name))
         self.unit_layout = within(self.unit_layout, self.network)
-
-    def rename_group(self, old: str, new: str, *, keep_types: bool = False) -> None:
-        """Rename a group and, unless `keep_types`, the link types that are named after it."""
-        snapshot, network = self.snapshot(), structure.renamed(self.network, old, new, keep_types)
-        links = (
-            replace(v, key=structure.renamed_key(v.key, old, new, keep_types))
-            for v in snapshot.links
-        )
-        layout = with_group_renamed(self.unit_layout, old, new)
-        self.restore(replace(snapshot, network=network, links=tuple(links), unit_layout=layout))
 
     def order_groups(self, *names: str) -> None:
         """Set the order in which the groups run, and in which examples count their units."""
@@ -97,7 +82,7 @@ class Building(State):
             raise SimulatorError(
                 "To connect, name at least two groups: the sender, then the receiver."
             )
-        network, chance = self.network, np.random.default_rng([self.seed, self.progress.draws])
+        network, chance = self.network, self._chance()
         lists = [[entry] if isinstance(entry, str) else entry for entry in groups]
         for senders, receivers in pairwise(lists):
             for sender, receiver in product(senders, receivers):
@@ -109,7 +94,7 @@ class Building(State):
                 network = wiring.connected(network, key, pattern, strength, values, chance)
         self._restructure(network if as_given else structure.in_running_order(network))
         if any(projection.is_random for projection in network.projections):
-            self._chance()
+            self._count_draw()
 
     def add_links(self, batches: Iterable[wiring.NewLinks]) -> None:
         """Add single links, exactly as given. Many at once cost little more than one."""

@@ -23,6 +23,7 @@ class Damage(State):
         if proportion == 1:
             return found
         chance = self._chance()
+        self._count_draw()
         return [
             replace(s, chosen=s.chosen & (chance.random(s.chosen.shape) < proportion))
             for s in found
@@ -59,7 +60,7 @@ class Damage(State):
     def _set_frozen(self, what: What | None, frozen: bool) -> None:
         """A whole group's adaptive gains go with its links."""
         network = _marked(self.network, [*sites.links_at(self.network, what)], "frozen", frozen)
-        everything = [Units(group, group.healthy | True) for group in network.groups]
+        everything = [Units(group, np.ones(group.size, bool)) for group in network.groups]
         for site in everything if what is None else sites.sites_at(network, what):
             if isinstance(site, Units) and site.chosen.all():
                 group = network.group(site.group.name)

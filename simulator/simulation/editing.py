@@ -9,29 +9,14 @@ import numpy as np
 from simulator.model import sites
 from simulator.model.arrays import Integers
 from simulator.model.errors import SimulatorError, located
-from simulator.model.snapshot import KeptWeights
-from simulator.simulation import resizing, retyping, structure, wiring
 from simulator.simulation.building import Building
+from simulator.simulation.edits import renaming, resizing, retyping, structure, wiring
 
 
 class Editing(Building):
     def rename_group(self, old: str, new: str, *, keep_types: bool = False) -> None:
-        """Rename a group, also where sets and kept weights name it."""
-        super().rename_group(old, new, keep_types=keep_types)
-        self.sets = {
-            name: replace(examples, groups=tuple(new if g == old else g for g in examples.groups))
-            if old in examples.groups and new not in examples.groups
-            else examples
-            for name, examples in self.sets.items()
-        }
-        self.kept_weights = {
-            name: KeptWeights(
-                tuple(
-                    (structure.renamed_key(key, old, new, keep_types), w) for key, w in kept.blocks
-                )
-            )
-            for name, kept in self.kept_weights.items()
-        }
+        """Rename a group and, unless `keep_types`, the link types that are named after it."""
+        self.restore(renaming.renamed(self.snapshot(), old, new, keep_types))
 
     def resize_group(self, name: str, size: int) -> None:
         """Add units at the end, or take them from there. A context follows its source."""
@@ -65,7 +50,7 @@ class Editing(Building):
 
     def set_pattern(self, projection: str, pattern: str, strength: float = 1.0) -> None:
         """Choose afresh which links a projection has."""
-        network, chance = self.network, np.random.default_rng([self.seed, self.progress.draws])
+        network, chance = self.network, self._chance()
         old = sites.find_projection(network, projection)
         others = replace(network, projections=tuple(p for p in network.projections if p is not old))
         new = wiring.connected(others, old.key, pattern, strength, {}, chance).projection(old.key)
@@ -78,7 +63,7 @@ class Editing(Building):
         )
         changes = {"absent": new.absent, "frozen": frozen, "lesioned": lesioned}
         self._restructure(network.with_projection(replace(old, is_random=new.is_random, **changes)))  # type: ignore[arg-type]
-        self._chance()
+        self._count_draw()
 
     def place_group(self, name: str, x: float, y: float) -> None:
         """Fix where a diagram puts a group, as shares of its width and its height."""
@@ -95,7 +80,7 @@ class Editing(Building):
         if self.network.group(name).is_bias:
             raise SimulatorError("The bias has just one unit.")
         origins = resizing.with_followers(self.network, name, units)
-        chance = np.random.default_rng([self.seed, self.progress.draws])
+        chance = self._chance()
         self.restore(resizing.resized(self.snapshot(), origins, chance))
         for projection in self.network.projections:
             key = projection.key
@@ -103,5 +88,5 @@ class Editing(Building):
             if fresh.any():
                 np.copyto(self.links.of(key), self.links.drawn(projection, chance, {}), where=fresh)
         self.links.touch()
-        self._chance()
+        self._count_draw()
         self._forget_best()

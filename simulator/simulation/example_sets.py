@@ -71,9 +71,12 @@ class ExampleSets(State):
         self.progress = replace(self.progress, examples_drawn=drawn)
         self.suppliers.pop(name, None)
         self._engine.forget_set(name)
+        self._hand_parts_on(name, None)
+
+    def _hand_parts_on(self, old: str, new: str | None) -> None:
         for part in ("training_set", "validation_set", "testing_set"):
-            if getattr(self, part) == name:
-                setattr(self, part, None)
+            if getattr(self, part) == old:
+                setattr(self, part, new)
 
     def save_examples(self, name: str, path: FilePath, *, binary: bool = False) -> None:
         """Write a set as an example file that Lens can load."""

@@ -44,9 +44,7 @@ class SetEditing(ExampleSets):
         renamed, position = replace(self.examples(old), name=self._free(new)), self.position(old)
         sets = (renamed if name == old else examples for name, examples in self.sets.items())
         self.sets = {examples.name: examples for examples in sets} | {old: self.sets[old]}
-        for part in ("training_set", "validation_set", "testing_set"):
-            if getattr(self, part) == old:
-                setattr(self, part, new)
+        self._hand_parts_on(old, new)
         if old in self.suppliers:
             self.suppliers[new] = self.suppliers[old]
         self.seek(new, position)

@@ -9,8 +9,8 @@ from simulator.model.errors import SimulatorError
 from simulator.model.examples import ExampleSet
 from simulator.model.network import Network
 from simulator.model.parameters import Level, changed, parameter
-from simulator.simulation import wiring
 from simulator.simulation.calls import Call
+from simulator.simulation.edits import wiring
 from simulator.simulation.state import State
 
 

@@ -3,11 +3,12 @@
 from typing import Any, Self
 
 from simulator.model.snapshot import DEFAULT_SEED, Progress, Snapshot
-from simulator.simulation import seeds, structure
+from simulator.simulation import seeds
 from simulator.simulation.arguments import checked, with_checked_commands
 from simulator.simulation.cricket import Cricket
 from simulator.simulation.damage import Damage
 from simulator.simulation.editing import Editing
+from simulator.simulation.edits import structure
 from simulator.simulation.keeping import Keeping
 from simulator.simulation.own_tables import OwnTables
 from simulator.simulation.probing import Probing

@@ -161,9 +161,12 @@ class State:
         self.progress = replace(self.progress, best_update=None, best_error=None, waited=0)
 
     def _chance(self) -> np.random.Generator:
-        """Random numbers for one command. They differ from the last command's."""
+        """Random numbers for a command, which calls `_count_draw` once it cannot be refused."""
+        return np.random.default_rng([self.seed, self.progress.draws])
+
+    def _count_draw(self) -> None:
+        """Give the next command other random numbers."""
         self.progress = replace(self.progress, draws=self.progress.draws + 1)
-        return np.random.default_rng([self.seed, self.progress.draws - 1])
 
     def _mark(self, call: Call) -> None:
         self._recorder.mark(call)

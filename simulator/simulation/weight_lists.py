@@ -29,9 +29,8 @@ def _places(
         included.append((projection, mask, numbers[projection.key][mask]))
         listed[included[-1][2]] = True
     place = listed.cumsum() - 1
-    return [(projection, mask, place[links]) for projection, mask, links in included], int(
-        listed.sum()
-    )
+    places = [(projection, mask, place[links]) for projection, mask, links in included]
+    return places, int(listed.sum())
 
 
 def gathered(weights: Weights, columns: int, frozen: bool | None) -> Floats:

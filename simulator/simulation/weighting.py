@@ -51,6 +51,7 @@ class Weighting(State):
         given = changed({}, {"rand_mean": mean, "rand_range": range}, Level.PROJECTION)
         chance = self._chance()
         drawn = [(links, self.links.drawn(links.projection, chance, given)) for links in chosen]
+        self._count_draw()
         self._write(drawn, Call("randomize", what))
 
     def add_noise(
@@ -63,6 +64,7 @@ class Weighting(State):
             weights = self.links.of(links.projection.key)
             z = chance.uniform(-1, 1, weights.shape) if flat else chance.normal(size=weights.shape)
             noisy.append((links, _finite(weights + reach * z * (weights if multiply else 1))))
+        self._count_draw()
         self._write(noisy, Call("add_noise", what))
 
     def _write(self, changes: list[tuple[sites.Links, Floats]], call: Call) -> None:

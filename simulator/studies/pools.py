@@ -1,7 +1,6 @@
 """Where jobs run: on this computer's threads, or on a Dask cluster."""
 
 import threading
-import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
@@ -10,7 +9,7 @@ from time import perf_counter
 from typing import Any, NamedTuple
 
 from simulator.engine.runtime.crew import cores
-from simulator.model.errors import SimulatorError, SimulatorWarning
+from simulator.model.errors import SimulatorError, warn
 from simulator.studies.study import Flag, Row, Study
 
 CONNECT_SECONDS = 10
@@ -56,7 +55,7 @@ def cluster(study: Study[Any], address: str) -> Iterator[Pool]:
         raise SimulatorError(f"Cannot reach a Dask scheduler at {address}: {problem}") from None
     with client:
         if not (width := sum(client.nthreads().values())):
-            warnings.warn(f"Waiting for workers to join {address}.", SimulatorWarning, stacklevel=2)
+            warn(f"Waiting for workers to join {address}.")
         # Sent once, as a task rather than as scattered data, so that it outlives any worker.
         shared = client.submit(partial(_itself, study), pure=False)
         executor, halt = client.get_executor(pure=False), distributed.Event(client=client)

@@ -1,13 +1,12 @@
 """The copies on which studies work, and telling whether two of them are the same."""
 
 import hashlib
-import warnings
 from collections.abc import Mapping, Set
 from dataclasses import fields, is_dataclass, replace
 
 import numpy as np
 
-from simulator.model.errors import SimulatorError, SimulatorWarning
+from simulator.model.errors import SimulatorError, warn
 from simulator.model.history import History
 from simulator.model.snapshot import Snapshot
 from simulator.simulation.simulation import Simulation
@@ -43,7 +42,7 @@ def faithful_copy(source: Source) -> Simulation:
             "To go without, give the study the simulation's snapshot()."
         )
     for note in source.notes:
-        warnings.warn(note, SimulatorWarning, stacklevel=3)
+        warn(note)
     return copy_of(source)
 
 

@@ -6,7 +6,7 @@ import pytest
 import simulator
 from simulator import Simulation, SimulatorError, SimulatorWarning
 from simulator.model.network import Key
-from simulator.simulation.wiring import NewLinks
+from simulator.simulation.edits.wiring import NewLinks
 
 
 def joined(pattern, senders=20, receivers=30, strength=0.25, seed=1):

@@ -10,8 +10,8 @@ from simulator.model.network import Kind
 from simulator.model.snapshot import Entry
 from simulator.simulation.calls import Call
 from simulator.simulation.diagnosis import cut_off_outputs
+from simulator.simulation.edits.retyping import all_types, brief_types
 from simulator.simulation.explaining import explain
-from simulator.simulation.retyping import all_types, brief_types
 from simulator.simulation.script import is_plain, line_for, opening_line, script
 from simulator.simulation.starters import STARTERS
 

@@ -9,8 +9,8 @@ from simulator.engine.stages.stage import Charge, Pipeline
 from simulator.model.network import Group, Key, Network, Trait
 from simulator.simulation.calls import Call
 from simulator.simulation.diagnosis import sizes_to_fit
-from simulator.simulation.retyping import ROLES as ROLE_TRAITS
-from simulator.simulation.retyping import all_types, brief_types
+from simulator.simulation.edits.retyping import ROLES as ROLE_TRAITS
+from simulator.simulation.edits.retyping import all_types, brief_types
 
 NEW_SIZE = 4
 ROLES = {

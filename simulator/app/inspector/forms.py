@@ -24,7 +24,7 @@ from simulator.model.network import Group, Kind, Trait
 from simulator.model.parameters import PARAMETERS, Parameter, Value
 from simulator.model.patterns import PATTERNS
 from simulator.simulation.calls import Call
-from simulator.simulation.retyping import all_types
+from simulator.simulation.edits.retyping import all_types
 
 SIZE = Parameter("size", "", "Number of units", 1, "How many units it has.", int, least=1)
 SHARE = Parameter("share", "", "Share of the links", 50, "In per cent.", least=0.01, most=100)

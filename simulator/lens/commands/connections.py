@@ -11,7 +11,7 @@ from simulator.lens.root import Root
 from simulator.model.errors import unknown
 from simulator.model.layout import Unit
 from simulator.model.network import Field, Key
-from simulator.simulation.wiring import NewLinks
+from simulator.simulation.edits.wiring import NewLinks
 
 COPIED_FIELDS = {  # by as much of the name as counts
     "inputD": Field.INPUT_DERIVATIVE,

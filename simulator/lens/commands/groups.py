@@ -12,7 +12,7 @@ from simulator.lens.net import Net
 from simulator.lens.root import Root
 from simulator.model.errors import located
 from simulator.model.network import Group, Trait
-from simulator.simulation import structure
+from simulator.simulation.edits import structure
 
 TYPES = {stage.lens_name: stage.name for stage in STAGES.values() if stage.lens_name} | {
     trait.name: trait.value for trait in Trait if trait is not Trait.FROZEN

@@ -10,7 +10,7 @@ from simulator.model.arrays import Mask
 from simulator.model.errors import SimulatorError, located, unknown
 from simulator.model.link_order import arrivals, next_arrival
 from simulator.model.memory import require_memory
-from simulator.model.network import Key, Network, Projection
+from simulator.model.network import BIAS, Group, Key, Network, Projection, Trait
 from simulator.model.parameters import Level, Settings, changed, parameter
 from simulator.model.patterns import BY_CHANCE, PATTERNS, full, one_to_one
 from simulator.model.sites import Links
@@ -57,6 +57,14 @@ def connected(
         return network.with_projection(draft.finished())
     new = Projection(key, settings, or_none(~links), frozen, made=made, is_random=join in BY_CHANCE)
     return replace(network, projections=(*network.projections, new)) if links.any() else network
+
+
+def with_biases(network: Network, group: Group) -> Network:
+    """With links from the bias, if the group's types call for them and it has none."""
+    key = Key(BIAS, group.name, BIAS)
+    if Trait.BIASED not in group.traits or not network.has_group(BIAS) or network.projection(key):
+        return network
+    return connected(network, key, "full", 1, {}, np.random.default_rng(0))
 
 
 def with_links(network: Network, batches: Iterable[NewLinks]) -> Network:

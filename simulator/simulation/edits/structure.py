@@ -11,7 +11,7 @@ from simulator.engine.stages import STAGES
 from simulator.engine.stages.copies import ELMAN_CLAMP
 from simulator.model.errors import SimulatorError, unknown
 from simulator.model.memory import require_memory
-from simulator.model.network import BIAS, Field, Group, Key, Kind, Network, Source, Trait
+from simulator.model.network import BIAS, Field, Group, Kind, Network, Source, Trait
 from simulator.model.parameters import Level, changed
 from simulator.model.sites import names_links
 from simulator.model.words import count
@@ -56,28 +56,6 @@ def without_group(network: Network, name: str) -> Network:
         if group is not gone
     )
     projections = (p for p in network.projections if name not in (p.sender, p.receiver))
-    return replace(network, groups=tuple(groups), projections=tuple(projections))
-
-
-def renamed_key(key: Key, old: str, new: str, keep_types: bool) -> Key:
-    sender, receiver = (new if name == old else name for name in key[:2])
-    return Key(sender, receiver, sender if key.type == key.sender and not keep_types else key.type)
-
-
-def renamed(network: Network, old: str, new: str, keep_types: bool) -> Network:
-    network.group(old)
-    require_free_name(network, new)
-    groups = (
-        replace(
-            group,
-            name=new if group.name == old else group.name,
-            sources=tuple(s._replace(group=new) if s.group == old else s for s in group.sources),
-        )
-        for group in network.groups
-    )
-    projections = (
-        replace(p, key=renamed_key(p.key, old, new, keep_types)) for p in network.projections
-    )
     return replace(network, groups=tuple(groups), projections=tuple(projections))
 
 

@@ -3,11 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from simulator.engine.group_types import resolve
 from simulator.model.network import BIAS, Group, Key, Kind, Network, Trait
-from simulator.simulation import structure, wiring
+from simulator.simulation.edits import structure, wiring
 
 ROLES = (Trait.BIAS, Trait.INPUT, Trait.OUTPUT, Trait.ELMAN)
 
@@ -38,9 +36,7 @@ def retyped(network: Network, name: str, types: Sequence[str]) -> Network:
     if network.incoming(group):
         group = structure.able_to_receive(group, network.kind)
     network = network.with_group(group)
-    if is_biased and network.has_group(BIAS) and not (was_biased or network.projection(key)):
-        network = wiring.connected(network, key, "full", 1, {}, np.random.default_rng(0))
-    return network
+    return network if was_biased else wiring.with_biases(network, group)
 
 
 def of_kind(network: Network, kind: Kind) -> Network:

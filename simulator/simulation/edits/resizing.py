@@ -12,7 +12,7 @@ from simulator.model.arrays import Integers, Mask
 from simulator.model.memory import require_memory
 from simulator.model.network import Group, Key, Network, Projection
 from simulator.model.snapshot import EXTRA_VALUES, LinkValues, Snapshot
-from simulator.simulation.wiring import or_none
+from simulator.simulation.edits.wiring import or_none
 
 NEW = -1
 Origins = Mapping[str, Integers]

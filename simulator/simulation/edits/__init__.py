@@ -1,0 +1,1 @@
+"""Edits of a network. Each gives a new one, and changes nothing."""
