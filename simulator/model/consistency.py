@@ -130,6 +130,8 @@ def _check_history(history: History) -> None:
     updates = history.error_per_example.size
     _check_array("error_per_example", history.error_per_example, np.float32, updates)
     _check_array("share_correct", history.share_correct, np.float16, updates)
+    is_in_range = 0 <= history.averaged <= updates and 0 < history.stretch <= MOST_UNITS
+    _require(is_in_range, "The averaged part of its history is out of range.")
     for scores in history.validation, history.test:
         _check_array("scores", scores, SCORE, scores.size)
     for name, measures in history.measures.items():

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from simulator.model.arrays import Floats, Records
+from simulator.model.arrays import Floats, Integers, Records
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,10 @@ GROUP_ERROR = "error of "  # and then the group's name
 
 @dataclass(frozen=True, eq=False, repr=False)
 class History:
-    """Point k is the batch from which update k + 1 was made."""
+    """Point k is the batch from which update k + 1 was made, until a run is very long.
+
+    Then each of the first `averaged` points is the mean of `stretch` batches: see `updates`.
+    """
 
     error_per_example: Floats = field(default_factory=lambda: np.zeros(0, np.float32))
     share_correct: NDArray[np.float16] = field(default_factory=lambda: np.zeros(0, np.float16))
@@ -38,9 +41,25 @@ class History:
     name: str = ""  # these three are for an earlier run
     pinned: bool = False
     hidden: bool = False
+    averaged: int = 0
+    stretch: int = 1
 
     def __len__(self) -> int:
-        return len(self.error_per_example)
+        """The number of updates."""
+        return len(self.error_per_example) + self.averaged * (self.stretch - 1)
+
+    @property
+    def updates(self) -> Integers:
+        """How many updates had been made before each point."""
+        end = self.averaged * self.stretch
+        return np.append(np.arange(0, end, self.stretch), np.arange(end, len(self)))
+
+    def totals(self, series: NDArray[np.floating], edges: Integers) -> NDArray[np.float64]:
+        """The sum of a series over the updates from each of these rising edges to the next."""
+        starts = np.searchsorted(self.updates, edges)
+        weighted = np.append(series[: starts[-1]], np.float64(0))
+        weighted[: self.averaged] *= self.stretch
+        return np.where(np.diff(starts), np.add.reduceat(weighted, starts)[:-1], 0)
 
     def __repr__(self) -> str:
         return f"History(updates={len(self)}, markers={len(self.markers)})"

@@ -8,13 +8,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simulator.engine.plans.training import TrainingPlan
+from simulator.model.arrays import Records
 from simulator.model.history import MEASURE, History, Marker
 from simulator.simulation.calls import Call
 
 RUNS_KEPT = 5
 MARKERS_KEPT = 1000  # the latest; a script may change something at every update
-SCORES_KEPT = 250_000  # beyond which every other one is dropped
-SERIES = ("error_per_example", "share_correct", "validation", "test")
+POINTS_KEPT = 500_000  # beyond which the earlier ones are averaged
+LATEST_POINTS = 10_000  # those never are
+SCORES_KEPT = 200_000  # beyond which they are thinned evenly
+BY_UPDATE = ("error_per_example", "share_correct")
+SERIES = (*BY_UPDATE, "validation", "test")
 
 
 class Series:
@@ -48,13 +52,15 @@ class Recorder:
             scores = plan.scores(split)
             scores["update"] += len(self.history)
             self._series[split].extend(scores)
-            if len(kept := self._series[split].values) > SCORES_KEPT:
-                self._series[split] = Series(kept[::2].copy())
+            while len(kept := self._series[split].values) >= SCORES_KEPT:
+                self._series[split] = Series(_thinned(kept))
         size = plan.program["batch_size"]
         self._series["error_per_example"].extend(batches["error"] / size)
         self._series["share_correct"].extend(batches["correct"] / size)
         values = {name: series.values for name, series in self._series.items()}
         self.history = replace(self.history, **values)  # type: ignore[arg-type]
+        while len(self.history.error_per_example) >= POINTS_KEPT:
+            self._take_up(_averaged(self.history))
 
     def measure(self, values: Mapping[str, float], setup: Mapping[str, str]) -> None:
         measures = dict(self.history.measures)
@@ -80,3 +86,30 @@ class Recorder:
     def _take_up(self, history: History) -> None:
         self.history = history
         self._series = {name: Series(getattr(history, name)) for name in SERIES}
+
+
+# These two treat only what was there at the limit, so that it does not matter how a run was sliced.
+
+
+def _averaged(history: History) -> History:
+    older = int(history.updates[POINTS_KEPT - LATEST_POINTS])
+    stretch = _stretch_to_halve(older, POINTS_KEPT)
+    edges = np.arange(0, older + 1, stretch)
+    latest = slice(int(edges[-1]) - len(history), None)
+    series = {}
+    for name in BY_UPDATE:
+        values = getattr(history, name)
+        means = history.totals(values, edges) / stretch
+        series[name] = np.concatenate([means, values[latest]], dtype=values.dtype)
+    return replace(history, averaged=len(edges) - 1, stretch=stretch, **series)  # type: ignore[arg-type]
+
+
+def _thinned(scores: Records) -> Records:
+    updates = scores["update"][:SCORES_KEPT]
+    stretches = updates // _stretch_to_halve(int(updates[-1]), SCORES_KEPT)
+    return np.delete(scores, np.flatnonzero(np.diff(stretches) == 0) + 1)
+
+
+def _stretch_to_halve(updates: int, limit: int) -> int:
+    """A power of two, so that each new stretch is made of whole old ones."""
+    return 1 << (2 * updates // limit).bit_length()

@@ -21,7 +21,7 @@ def thinned(history: History, at: Integers, hold: bool) -> dict[str, Floats]:
     """
     if not len(history):
         return {}
-    curves = {"training": _means_between(history.error_per_example, np.append(0, at))}
+    curves = {"training": _mean_errors(history, np.append(0, at))}
     for split, scores in ("validation", history.validation), ("test", history.test):
         if len(scores):
             curves[split] = np.interp(at, scores["update"], scores["error_per_example"], np.nan)
@@ -31,11 +31,9 @@ def thinned(history: History, at: Integers, hold: bool) -> dict[str, Floats]:
     }
 
 
-def _means_between(values: Floats, edges: Integers) -> np.ndarray:
-    """The last value stands for all that would follow it."""
-    inside = np.minimum(edges, len(values))
-    starts = inside[inside < len(values)]
-    sums = np.zeros(len(edges) - 1)
-    sums[: len(starts)] = np.add.reduceat(values, starts, dtype=float)
-    means: np.ndarray = (sums + np.diff(edges - inside) * float(values[-1])) / np.diff(edges)
-    return means
+def _mean_errors(history: History, edges: Integers) -> np.ndarray:
+    """From each edge to the next. The last error stands for all that would follow it."""
+    errors, inside = history.error_per_example, np.minimum(edges, len(history))
+    beyond = np.diff(edges - inside)
+    batches = history.totals(np.ones_like(errors), inside) + beyond
+    return np.asarray((history.totals(errors, inside) + beyond * float(errors[-1])) / batches)

@@ -57,7 +57,9 @@ def quantities(snapshot: Snapshot) -> list[str]:
 def curves_of(history: History, quantity: str) -> list[Curve]:
     if field := SERIES.get(quantity):
         scores = ((split, getattr(history, split)) for split in SPLITS)
-        curves = [Curve(TRAINING, getattr(history, field))]
+        curves = [
+            Curve(TRAINING, getattr(history, field), history.updates if history.averaged else None)
+        ]
         curves += [Curve(split, each[field], each["update"]) for split, each in scores]
     elif (measures := history.measures.get(quantity)) is not None:
         curves = [Curve(TRAINING, measures["value"], measures["update"])]
