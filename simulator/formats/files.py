@@ -184,7 +184,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
 def require_writable(path: Path) -> None:
     """Fail now, rather than after the work whose result `path` is to hold."""
     with _draft_of(path) as (draft, _):
-        draft.touch()
+        draft.write_bytes(b"\0")  # a full disk still has room for an empty file
 
 
 @contextmanager

@@ -38,6 +38,7 @@ class History:
     test: Records = field(default_factory=lambda: np.zeros(0, SCORE))
     measures: Mapping[str, Records] = field(default_factory=dict)  # taken now and then
     setup: Mapping[str, str] = field(default_factory=dict)  # when it was last measured
+    stopped_by: str = ""  # why the latest training ended: a value of `Stop`
     name: str = ""  # these three are for an earlier run
     pinned: bool = False
     hidden: bool = False
