@@ -8,9 +8,12 @@ import os
 import shutil
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from concurrent.futures import CancelledError
+from contextlib import AbstractContextManager, contextmanager, suppress
+from contextvars import ContextVar
 from functools import partial
 from pathlib import Path
+from threading import Event
 from types import ModuleType
 from typing import Any, BinaryIO
 
@@ -24,6 +27,8 @@ IMPLIED_SUFFIXES = ("", ".gz", ".Z", ".bz2", ".bz")
 PACKERS: dict[str, ModuleType] = {".gz": gzip, ".bz2": bz2, ".bz": bz2}
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 LFS_POINTER = b"version https://git-lfs"
+
+_cancelled = ContextVar[Event | None]("cancelled", default=None)
 
 
 @contextmanager
@@ -66,14 +71,11 @@ def read_text(path: Path) -> str:
 def as_text(data: bytes) -> str:
     readings = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf)
     # Other encodings hardly ever pass for UTF-8, but the library may rank a misreading above it.
-    text = min(
-        readings,
-        key=lambda r: "utf_8" not in r.could_be_from_charset or "\0" in str(r),
-        default=None,
-    )
-    if text is None:
-        raise SimulatorError("This is not a text file.")
-    return str(text)
+    text = min(readings, key=lambda r: "utf_8" not in r.could_be_from_charset, default=None)
+    with suppress(UnicodeDecodeError):  # of a large file, the library has tried only parts
+        if text is not None:
+            return str(text)
+    raise SimulatorError("This is not a text file.")
 
 
 def require_unpackable(size: int) -> None:
@@ -169,13 +171,34 @@ class _Guarded(io.RawIOBase):
 
 
 @contextmanager
+def cancelled_by(event: Event) -> Iterator[None]:
+    """Once `event` is set, `replacing` raises `CancelledError` and leaves the old file."""
+    token = _cancelled.set(event)
+    try:
+        yield
+    finally:
+        _cancelled.reset(token)
+
+
+class _Draft(io.BufferedWriter):
+    def write(self, data: Any) -> int:
+        self.require_wanted()
+        return super().write(data)
+
+    def require_wanted(self) -> None:
+        if (event := _cancelled.get()) and event.is_set():
+            raise CancelledError
+
+
+@contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A new file that takes the place of `path` only once it is completely written."""
     with _draft_of(path) as (draft, target):
-        with draft.open("xb") as stream:
+        with _Draft(io.FileIO(draft, "x")) as stream:
             yield stream
             stream.flush()
             os.fsync(stream.fileno())
+            stream.require_wanted()
         if target.exists():
             shutil.copymode(target, draft)
         draft.replace(target)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate
 from typing import Self
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -15,6 +16,9 @@ from simulator.model.examples import EVERY_UNIT, NO_FIELD, NO_GROUP, SPAN, Examp
 from simulator.model.network import Group, Network
 
 MOST_FIELDS_PER_EVENT = 4  # beyond this, the fields that edits have left behind are swept out
+SPARE_ROOM = 0.125  # after a set's values, for those that edits add
+
+_longest = WeakValueDictionary[int, Floats]()  # by identity: arrays with only spare room after them
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +77,7 @@ class Units:
             events=table,
             span_starts=np.append(examples.span_starts, starts_of(sizes)[1:] + len(examples.spans)),
             spans=np.concatenate([examples.spans, spans]),
-            values=np.concatenate([examples.values, values[given]]),
+            values=_extended(examples.values, values[given]),
             lines=None,
         )
         if fields + len(events) > MOST_FIELDS_PER_EVENT * len(table):
@@ -90,6 +94,18 @@ class Units:
         is_foreign = np.array([*(name not in self.places for name in examples.groups), False])
         foreign: Records = spans[is_foreign[spans["group"]]]  # NO_GROUP picks the last
         return foreign
+
+
+def _extended(values: Floats, more: Floats) -> Floats:
+    """Successive versions share one buffer, so that keeping them for undo costs next to nothing."""
+    length, room = len(values) + len(more), values.base
+    if _longest.pop(id(values), None) is None or room is None or len(room) < length:
+        room = np.empty(int(length * (1 + SPARE_ROOM)), values.dtype)
+        room[: len(values)] = values
+    room[len(values) : length] = more
+    result: Floats = room[:length]
+    _longest[id(result)] = result
+    return result
 
 
 def _spans_of(given: Mask) -> tuple[np.ndarray, Records]:
