@@ -23,9 +23,10 @@ class Typist:
     def __init__(self, qtbot, sim):
         theme.apply("light")
         self.qtbot, self.problems = qtbot, []
-        self.document = Document(sim, "test", Warmup(QApplication.instance()))
+        self.document = Document(Warmup(QApplication.instance()))
+        self.document.open(sim, "test")
         self.document.failed.connect(lambda problem: self.problems.append(str(problem)))
-        self.page = ExamplesPage(self.document)
+        self.page = ExamplesPage(self.document, {})
         self.table = self.page.table
         self.page.resize(900, 500)
         self.page.show()
@@ -61,6 +62,7 @@ class Typist:
 
     def dialog(self):
         self.qtbot.waitUntil(lambda: self.page.findChild(QDialog) is not None)
+        self.qtbot.waitUntil(lambda: not self.page.findChild(QDialog).is_reviewing)
         return self.page.findChild(QDialog)
 
     def rows(self, side="inputs"):
@@ -171,7 +173,7 @@ def test_a_set_is_generated_split_and_given_a_part(sit):
     typist.page.generate()
     dialog = typist.dialog()
     QTest.keyClick(dialog.rule, Qt.Key.Key_Down)
-    typist.click(dialog.ok)
+    typist.click(typist.dialog().ok)
     assert len(typist.rows()) == 16
     typist.qtbot.waitUntil(lambda: typist.page.findChild(QDialog) is None)
     typist.page.split()
@@ -189,7 +191,7 @@ def test_import_previews_where_columns_go(encoder, tmp_path):
     assert "1 column for group 'output'" in dialog.verdict.text()
     assert not dialog.ok.isEnabled()
     QTest.keyClicks(dialog.places["year"], "skip")
-    assert dialog.columns.item(1, 3).text() == "input:0"
+    assert encoder.dialog().columns.item(1, 3).text() == "input:0"
     encoder.click(dialog.ok)
     assert encoder.rows() == [[1, 2, 3, 4]]
 

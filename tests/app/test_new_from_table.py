@@ -1,65 +1,72 @@
-from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
 
-from simulator.app.examples.new_dialog import new_from_table
+from simulator.app.examples.new_dialog import NewDialog
 from simulator.simulation.script import script
-from tests.app.user import same_weights
+from tests.app.user import LEFT, same_weights
 from tests.datasets.samples import plant_rows, written
 
-LEFT = Qt.MouseButton.LeftButton
 
-
-def answered(path, act):
-    """What `new_from_table` gives when its dialog is treated so."""
-
-    def answer():
-        dialog = QApplication.activeModalWidget()
-        try:
-            act(dialog)
-        finally:
-            if dialog.isVisible():
-                dialog.reject()
-
-    QTimer.singleShot(0, answer)
-    return new_from_table(None, path)
+def reviewed(user):
+    dialog = user.dialog(NewDialog)
+    user.wait_for(lambda: not dialog.is_reviewing)
+    return dialog
 
 
 def tick(box):
     QTest.mouseClick(box, LEFT, pos=QPoint(6, box.height() // 2))
 
 
-def test_the_choices_decide_the_network(qtbot, tmp_path):
-    def act(dialog):
-        assert dialog.columns.item(0, 4).text() == "Names the examples, as it looks like an ID"
-        tick(dialog.targets["species"])
-        assert not dialog.ok.isEnabled()
-        tick(dialog.targets["height"])
-        QTest.keyClicks(dialog.contents["soil"], "ig")
-        dialog.hidden.selectAll()
-        QTest.keyClicks(dialog.hidden, "5")
-        assert dialog.verdict.text().startswith("Network 4-5-1")
-        QTest.mouseClick(dialog.ok, LEFT)
-
-    sim = answered(written(tmp_path, plant_rows()), act)
-    assert sim.network.group("output").unit_names == ("height",)
-    assert sim.network.group("hidden").size == 5
-    exec(script(sim.journal), replayed := {})
-    assert same_weights(replayed["sim"].snapshot(), sim.snapshot())
+def create(user, dialog):
+    QTest.mouseClick(dialog.ok, LEFT)
+    user.wait_for(lambda: user.window.has_project)
+    user.settle()
 
 
-def test_an_ambiguous_number_is_asked_about(qtbot, tmp_path):
-    def act(dialog):
-        assert "row 2, column 'x': '1,250' could be" in dialog.verdict.text()
-        QTest.keyClicks(dialog.decimal, "C")
-        QTest.mouseClick(dialog.ok, LEFT)
+def test_the_choices_decide_the_network(user, tmp_path):
+    user.act("new_from_table")
+    user.name_file(written(tmp_path, plant_rows()), come_back=False)
+    dialog = reviewed(user)
+    assert dialog.columns.item(0, 4).text() == "Names the examples, as it looks like an ID"
+    tick(dialog.targets["species"])
+    assert not reviewed(user).ok.isEnabled()
+    tick(dialog.targets["height"])
+    QTest.keyClicks(dialog.contents["soil"], "ig")
+    dialog.hidden.selectAll()
+    QTest.keyClicks(dialog.hidden, "5")
+    assert dialog.is_reviewing  # so Create must wait for the latest choices
+    create(user, dialog)
 
+    network = user.document.network
+    assert [group.size for group in network.groups if not group.is_bias] == [4, 5, 1]
+    assert network.group("output").unit_names == ("height",)
+    exec(script(user.snapshot.journal), replayed := {})
+    assert same_weights(replayed["sim"].snapshot(), user.snapshot)
+
+
+def test_an_ambiguous_number_is_asked_about(user, tmp_path):
     (path := tmp_path / "t.csv").write_text("x;y\n1,250;a\n1,750;b\n")
-    assert answered(path, act).encoding.columns[0].mean == 1.5
+    user.window.files.open(path)
+    dialog = reviewed(user)
+    assert "row 2, column 'x': '1,250' could be" in dialog.verdict.text()
+    QTest.keyClicks(dialog.decimal, "C")
+    create(user, dialog)
+    assert user.snapshot.encoding.columns[0].mean == 1.5
 
 
-def test_a_bad_file_gets_a_message_and_no_network(qtbot, tmp_path):
-    said = []
+def test_a_wide_table_gets_its_controls_as_they_come_into_sight(user, tmp_path):
+    rows = ([f"c{k}" for k in range(300)], *([f"{n}.{k}" for k in range(300)] for n in range(9)))
+    (path := tmp_path / "wide.csv").write_text("\n".join(map(",".join, rows)))
+    user.window.files.open(path)
+    columns = reviewed(user).columns
+    assert columns.cellWidget(0, 2) and not columns.cellWidget(299, 2)
+    columns.scrollToBottom()
+    assert columns.cellWidget(299, 2).isAncestorOf(reviewed(user).targets["c299"])
+    reviewed(user).reject()
+
+
+def test_a_bad_file_gets_a_message_and_no_network(user, tmp_path):
     (path := tmp_path / "empty.csv").write_text("\n")
-    assert answered(path, lambda box: said.append(box.text())) is None
-    assert "empty.csv: It is empty." in said[0]
+    user.window.files.open(path)
+    user.wait_for(lambda: user.banner)
+    assert "empty.csv: It is empty." in user.banner and not user.window.has_project

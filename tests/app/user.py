@@ -124,12 +124,12 @@ class User:
         self.wait_for(lambda: isinstance(QApplication.activeModalWidget(), kind))
         return QApplication.activeModalWidget()
 
-    def name_file(self, path):
+    def name_file(self, path, *, come_back=True):
         name = self.dialog(QFileDialog).findChild(QLineEdit, "fileNameEdit")
         name.setText(str(path))
         QTest.keyClick(name, Qt.Key.Key_Return)
         self.settle()
-        if self.window.isVisible():
+        if come_back and self.window.isVisible():
             self.come_back()
 
     def hover(self, widget, at):

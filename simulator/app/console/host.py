@@ -131,6 +131,7 @@ class Host(Companion):
     def _watch(self, run: Run) -> None:
         self._follow()
         self._take_stock()
+        self._driver.give_up_script()
         self._driver.watch(run)
         self._take_in_clicks()
 

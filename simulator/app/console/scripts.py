@@ -10,13 +10,14 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QMessageBox
 
-from simulator.app.document.document import Document
+from simulator.app.shell.files import Opened
 from simulator.app.widgets.controls import literal
 from simulator.lens.errors import NeedsTrust
 from simulator.model.errors import SimulatorError
 from simulator.simulation.simulation import Simulation
 
 if TYPE_CHECKING:
+    from simulator.app.document.document import Document
     from simulator.app.shell.window import Window
 
 LONGEST_WISH = 300  # characters, as a script chooses some of them
@@ -37,9 +38,9 @@ class Scripts:
 
         def run() -> None:
             window.workspace.show_dock("Console")
-            window.workspace.console.open(script, finish)
+            window.workspace.console.open(script, partial(finish, window.document))
 
-        def finish(problem: SimulatorError | None) -> None:
+        def finish(document: Document, problem: SimulatorError | None) -> None:
             if not (window.has_project and window.document is document):
                 return
             if isinstance(problem, NeedsTrust):
@@ -53,8 +54,7 @@ class Scripts:
                 window.end_trial(keep=True)
 
         window.preferences.add_recent(script)
-        document = Document(Simulation(), script.stem, window.warmup)
-        window.take_up(document, None, run, on_trial=True)
+        window.take_up(Opened(Simulation(), script.stem), run, on_trial=True)
 
     def rerun(self) -> None:
         if script := self._window.document.script:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from simulator.model.snapshot import KeptLesson, Snapshot
+from simulator.model.snapshot import KeptLesson, LinkValues, Snapshot
 
 # Those that hold arrays compare by identity, which is enough as they never change.
 COMPARED = (
@@ -19,6 +19,20 @@ def differ(one: Snapshot, other: Snapshot) -> bool:
         mine.weight is its.weight or np.array_equal(mine.weight, its.weight, equal_nan=True)
         for mine, its in zip(one.links, other.links, strict=True)
     )
+
+
+def sharing_links(snapshot: Snapshot, earlier: Snapshot) -> Snapshot:
+    """The same snapshot, without a second copy of links that have not changed since `earlier`."""
+    old = {links.key: links for links in earlier.links}
+    shared = (old[new.key] if _are_same(new, old.get(new.key)) else new for new in snapshot.links)
+    return replace(snapshot, links=tuple(shared))
+
+
+def _are_same(one: LinkValues, other: LinkValues | None) -> bool:
+    if other is None or list(one.extra) != list(other.extra):
+        return False
+    mine, its = ((links.weight, links.change, *links.extra.values()) for links in (one, other))
+    return all(map(np.array_equal, mine, its))
 
 
 def with_answers_of(lesson: KeptLesson | None, snapshot: Snapshot) -> Snapshot:

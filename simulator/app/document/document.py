@@ -3,6 +3,7 @@
 import threading
 import time
 from collections.abc import Callable
+from concurrent.futures import CancelledError
 from dataclasses import replace
 from functools import partial, reduce
 from operator import or_
@@ -12,8 +13,10 @@ from typing import Any
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from simulator.app.document.courier import Courier
-from simulator.app.document.driver import UNSCRIPTED, Driver
+from simulator.app.document.driver import Driver
+from simulator.app.document.errands import Errand, Errands
 from simulator.app.document.frame import Frame
+from simulator.app.document.journal import UNSCRIPTED
 from simulator.app.document.observer import Interest, Wish
 from simulator.app.document.parts import Part
 from simulator.app.document.scene import Scene
@@ -42,37 +45,41 @@ class Document(QObject, Scene):
     failed = Signal(Exception)
     offered = Signal(str, object)  # another project to open: its name, and what makes it
 
-    def __init__(
-        self, simulation: Simulation, name: str, warmup: Warmup, *, saved: bool = True
-    ) -> None:
-        """Takes `simulation` over: from now on only the worker touches it."""
+    def __init__(self, warmup: Warmup) -> None:
+        """It is blank until `open`, so that views can be made for it beforehand."""
         super().__init__()
-        self.name = name
+        self.name = ""
         self.path: Path | None = None
-        self.stop_analysis: Callable[[], None] | None = None  # while one is under way
+        self.folder = Path.cwd()  # where its file dialogs start
         self.script: Path | None = None  # the Lens script that it came from
-        self._warmup = warmup
-        self._courier = Courier(self)
-        self._worker = Worker()
-        note = partial(self._courier.post, self.noted.emit)
-        self._driver = Driver(simulation, self._worker, self._send, note, saved=saved)
+        self.stop_analysis: Callable[[], None] | None = None  # while one is under way
+        self.errands = Errands(self)
         self.task = ""  # the label of the long work under way, if that is more than a Train
-        self.frame = self._newest = Frame(self.opened, modified=not saved)
-        self.selection = Selection().fitted(self.opened)
+        self.frame = self._newest = Frame(Simulation().snapshot())
+        self.selection = Selection()
+        self._warmup, self._courier = warmup, Courier(self)
         self._wishes: dict[object, Wish] = {}
         self._awaited: tuple[Part, ...] = ()  # to be selected once a command has made them
         self._interest = Interest()
-        self._unfinished, self._is_open = 0, True
+        self._unfinished, self._is_open = 0, False
         self._paused: threading.Event | None = None  # of the Train that is waiting or under way
         self._waiting: Callable[[], None] | None = None  # a Train that came before its kernels
-        warmup.changed.connect(self._attend)
+
+    def open(self, simulation: Simulation, name: str, *, saved: bool = True) -> None:
+        """Takes `simulation` over: from now on only the worker touches it."""
+        note = partial(self._courier.post, self.noted.emit)
+        self.name, self._is_open, self._worker = name, True, Worker()
+        self._driver = Driver(simulation, self._worker, self._send, note, saved=saved)
+        self.frame = self._newest = Frame(self.opened, modified=not saved)
+        self.selection = Selection().fitted(self.opened)
+        self._warmup.changed.connect(self._attend)
         self._attend()
 
     # Reading
 
     @property
     def opened(self) -> Snapshot:
-        return self._driver.opened
+        return self._driver.opened if self._is_open else self.frame.snapshot
 
     @property
     def training(self) -> bool:
@@ -90,7 +97,7 @@ class Document(QObject, Scene):
 
     @property
     def busy(self) -> bool:
-        return self._unfinished > 0 or self.training
+        return self._unfinished > 0 or self.training or bool(self.errands.under_way)
 
     # Looking
 
@@ -132,6 +139,19 @@ class Document(QObject, Scene):
         """Have the worker do something that changes nothing, and then say `outcome`."""
         self._submit(partial(self._driver.consult, work, outcome), live=True, then=then)
 
+    def say(self, outcome: str) -> None:
+        self._submit(partial(self._driver.say, outcome), live=True)
+
+    def export(self, path: Path, write: Callable[[Simulation, Errand], object]) -> None:
+        """Have the worker write a file."""
+
+        def work(errand: Errand) -> None:
+            self._driver.consult(
+                lambda simulation: write(simulation, errand), f"Saved {path.name}."
+            )
+
+        self._write(path, work, lambda: None)
+
     def slow_to(self, updates_a_second: int | None) -> None:
         self._driver.trainer.speed = updates_a_second
 
@@ -165,10 +185,11 @@ class Document(QObject, Scene):
     def step(self) -> None:
         self._submit(partial(self._driver.train, 1, threading.Event()))
 
-    def test(self) -> None:
+    def test(self, then: Receiver | None = None) -> None:
+        """`then` is given a frame that has the score, and the state that was tested."""
         snapshot = self.frame.snapshot
         self.select(on=snapshot.testing_set or snapshot.training_set)
-        self._submit(self._driver.test)
+        self._submit(self._driver.test, then=then)
 
     def undo(self) -> None:
         self._submit(self._driver.undo)
@@ -179,17 +200,20 @@ class Document(QObject, Scene):
     def save(self, path: Path, then: Callable[[], object]) -> None:
         """Write a project and, if that worked, call `then`."""
 
-        def finish(saved: bool) -> None:
-            if saved:
-                self.path, self.name = path, path.stem
-                then()
+        def finish() -> None:
+            self.path, self.name, self.folder = path, path.stem, path.parent
+            then()
 
-        self._queue(partial(self._driver.save, path), True, finish)
+        self._write(path, lambda _: self._driver.save(path), finish)
 
     def close(self) -> None:
         """Stop training, and let the worker finish what it has been given, such as a save."""
         self._is_open = False
         self.blockSignals(True)
+        self.errands.blockSignals(True)
+        for errand in self.errands.under_way:
+            if not errand.writes:
+                errand.cancelled.set()
         self._warmup.changed.disconnect(self._attend)
         self.stop()
         self._worker.submit(Job(lambda: self._driver.companion.close(), live=False))
@@ -207,6 +231,17 @@ class Document(QObject, Scene):
         self._waiting = partial(self._queue, partial(work, paused), False, finish)
         self._start_when_ready()
         self.changed.emit()
+
+    def _write(
+        self, path: Path, work: Callable[[Errand], object], then: Callable[[], object]
+    ) -> None:
+        def finish(worked: bool) -> None:
+            self.errands.end(errand)
+            if worked:
+                then()
+
+        self.errands.begin(errand := Errand(f"Saving {path.name}", writes=True))
+        self._queue(partial(errand.do, work), True, finish)
 
     def _submit(
         self, work: Callable[[], object], *, live: bool = False, then: Receiver | None = None
@@ -241,6 +276,9 @@ class Document(QObject, Scene):
     def _attempt(self, work: Callable[[], object]) -> bool:
         try:
             work()
+        except CancelledError:
+            self._driver.say("Cancelled.")
+            return False
         except Exception as problem:
             self._courier.post(self.failed.emit, problem)
             return False

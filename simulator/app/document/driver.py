@@ -8,27 +8,24 @@ from dataclasses import replace
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
-from simulator.app.document.changes import differ, with_answers_of
+from simulator.app.document import journal
+from simulator.app.document.changes import differ, sharing_links, with_answers_of
 from simulator.app.document.companion import Companion
 from simulator.app.document.frame import Cost, Frame, Outcome
-from simulator.app.document.journal import opening
 from simulator.app.document.observer import Observer, Pace, Wish
 from simulator.app.document.trainer import Trainer
 from simulator.app.document.undo import MOST_BYTES, UndoStack
 from simulator.app.document.worker import Worker
 from simulator.engine.results import Run
 from simulator.model.errors import SimulatorWarning
-from simulator.model.snapshot import Entry, Snapshot
+from simulator.model.snapshot import Snapshot
 from simulator.model.words import count
 from simulator.simulation.calls import Call
-from simulator.simulation.script import line_for
 from simulator.simulation.simulation import Simulation
 
 PAINTING_SHARE = 0.1  # of the time, during training at full speed
 LONGEST_GAP = 0.4  # seconds between frames, for the sake of that
 COSTED = frozenset({"lesion", "heal"})
-# These leave the network as it is, and their arguments are too large to write out.
-UNSCRIPTED = frozenset({"keep_study", "forget_study", "keep_clipping", "forget_clipping"})
 
 
 class Driver:
@@ -134,8 +131,12 @@ class Driver:
     def notice_changes(self) -> None:
         """Record what a task has done to the simulation other than by calls."""
         if differ(self.simulation.snapshot(), self._steps.present):
-            self.simulation.journal = ()  # no line of Python would repeat it
+            self.give_up_script()
             self.record(self._task, ())
+
+    def give_up_script(self) -> None:
+        """Something is being done that no line of Python would repeat."""
+        self.simulation.journal = journal.labels_of(self.simulation.journal)
 
     def annotate(self, work: Callable[[Simulation], object]) -> None:
         """Change only the lesson's marks or answers, which makes no undo step."""
@@ -153,8 +154,9 @@ class Driver:
             self.simulation.stop()
             self.companion.interrupt()
 
-    def test(self) -> None:
-        self._outcome = Call("test")(self.simulation)
+    def test(self) -> Frame:
+        self._outcome = score = self.observer.test()
+        return Frame(self._steps.present, score=score)
 
     def undo(self) -> None:
         if label := self._steps.undo_label:
@@ -168,17 +170,20 @@ class Driver:
 
     def save(self, path: Path) -> None:
         self._end_stretch()
-        simulation, start = self.simulation, (opening(path),)
-        # A script cannot start from a file that is being overwritten, unless it starts anew.
-        starts_anew = simulation.journal[:1] in ((), start)
-        with warnings.catch_warnings(
-            record=True, action="always", category=SimulatorWarning
-        ) as lost:
-            simulation.save(path, with_journal=not starts_anew)
+        simulation, whole = self.simulation, self.simulation.journal
+        starts_anew = not journal.outlives_saving(whole, path)
+        simulation.journal = kept = journal.labels_of(whole) if starts_anew else whole
+        try:
+            with warnings.catch_warnings(
+                record=True, action="always", category=SimulatorWarning
+            ) as lost:
+                simulation.save(path, with_journal=True)
+        finally:
+            simulation.journal = whole
         self._note(" ".join([*(str(each.message) for each in lost), *self.companion.unsaved()]))
         if starts_anew:
-            simulation.journal = start
-            self._steps.present = replace(self._steps.present, journal=start)
+            simulation.journal = (*kept, journal.opening(path, "Save"))
+            self._steps.present = replace(self._steps.present, journal=simulation.journal)
         for steps in self._stacks.values():
             steps.saved = steps.present
         self._outcome = f"Saved {path.name}."
@@ -231,16 +236,10 @@ class Driver:
         updates = self.simulation.progress.updates - self._steps.present.progress.updates
         return f"Train {count(updates, 'update')}", [Call("train", updates)]
 
-    def _journal_with(self, label: str, calls: Sequence[Call]) -> tuple[Entry, ...]:
-        """A project that has no file or calls to start from has no journal until it is saved."""
-        journal = self.simulation.journal
-        lines = tuple(line_for(call) for call in calls if call.command not in UNSCRIPTED)
-        return journal and (*journal, Entry(label, lines))
-
     def record(self, label: str, calls: Sequence[Call]) -> None:
-        self.simulation.journal = self._journal_with(label, calls)
+        self.simulation.journal = journal.extended(self.simulation.journal, label, calls)
         self.observer.invalidate()
-        snapshot = self.simulation.snapshot()
+        snapshot = sharing_links(self.simulation.snapshot(), self._steps.present)
         if self._task_has_step:
             self._steps.present = snapshot
         elif self._steps.push(self._task or label, snapshot) and not self._has_forgotten:
@@ -258,8 +257,8 @@ class Driver:
         observer, training = self.observer, self._paused is not None
         snapshot = self._steps.present
         if training and self.simulation.progress != snapshot.progress:
-            journal = self._journal_with(*self._stretch())
-            snapshot = replace(self.simulation.snapshot(), journal=journal)
+            so_far = journal.extended(self.simulation.journal, *self._stretch())
+            snapshot = replace(self.simulation.snapshot(), journal=so_far)
         return Frame(
             snapshot,
             self._outcome,

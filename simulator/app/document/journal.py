@@ -1,5 +1,10 @@
-"""Where a project's script begins."""
+"""The steps that led to a project, with the lines of Python that repeat them.
 
+Once something has been done that no line repeats, the steps keep only their labels, until a save
+gives the script a file to start from.
+"""
+
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,18 +14,42 @@ from simulator.simulation.script import is_plain, line_for, opening_line
 from simulator.simulation.simulation import Simulation
 from simulator.simulation.starters import Starter
 
+Journal = tuple[Entry, ...]
+# These leave the network as it is, and their arguments are too large to write out.
+UNSCRIPTED = frozenset({"keep_study", "forget_study", "keep_clipping", "forget_clipping"})
 
-def opening(source: str | Path) -> Entry:
+
+def is_repeatable(journal: Journal) -> bool:
+    return any(entry.lines for entry in journal)
+
+
+def labels_of(journal: Journal) -> Journal:
+    return tuple(Entry(entry.label, ()) for entry in journal)
+
+
+def extended(journal: Journal, label: str, calls: Sequence[Call]) -> Journal:
+    scripted = (call for call in calls if call.command not in UNSCRIPTED)
+    lines = tuple(map(line_for, scripted)) if is_repeatable(journal) else ()
+    return (*journal, Entry(label, lines))
+
+
+def opening(source: str | Path, verb: str = "Open") -> Entry:
     """`source` is a bundled example's name, or a path."""
     where = source.resolve() if isinstance(source, Path) else source
-    return Entry(f"Open {Path(source).name}", (opening_line(Call("load", where)),))
+    return Entry(f"{verb} {Path(source).name}", (opening_line(Call("load", where)),))
+
+
+def outlives_saving(journal: Journal, path: Path) -> bool:
+    """A script cannot start from a file that has been overwritten."""
+    first = next((entry.lines for entry in journal if entry.lines), None)
+    return first not in (None, opening(path).lines)
 
 
 def take_up(simulation: Simulation, source: str | Path | None) -> None:
-    """Go on with the journal that was saved, if it is nothing but commands; else start one."""
+    """Go on with the script that was saved, if it is nothing but commands; else start one."""
     lines = [line for entry in simulation.journal for line in entry.lines]
     if not (lines and all(map(is_plain, lines))):
-        simulation.journal = (opening(source),) if source else ()
+        simulation.journal = labels_of(simulation.journal) + ((opening(source),) if source else ())
 
 
 def begin_lesson(simulation: Simulation) -> None:

@@ -120,6 +120,13 @@ class Observer:
                 self.score, self._score_is_fresh = self._simulation.test(self.interest.on), True
         return self.score
 
+    def test(self) -> Score:
+        """Of the test split, or else the training set. The views need not score it again."""
+        simulation = self._simulation
+        is_shown = self.interest.on == (simulation.testing_set or simulation.training_set)
+        self._score_is_fresh &= not is_shown
+        return self.fresh_score() if is_shown else simulation.test()
+
     def gradients(self) -> dict[Key, Floats]:
         links = self._simulation.links
         wanted = links.places if Wish.GRADIENTS in self.interest.wishes else ()

@@ -1,19 +1,29 @@
 """The dialogs that make sets. Each ends in one call."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
 from simulator.app.document.document import Document
-from simulator.app.examples.forms import DECIMAL_MARKS, ColumnList, Form, decimal_chooser
+from simulator.app.examples.forms import (
+    DECIMAL_MARKS,
+    ChoiceForm,
+    ColumnList,
+    Controls,
+    Trial,
+    Verdict,
+    decimal_chooser,
+)
 from simulator.app.widgets.controls import STRETCH, Chooser, row, tooltip
 from simulator.datasets.encoders import encode
 from simulator.datasets.generators import GENERATORS, generate
 from simulator.datasets.unit_tables import Destinations, examples_from_sheet
 from simulator.engine.fit import check_fit
+from simulator.model.encoding import Encoding
+from simulator.model.errors import SimulatorError
 from simulator.model.event_values import Units
 from simulator.model.examples import ExampleSet
 from simulator.model.parameters import Parameter
@@ -26,17 +36,26 @@ AT_RANDOM, EVERY_NTH, BY_TAG = "At random", "Every nth", "Keeping together: "
 AUTOMATIC, ENCODED, RAW = "automatic", "As the first table was", "A column for each unit"
 
 
-class SetForm(Form):
+class Prepared(Call):
+    """A call that adds a set which has been made already. The history has it as it was given."""
+
+    examples: ExampleSet
+
+    def __init__(self, call: Call, examples: ExampleSet) -> None:
+        vars(self).update(vars(call), examples=examples)
+
+    def __call__(self, simulation: object) -> None:
+        Call("add_examples", self.examples.name, self.examples)(simulation)
+
+
+class SetForm(ChoiceForm):
     def __init__(self, parent: QWidget, document: Document, title: str, verb: str) -> None:
         super().__init__(parent, title, verb)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.document, self.snapshot = document, document.frame.snapshot
-        self.call: Call  # made by `outcome`
         self.fields = QFormLayout(horizontalSpacing=16, verticalSpacing=8)
-        self.accepted.connect(self._perform)
 
-    def _perform(self) -> None:
-        self.document.perform(self.call)
+    def performing(self, call: Call, text: str) -> Verdict:
+        return Verdict(text, partial(self.document.perform, call))
 
 
 class NamingForm(SetForm):
@@ -70,7 +89,7 @@ class SplitDialog(SetForm):
             self.fields.addRow(field.accessibleName(), field)
         self.arrange(self.fields, snug=True)
 
-    def outcome(self) -> str:
+    def trial(self) -> Trial:
         way, name = self.way.currentText(), self._examples.name
         for field in self.every, self.offset:
             self.fields.setRowVisible(field, way == EVERY_NTH)
@@ -80,13 +99,17 @@ class SplitDialog(SetForm):
         how: dict[str, Any] = {"by": way.removeprefix(BY_TAG)} if way.startswith(BY_TAG) else {}
         if way == EVERY_NTH:
             how = {"every": self.every.value(), "offset": self.offset.value()}
-        self.call = Call("split_examples", name, *shares, **how)
-        split = split_of(self._examples, self.snapshot.progress.seed, *shares, **how)
-        training, validation, test = map(len, split)
-        return (
-            f"{training:,} to train on, {validation:,} to validate and {test:,} to test. "
-            f"“{name}” itself is kept."
-        )
+
+        def divide() -> Verdict:
+            split = split_of(self._examples, self.snapshot.progress.seed, *shares, **how)
+            training, validation, test = map(len, split)
+            return self.performing(
+                Call("split_examples", name, *shares, **how),
+                f"{training:,} to train on, {validation:,} to validate and {test:,} to test. "
+                f"“{name}” itself is kept.",
+            )
+
+        return divide
 
 
 class GenerateDialog(NamingForm):
@@ -102,7 +125,7 @@ class GenerateDialog(NamingForm):
         }
         self.arrange(self.fields, snug=True)
 
-    def outcome(self) -> str:
+    def trial(self) -> Trial:
         rule, settings = self._rules[self.rule.currentText()], {}
         for (owner, _), field in self.settings.items():
             self.fields.setRowVisible(field, owner == rule)
@@ -110,10 +133,13 @@ class GenerateDialog(NamingForm):
             field = self.settings[rule, setting.name]
             text = field.currentText() if isinstance(field, Chooser) else field.text()
             settings[setting.name] = setting.checked(text)
-        self.call = Call("generate_examples", self.new_name, rule, **settings)
-        examples = generate(self.new_name, rule, settings, self.snapshot.progress.seed)
+        return partial(self._generate, self.new_name, rule, settings)
+
+    def _generate(self, name: str, rule: str, settings: dict[str, Any]) -> Verdict:
+        examples = generate(name, rule, settings, self.snapshot.progress.seed)
         check_fit(self.snapshot.network, examples)
-        return f"{GENERATORS[rule].help} {count(len(examples), 'example')}."
+        call = Prepared(Call("generate_examples", name, rule, **settings), examples)
+        return self.performing(call, f"{GENERATORS[rule].help} {count(len(examples), 'example')}.")
 
     def _field(self, setting: Parameter) -> Chooser | QLineEdit:
         field: Chooser | QLineEdit
@@ -138,32 +164,48 @@ class ImportDialog(NamingForm):
         self.way = self.chooser("Read it", [ENCODED, RAW] if self.snapshot.encoding else [RAW])
         self.fields.addRow("Read it", self.way)
         self.fields.setRowVisible(self.way, self.way.count() > 1)
-        self.places = {
-            heading: self.chooser(f"Send {heading} to", [AUTOMATIC, *self._places.choices])
-            for heading in sheet.columns
-        }
+        choices = [AUTOMATIC, *self._places.choices]
+        self.places = Controls(lambda heading: self.chooser(f"Send {heading} to", choices))
         self.columns = ColumnList(sheet, {"Send to": self.places})
         self.decimal = decimal_chooser(self, sheet)
         self.arrange(row(self.fields, self.decimal, STRETCH), self.columns)
         self.resize(860, 540)
 
-    def outcome(self) -> str:
+    def trial(self) -> Trial:
         decimal = DECIMAL_MARKS.get(self.decimal.currentText())
         sheet = replace(self._sheet, decimal=decimal or self._sheet.decimal)
-        how = {"decimal": decimal} if decimal else {}
         encoding = self.snapshot.encoding if self.way.currentText() == ENCODED else None
         self.columns.setColumnHidden(2, encoding is not None)
-        if encoding:
-            self.columns.explain({sheet.find(c.name) or "": c.account for c in encoding.columns})
-            self.call = Call("add_table", self.new_name, str(self._path), **how)
-            examples = encode(encoding, sheet, self.new_name)
-        else:
-            chosen = {heading: chooser.currentText() for heading, chooser in self.places.items()}
-            given = {heading: place for heading, place in chosen.items() if place != AUTOMATIC}
-            self.columns.explain(self._places.addressed(self._places.guess(sheet, given)))
-            self.call = Call("import_examples", self.new_name, str(self._path), given, **how)
-            examples = examples_from_sheet(self.new_name, sheet, self.snapshot.network, given)
-        return " ".join([f"{extent(examples)}.", *examples.notes])
+        chosen = {heading: chooser.currentText() for heading, chooser in self.places.items()}
+        given = {heading: place for heading, place in chosen.items() if place != AUTOMATIC}
+        name, how = self.new_name, {"decimal": decimal} if decimal else {}
+
+        def read() -> Verdict:
+            if encoding:
+                call = Call("add_table", name, str(self._path), **how)
+                columns = {sheet.find(c.name) or "": c.account for c in encoding.columns}
+                make = partial(_encoded, encoding, sheet, name)
+            else:
+                call = Call("import_examples", name, str(self._path), given, **how)
+                columns = self._places.addressed(self._places.guess(sheet, given))
+                make = partial(examples_from_sheet, name, sheet, self.snapshot.network, given)
+            try:
+                examples = make()
+            except SimulatorError as problem:  # seeing where the columns go helps to mend it
+                return Verdict(str(problem), columns=columns)
+            text = " ".join([f"{extent(examples)}.", *examples.notes])
+            return self.performing(Prepared(call, examples), text)._replace(columns=columns)
+
+        return read
+
+    def tell(self, verdict: Verdict) -> None:
+        super().tell(verdict)
+        self.columns.explain(verdict.columns or {})
+
+
+def _encoded(encoding: Encoding, sheet: Sheet, name: str) -> ExampleSet:
+    examples = encode(encoding, sheet, name)
+    return replace(examples, notes=sheet.notes + examples.notes)
 
 
 def free_name(document: Document, wanted: str) -> str:

@@ -1,9 +1,10 @@
 """What the data dialogs have in common."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple, TypeVar
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QShowEvent
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QColor, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
@@ -14,8 +15,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from simulator.app.document.courier import Courier
 from simulator.app.look import theme
-from simulator.app.widgets.controls import Chooser, Item, column, label, set_state, tooltip
+from simulator.app.widgets.controls import Chooser, Item, column, holder, label, set_state, tooltip
 from simulator.app.widgets.drawing import LEFT
 from simulator.app.widgets.faults import guarded
 from simulator.formats.tables import TABLE_SUFFIXES
@@ -26,11 +28,24 @@ Button = QDialogButtonBox.StandardButton
 TABLE_PATTERNS = " ".join(f"*{suffix}" for suffix in TABLE_SUFFIXES)
 DECIMAL_MARKS = {"Point: 1.5": ".", "Comma: 1,5": ","}
 CELLS_SHOWN = 5
+PATIENCE = 200  # milliseconds before a dialog says that it is still working
+
+
+class Verdict(NamedTuple):
+    """What accepting a dialog would do."""
+
+    text: str
+    act: Callable[[], object] | None = None  # None if it cannot be accepted
+    columns: Mapping[str, str] | None = None  # what becomes of each column of a table
+
+
+Trial = Callable[[], Verdict]
+Control = TypeVar("Control", bound=QWidget)
 
 
 @guarded
 class Form(QDialog):
-    """A dialog that says what its choices would do, or why they cannot be accepted."""
+    """A dialog with a heading, a remark and two buttons."""
 
     def __init__(self, parent: QWidget | None, title: str, verb: str) -> None:
         super().__init__(parent)
@@ -54,21 +69,76 @@ class Form(QDialog):
             layout.setSizeConstraint(layout.SizeConstraint.SetFixedSize)
 
     def outcome(self) -> str:
-        """What accepting would do. It raises `SimulatorError` if that cannot be done."""
+        """The remark under its fields."""
         return ""
 
+    def showEvent(self, event: QShowEvent) -> None:
+        self.verdict.setText(self.outcome())
+        super().showEvent(event)
+
+
+@guarded
+class ChoiceForm(Form):
+    """It says what its choices would do, or why they cannot be accepted.
+
+    Finding that out may take seconds for a large table, so it is done on another thread.
+    """
+
+    def __init__(self, parent: QWidget | None, title: str, verb: str) -> None:
+        super().__init__(parent, title, verb)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.is_reviewing = self._is_out_of_date = self._is_accepted = False
+        self._found, self._courier = Verdict(""), Courier(self)
+        self._slow = QTimer(self, singleShot=True, interval=PATIENCE)
+        self._slow.timeout.connect(lambda: self.tell(Verdict("Working that out…", lambda: None)))
+
+    def trial(self) -> Trial:
+        """Read the choices, and give what tries them. Either may raise `SimulatorError`."""
+        raise NotImplementedError
+
     def review(self) -> None:
+        self._is_out_of_date = self.is_reviewing
+        if self.is_reviewing:
+            return
+        self.is_reviewing = True
+        self.ok.setEnabled(True)
+        self._slow.start()
         try:
-            text, is_sound = self.outcome(), True
+            self._courier.fetch(self.trial(), self._take, self._refuse)
         except SimulatorError as problem:
-            text, is_sound = str(problem), False
-        self.verdict.setText(text)
-        set_state(self.verdict, "role", "muted" if is_sound else "failed")
-        self.ok.setEnabled(is_sound)
+            self._refuse(problem)
+
+    def tell(self, verdict: Verdict) -> None:
+        self.verdict.setText(verdict.text)
+        set_state(self.verdict, "role", "muted" if verdict.act else "failed")
+        self.ok.setEnabled(verdict.act is not None)
+
+    def accept(self) -> None:
+        """If the choices are still being tried, it waits for that."""
+        self._is_accepted = self.is_reviewing
+        if self._found.act and self.isVisible() and not self.is_reviewing:
+            super().accept()
+            self._found.act()
 
     def showEvent(self, event: QShowEvent) -> None:
-        self.review()
         super().showEvent(event)
+        self.review()
+
+    def _refuse(self, problem: Exception) -> None:
+        self._take(Verdict(str(problem)))
+        if not isinstance(problem, SimulatorError):
+            raise problem
+
+    def _take(self, verdict: Verdict) -> None:
+        self.is_reviewing = False
+        if self._is_out_of_date:
+            self.review()
+            return
+        self._slow.stop()
+        self._found = verdict
+        self.tell(verdict)
+        if self._is_accepted:
+            self.accept()
 
     def chooser(self, name: str, choices: Sequence[str], chosen: str | None = None) -> Chooser:
         result = Chooser(name)
@@ -84,6 +154,18 @@ class Form(QDialog):
         return result
 
 
+class Controls(dict[str, Control]):
+    """A control for each column of a table. There may be many, so each is made when needed."""
+
+    def __init__(self, make: Callable[[str], Control]) -> None:
+        super().__init__()
+        self._make = make
+
+    def __missing__(self, heading: str) -> Control:
+        return self.setdefault(heading, self._make(heading))
+
+
+@guarded
 class ColumnList(QTableWidget):
     """A row for each column of a table: its first cells, some choices, and what comes of them."""
 
@@ -91,7 +173,7 @@ class ColumnList(QTableWidget):
         """`choices` has, under each title, a control for each of the table's headings."""
         titles = ["Column", "First cells", *choices, "Becomes"]
         super().__init__(len(sheet.columns), len(titles))
-        self._headings = list(sheet.columns)
+        self._headings, self._choices = list(sheet.columns), list(choices.values())
         self.setAccessibleName("Columns")
         self.setHorizontalHeaderLabels(titles)
         self.setShowGrid(False)
@@ -105,24 +187,32 @@ class ColumnList(QTableWidget):
         for row, (heading, cells) in enumerate(sheet.columns.items()):
             self._put(row, 0, heading, muted=False)
             self._put(row, 1, " · ".join(cell or "–" for cell in cells[:CELLS_SHOWN]))
-            for place, controls in enumerate(choices.values(), 2):
-                frame = QWidget()
-                frame.setLayout(column(controls[heading], margins=(6, 0, 6, 0)))
-                self.setCellWidget(row, place, frame)
+        self._add_controls(0)
+        self.verticalScrollBar().valueChanged.connect(self._add_controls)
         header, digit = self.horizontalHeader(), self.fontMetrics().horizontalAdvance("0")
         header.setDefaultAlignment(LEFT)
         header.setSectionResizeMode(len(titles) - 1, QHeaderView.ResizeMode.Stretch)
         self.resizeColumnsToContents()
         header.resizeSection(0, min(header.sectionSize(0) + digit, 22 * digit))
         header.resizeSection(1, 24 * digit)
-        for place in range(
-            2, len(titles) - 1
-        ):  # the style pads each cell, which is not allowed for
+        for place in range(2, len(titles) - 1):  # Qt does not allow for the style's padding
             header.resizeSection(place, header.sectionSize(place) + 2 * digit)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._add_controls(self.verticalScrollBar().value())
 
     def explain(self, results: Mapping[str, str]) -> None:
         for row, heading in enumerate(self._headings):
             self._put(row, self.columnCount() - 1, results.get(heading, ""))
+
+    def _add_controls(self, top: int) -> None:
+        in_sight = self.height() // self.verticalHeader().defaultSectionSize() + 1
+        for row, heading in enumerate(self._headings[top : top + in_sight], top):
+            for place, controls in enumerate(self._choices, 2):
+                if self.cellWidget(row, place) is None:
+                    frame = holder(column(controls[heading], margins=(6, 0, 6, 0)))
+                    self.setCellWidget(row, place, frame)
 
     def _put(self, row: int, place: int, text: str, muted: bool = True) -> None:
         item = QTableWidgetItem(text)
@@ -131,7 +221,7 @@ class ColumnList(QTableWidget):
         self.setItem(row, place, item)
 
 
-def decimal_chooser(form: Form, sheet: Sheet) -> Chooser:
+def decimal_chooser(form: ChoiceForm, sheet: Sheet) -> Chooser:
     """It shows only if the table leaves its decimal mark in doubt."""
     result = form.chooser("Decimal mark", ["Decimal mark…", *DECIMAL_MARKS])
     if sheet.decimal:

@@ -135,6 +135,8 @@ class Grid:
     def _unit_headings(self) -> Iterator[Heading]:
         for side, units in self._sides.items():
             for group in units.groups:
+                if side == "targets" and "kohonen" in group.stages:  # a map is given none
+                    continue
                 band = f"{side.capitalize()} · {group.name}"
                 band = side.capitalize() if group.name in ("input", "output") else band
                 for unit, index in enumerate(units.places[group.name]):

@@ -8,12 +8,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from simulator.app.document.building import misfits, resize_to_fit
-from simulator.app.document.courier import Courier
 from simulator.app.document.document import Document
+from simulator.app.document.errands import Errand
 from simulator.app.examples import remarks
 from simulator.app.examples.dialogs import (
     GenerateDialog,
     ImportDialog,
+    Prepared,
     SplitDialog,
     extent,
     free_name,
@@ -34,8 +35,12 @@ from simulator.app.widgets.controls import (
 )
 from simulator.app.widgets.menu_button import MenuButton, ask_for_file, ask_for_name
 from simulator.app.widgets.page import Page
+from simulator.app.widgets.view import Actions
+from simulator.formats.examples.files import read_examples
 from simulator.formats.sheet_files import read_sheet
 from simulator.formats.tables import is_table
+from simulator.model.examples import ExampleSet
+from simulator.model.sheets import Sheet
 from simulator.simulation.calls import Call
 
 PARTS = {
@@ -43,24 +48,23 @@ PARTS = {
     "Validate": ("validation_set", "validate_on"),
     "Test": ("testing_set", "test_on"),
 }
-EXPORTS = {
-    "As a table (CSV)…": ("export_examples", ".csv"),
-    "As a Lens example file…": ("save_examples", ".ex"),
-}
+AS_TABLE = "export_examples", ".csv"
+EXPORTS = {"As a table (CSV)…": AS_TABLE, "As a Lens example file…": ("save_examples", ".ex")}
+PICTURE_ACTIONS = ("copy_image", "save_image", "add_to_report")
 PREDICTIONS = {"Predictions (CSV)…": ("save_predictions", " predictions.csv")}
-HINT = "Type, or paste from a spreadsheet. Shift+Return adds an event; - is no value."
+HINT = "Type or paste. Shift+Return adds an event; - is no value."
 
 
 class ExamplesPage(Page):
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, actions: Actions) -> None:
         super().__init__(document)
-        self._courier = Courier(self)
+        self._actions = actions
         self._shown: object = None  # the set and groups that the table has
         self._known = set(document.frame.snapshot.sets)
         self.table = Table(document)
         self.setFocusProxy(self.table)
-        self.remark = Line("muted")
-        self._foot = holder(row(self.remark, margins=(16, 6, 16, 8)))
+        self.extent, self.remark = label(), Line("muted")
+        self._foot = holder(row(self.extent, self.remark, STRETCH, margins=(16, 6, 16, 8)))
         self._top, self.trouble, self.welcome = self._header(), self._trouble(), self._welcome()
         parts = self._top, self.trouble, self.table, self.welcome, self._foot
         self.setLayout(column(*parts, spacing=0))
@@ -87,7 +91,7 @@ class ExamplesPage(Page):
         if was_empty:
             self.table.setFocus()
         self.sets.offer(list(snapshot.sets), examples.name)
-        self.extent.setText(extent(examples))
+        self.extent.setText(f"{extent(examples)}.")
         for title, (part, _) in PARTS.items():
             self.parts[title].setChecked(getattr(snapshot, part) == examples.name)
         self.remark.setText(" ".join([*remarks.answers(document), *examples.notes]) or HINT)
@@ -116,28 +120,36 @@ class ExamplesPage(Page):
 
     def choose_import(self) -> None:
         kinds = f"Examples ({TABLE_PATTERNS} *.ex *.bex *.gz *.bz2);;All files (*)"
-        ask_for_file(self, "Import examples", kinds, Path(), self.import_file)
+        ask_for_file(self, "Import examples", kinds, self.document.folder, self.import_file)
 
     def import_file(self, path: Path) -> None:
+        def ask(sheet: Sheet) -> None:
+            ImportDialog(self, document, path, sheet).open()
+
+        def add(examples: ExampleSet) -> None:
+            document.perform(Prepared(Call("add_examples", name, str(path)), examples))
+
+        document, errand = self.document, Errand(f"Reading {path.name}")
+        name, failed = free_name(document, path.stem), document.failed.emit
         if is_table(path):
-            self._courier.fetch(
-                partial(read_sheet, path),
-                lambda sheet: ImportDialog(self, self.document, path, sheet).open(),
-                self.document.failed.emit,
-            )
+            document.errands.run(errand, lambda _: read_sheet(path), ask, failed)
         else:
-            name = free_name(self.document, path.stem)
-            self.document.perform(Call("add_examples", name, str(path)))
+            document.errands.run(errand, lambda _: read_examples(path, name), add, failed)
 
     def export(self, command: str, path: Path) -> None:
-        self.document.consult(Call(command, self._name, path), f"Saved {path.name}.")
+        call = Call(command, self._name, path)
+        self.document.export(path, lambda simulation, _: call(simulation))
+
+    def export_table(self) -> None:
+        if self.document.examples is not None:
+            self._choose_export(*AS_TABLE)
 
     @property
     def _name(self) -> str:
         return self.table.grid.examples.name
 
     def _choose_export(self, command: str, ending: str) -> None:
-        start = Path(self._name.replace("/", " ") + ending)
+        start = self.document.folder / (self._name.replace("/", " ") + ending)
         ask_for_file(
             self, "Export", f"Files (*{start.suffix})", start, partial(self.export, command)
         )
@@ -150,7 +162,6 @@ class ExamplesPage(Page):
     def _header(self) -> QWidget:
         self.sets = Chooser("Set to look at")
         self.sets.textActivated.connect(lambda name: self.document.select(on=name))
-        self.extent = Line("muted")
         self.parts = {
             title: plain_button(title, "small", f"{title} on this set") for title in PARTS
         }
@@ -162,7 +173,7 @@ class ExamplesPage(Page):
         uses.insertSpacing(1, 4)
         fillers = {"Edit": self.table.fill_menu, "Set": self._set_menu, "Export": self._export_menu}
         self.menus = {title: MenuButton(title, fill) for title, fill in fillers.items()}
-        items = self.sets, self.extent, STRETCH, uses, row(*self.menus.values(), spacing=2)
+        items = self.sets, STRETCH, uses, row(*self.menus.values(), spacing=2)
         return holder(row(*items, spacing=12, margins=(16, 8, 8, 4)))
 
     def _set_menu(self, menu: QMenu) -> None:
@@ -178,6 +189,9 @@ class ExamplesPage(Page):
         exports = EXPORTS | (PREDICTIONS if self.document.frame.snapshot.encoding else {})
         for title, export in exports.items():
             menu.addAction(title, partial(self._choose_export, *export))
+        menu.addSeparator()
+        menu.addActions([self._actions[name] for name in PICTURE_ACTIONS])
+        self.table.setFocus()  # they act on whatever has the focus
 
     def _trouble(self) -> QWidget:
         self.complaint = label(wrap=True)

@@ -13,9 +13,11 @@ from simulator.app.widgets.menu_button import IconButton
 class Dock(QDockWidget):
     closed = Signal()
 
-    def __init__(self, name: str, view: QWidget, controls: QWidget | None = None) -> None:
+    def __init__(
+        self, parent: QWidget, name: str, view: QWidget, controls: QWidget | None = None
+    ) -> None:
         """`controls` go in the heading."""
-        super().__init__(name)
+        super().__init__(name, parent)
         self.setObjectName(name)
         self.float_button = IconButton(f"Move {name} to its own window, or back", "float")
         self.float_button.clicked.connect(self._toggle_floating)

@@ -6,23 +6,24 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from textwrap import shorten
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from PySide6.QtCore import QUrl
+from PySide6.QtCore import QRectF, QUrl
 from PySide6.QtGui import QDesktopServices, QGuiApplication
 from PySide6.QtWidgets import QMenu
 
-from simulator.app.document.courier import Courier
+from simulator.app.document.errands import Errand
 from simulator.app.look import theme
 from simulator.app.widgets import exporting
 from simulator.app.widgets.controls import literal
 from simulator.app.widgets.menu_button import ask_for_file, ask_for_name
+from simulator.app.widgets.picture import Picture
 from simulator.formats.tables import write_table
 from simulator.model.errors import SimulatorError
-from simulator.model.snapshot import Snapshot
 from simulator.simulation.calls import Call
 from simulator.simulation.outputs import output_rows
 from simulator.simulation.script import script
+from simulator.simulation.simulation import Simulation
 
 if TYPE_CHECKING:
     from simulator.app.shell.window import Window
@@ -32,76 +33,67 @@ REPORTS = "Web page (*.html)"
 WEIGHTS = "Lens weight file (*.wt);;All files (*)"
 
 
+class Sight(NamedTuple):
+    name: str
+    picture: Picture
+    area: QRectF | None = None
+
+
 class Exports:
     """A picture is exported as it is seen: in the present theme and, if zoomed, only that part."""
 
     def __init__(self, window: Window) -> None:
-        self._window, self._courier = window, Courier(window)
+        self._window = window
 
     def copy_image(self) -> None:
-        if canvas := self._window.workspace.canvas:
-            image = exporting.image(canvas.figure, theme.current(), canvas.exported_area)
+        if sight := self._sight():
+            image = exporting.image(sight.picture, theme.current(), sight.area)
             QGuiApplication.clipboard().setImage(image)
             self._say("Copied the picture.")
 
     def save_image(self) -> None:
-        if canvas := self._window.workspace.canvas:
-            save = partial(
-                exporting.save, canvas.figure, colours=theme.current(), sight=canvas.exported_area
-            )
-            self._ask("Save Image", IMAGES, f" {canvas.accessibleName().lower()}.png", save)
+        def save(sight: Sight, path: Path) -> None:
+            try:
+                exporting.save(sight.picture, path, theme.current(), sight.area)
+            except SimulatorError as problem:
+                self._window.report(problem)
+            else:
+                self._say(f"Saved {path.name}.")
+
+        if sight := self._sight():
+            self._ask("Save Image", IMAGES, f" {sight.name}.png", partial(save, sight))
 
     def save_table(self) -> None:
-        """A large one takes a while, so it is written on a thread of its own."""
-
         def save(path: Path) -> None:
-            done = partial(self._say, f"Saved {path.name}.")
-            self._window.status.show_errand(f"Saving {path.name}…")
-            self._courier.fetch(lambda: write_table(path, rows), lambda _: done(), self._fail)
+            self._write(path, lambda: write_table(path, rows))
 
-        if canvas := self._window.workspace.canvas:
-            rows = canvas.figure.table()
-            self._ask(
-                "Save Table", TABLES, f" {canvas.accessibleName().lower()}.csv", save, says=False
-            )
+        workspace = self._window.workspace
+        if workspace.canvas is None and workspace.is_in_front("Examples"):
+            workspace.examples.export_table()  # the picture has only the first rows
+        elif sight := self._sight():
+            rows = sight.picture.table()
+            self._ask("Save Table", TABLES, f" {sight.name}.csv", save)
 
     def write_report(self) -> None:
-        """It is drawn on a thread of its own, and then opened in the browser."""
-
-        def write(path: Path, snapshot: Snapshot, name: str) -> Path:
+        def begin(path: Path) -> None:
             from simulator.app.report.page import write_report  # slow to import
 
-            write_report(snapshot, path, name)
-            return path
-
-        def show(path: Path) -> None:
-            self._say(f"Saved {path.name}.")
-            QDesktopServices.openUrl(QUrl.fromLocalFile(path))
-
-        def begin(path: Path) -> None:
-            self._window.status.show_errand(f"Writing {path.name}…")
-            work = partial(write, path, document.frame.snapshot, document.name)
-            self._courier.fetch(work, show, self._fail)
+            work = partial(write_report, document.frame.snapshot, path, document.name)
+            self._write(path, work, partial(QDesktopServices.openUrl, QUrl.fromLocalFile(path)))
 
         document = self._window.document
-        self._ask("Report", REPORTS, " report.html", begin, says=False)
+        self._ask("Report", REPORTS, " report.html", begin)
 
     def add_to_report(self) -> None:
-        from simulator.app.report import figures, inline  # slow to import
+        from simulator.app.report import inline  # slow to import
 
         def keep(caption: str) -> None:
             call = Call("keep_clipping", caption, svg)
             self._window.document.perform(call, label="Add a picture to the report")
 
-        document, canvas = self._window.document, self._window.workspace.canvas
-        if canvas:
-            picture, sight = canvas.figure, canvas.exported_area
-        elif document.examples:
-            picture, sight = figures.examples(document.frame.snapshot, document.examples), None
-        else:
-            return
-        svg = inline.svg_of(picture, sight)
-        ask_for_name(self._window, "Add to Report", picture.caption, keep, "Caption")
+        if sight := self._sight():
+            svg = inline.svg_of(sight.picture, sight.area)
+            ask_for_name(self._window, "Add to Report", sight.picture.caption, keep, "Caption")
 
     def list_clippings(self, menu: QMenu) -> None:
         window = self._window
@@ -118,24 +110,26 @@ class Exports:
         document = self._window.document
         on = document.selection.on or ""
 
-        def save(path: Path) -> None:
-            document.consult(
-                lambda sim: write_table(path, output_rows(sim, on)), f"Saved {path.name}."
-            )
+        def write(path: Path, simulation: Simulation, errand: Errand) -> None:
+            events = len(simulation.examples(on).events)
+            write_table(path, errand.counting(output_rows(simulation, on), events))
 
-        self._ask("Record Outputs", TABLES, " outputs.csv", save, says=False)
+        def save(path: Path) -> None:
+            document.export(path, partial(write, path))
+
+        self._ask("Record Outputs", TABLES, " outputs.csv", save)
 
     def save_weights(self) -> None:
         def save(path: Path) -> None:
-            self._window.document.consult(Call("save_weights", path), f"Saved {path.name}.")
+            self._window.document.export(path, lambda simulation, _: simulation.save_weights(path))
 
-        self._ask("Save Weights", WEIGHTS, ".wt", save, says=False)
+        self._ask("Save Weights", WEIGHTS, ".wt", save)
 
     def load_weights(self) -> None:
         def load(path: Path) -> None:
             self._window.document.perform(Call("load_weights", path), label=f"Load {path.name}")
 
-        ask_for_file(self._window, "Load Weights", WEIGHTS, self._window.files.folder, load)
+        ask_for_file(self._window, "Load Weights", WEIGHTS, self._window.document.folder, load)
 
     def keep_weights(self) -> None:
         document = self._window.document
@@ -148,26 +142,34 @@ class Exports:
         QGuiApplication.clipboard().setText(script(self._window.document.frame.snapshot.journal))
         self._say("Copied a Python script that repeats every step.")
 
-    def _ask(
-        self, title: str, kinds: str, ending: str, save: Callable[[Path], object], says: bool = True
-    ) -> None:
-        def attempt(path: Path) -> None:
-            try:
-                save(path)
-            except SimulatorError as problem:
-                self._fail(problem)
-            else:
-                if says:
-                    self._say(f"Saved {path.name}.")
+    def _sight(self) -> Sight | None:
+        """The picture that has the focus, or else that of the tab."""
+        from simulator.app.report import figures  # slow to import
 
-        start = self._window.files.folder / f"{self._window.document.name}{ending}"
-        ask_for_file(self._window, title, kinds, start, attempt)
+        document, canvas = self._window.document, self._window.workspace.canvas
+        if canvas:
+            return Sight(canvas.accessibleName().lower(), canvas.figure, canvas.exported_area)
+        if document.examples:
+            return Sight("examples", figures.examples(document.frame.snapshot, document.examples))
+        self._say("There is no picture here yet.")
+        return None
+
+    def _ask(self, title: str, kinds: str, ending: str, save: Callable[[Path], object]) -> None:
+        document = self._window.document
+        ask_for_file(self._window, title, kinds, document.folder / f"{document.name}{ending}", save)
+
+    def _write(
+        self, path: Path, work: Callable[[], object], then: Callable[[], object] = lambda: None
+    ) -> None:
+        """On a thread of its own, which outlasts the project."""
+
+        def finish(_result: object) -> None:
+            self._say(f"Saved {path.name}.")
+            then()
+
+        errand = Errand(f"Saving {path.name}", writes=True)
+        self._window.errands.run(errand, lambda _: work(), finish, self._window.report)
 
     def _say(self, outcome: str) -> None:
-        self._window.status.show_errand("")
         if self._window.has_project:
-            self._window.document.consult(lambda _: None, outcome)
-
-    def _fail(self, problem: Exception) -> None:
-        self._window.status.show_errand("")
-        self._window.banner.report(problem)
+            self._window.document.say(outcome)

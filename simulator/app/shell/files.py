@@ -2,23 +2,26 @@
 
 from __future__ import annotations
 
+import re
 import warnings
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from textwrap import shorten
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox
 
 from simulator.app.document import journal
-from simulator.app.document.courier import Courier
-from simulator.app.document.document import Document
+from simulator.app.document.errands import Errand
 from simulator.app.shell.recovery import Leftover
 from simulator.app.widgets.menu_button import ask_for_file
 from simulator.formats.bundled import EXAMPLES, bundled_folders
-from simulator.formats.tables import is_table
-from simulator.model.errors import SimulatorWarning
+from simulator.formats.files import read_text
+from simulator.formats.tables import TABLE_SUFFIXES, is_table
+from simulator.model.errors import SimulatorError, SimulatorWarning
+from simulator.model.sheets import Sheet
 from simulator.simulation.loading import find_source, is_model, load
 from simulator.simulation.simulation import Simulation
 from simulator.simulation.starters import Starter
@@ -29,6 +32,9 @@ if TYPE_CHECKING:
 
 Then = Callable[[], object]
 Answer = QMessageBox.StandardButton
+Read = TypeVar("Read")
+SCRIPT_SUFFIXES = (".in", ".tcl")
+MAKES_A_NETWORK = re.compile(r"\baddNet\b|^\s*source\s", re.MULTILINE)
 
 
 class Opened(NamedTuple):
@@ -43,9 +49,8 @@ class Opened(NamedTuple):
 class Files:
     def __init__(self, window: Window) -> None:
         self._window = window
-        self._courier = Courier(window)
         self.start = Path.cwd()  # a script moves the whole process to its folder while it runs
-        self._wanted: object = None  # only the latest request to open is honoured
+        self._opening: Errand | None = None  # only the latest request to open is honoured
 
     @property
     def folder(self) -> Path:
@@ -62,7 +67,9 @@ class Files:
         if is_table(path):
             self.new_from_table(path)
         else:
-            self._fetch(path.name, partial(_read, source if source in bundled_folders() else path))
+            self._fetch(
+                path.name, partial(_opened, source if source in bundled_folders() else path)
+            )
 
     def new(self, starter: Starter) -> None:
         self._fetch("a new network", lambda: Opened(journal.started(starter), "untitled"))
@@ -71,10 +78,23 @@ class Files:
         self._fetch(name, lambda: Opened(make(), name, saved=False))
 
     def new_from_table(self, path: Path | None = None) -> None:
-        from simulator.app.examples.new_dialog import new_from_table  # slow to import
+        def read(table: Path) -> None:
+            from simulator.formats.sheet_files import read_sheet  # slow to import
 
-        if simulation := new_from_table(self._window, path):
-            self._offer(Opened(simulation, simulation.title or "untitled", saved=False))
+            self._read(table.name, partial(read_sheet, table), partial(ask, table))
+
+        def ask(table: Path, sheet: Sheet) -> None:
+            from simulator.app.examples.new_dialog import NewDialog
+
+            dialog = NewDialog(self._window, table, sheet)
+            dialog.chosen.connect(partial(self.open_made, table.stem))
+            dialog.open()
+
+        if path:
+            read(path)
+        else:
+            kinds = f"Tables ({' '.join(f'*{s}' for s in TABLE_SUFFIXES)});;All files (*)"
+            ask_for_file(self._window, "New from my table", kinds, self.folder, read)
 
     def recover(self, leftover: Leftover) -> None:
         def read() -> Opened:
@@ -92,7 +112,7 @@ class Files:
 
     def save_as(self, then: Then = lambda: None) -> None:
         document = self._window.document
-        start = document.path or self.folder / f"{document.name}.pdp"
+        start = document.path or document.folder / f"{document.name}.pdp"
         ask_for_file(
             self._window, "Save As", "Projects (*.pdp)", start, partial(self._write, then=then)
         )
@@ -121,16 +141,14 @@ class Files:
         box.open()
 
     def _fetch(self, name: str, read: Callable[[], Opened | Path]) -> None:
-        self._wanted = request = object()
-        self._window.status.show_errand(f"Opening {name}…")
+        self._read(name, read, self._offer)
 
-        def finish(then: Callable[..., object], result: object) -> None:
-            if self._wanted is request:
-                self._window.status.show_errand("")
-                then(result)
-
-        report = self._window.banner.report
-        self._courier.fetch(read, partial(finish, self._offer), partial(finish, report))
+    def _read(self, name: str, read: Callable[[], Read], then: Callable[[Read], object]) -> None:
+        window, errand = self._window, Errand(f"Opening {name}")
+        if self._opening:
+            window.errands.cancel(self._opening)
+        self._opening = window.errands.run(errand, lambda _: read(), then, window.banner.report)
+        window.staging.prepare()
 
     def _offer(self, opened: Opened | Path) -> None:
         if isinstance(opened, Path):
@@ -139,14 +157,12 @@ class Files:
             self.when_safe(partial(self._adopt, opened))
 
     def _adopt(self, opened: Opened) -> None:
-        window = self._window
-        document = Document(opened.simulation, opened.name, window.warmup, saved=opened.saved)
-        document.path = opened.path
+        window, simulation = self._window, opened.simulation
         if opened.source:
             window.preferences.add_recent(opened.source)
-        notes = [note for examples in document.opened.sets.values() for note in examples.notes]
-        note = " ".join(dict.fromkeys([*document.opened.notes, *notes]))
-        window.take_up(document, opened.leftover, partial(window.banner.note, note))
+        notes = [note for examples in simulation.sets.values() for note in examples.notes]
+        note = " ".join(dict.fromkeys([*simulation.notes, *notes]))
+        window.take_up(opened, partial(window.banner.note, note))
 
     def _write(self, path: Path, then: Then) -> None:
         def finish() -> None:
@@ -157,12 +173,12 @@ class Files:
         self._window.document.save(path, finish)
 
 
-def _read(source: str | Path) -> Opened | Path:
+def _opened(source: str | Path) -> Opened | Path:
     """A script is only recognised here, as it must run on the thread of its document."""
     from simulator import lessons  # slow to import
 
     if is_script(source):
-        return Path(source)
+        return _script(Path(source))
     with warnings.catch_warnings(action="ignore", category=SimulatorWarning):  # the banner has them
         path, has_lesson = find_source(source), lessons.has_lesson(source)
         simulation = lessons.start(source) if has_lesson else load(source)
@@ -175,3 +191,16 @@ def _read(source: str | Path) -> Opened | Path:
     if is_model(path):  # a model is never overwritten
         return Opened(simulation, name, source=None if is_bundled else path)
     return Opened(simulation, path.stem, path, source=path)
+
+
+def _script(path: Path) -> Path:
+    """Any other text would only fail as a script, after asking about unsaved work."""
+    if path.suffix.lower() in SCRIPT_SUFFIXES or MAKES_A_NETWORK.search(text := read_text(path)):
+        return path
+    lines = ((number, line) for number, line in enumerate(text.splitlines(), 1) if line.strip())
+    number, line = next(lines, (1, ""))
+    found = f"'{shorten(line, 60, placeholder='…')}'" if line else "nothing"
+    raise SimulatorError(
+        f"{path}, line {number}: Found {found}. Expected a .pdp project, a model.toml, a table "
+        "such as a .csv file, or a Lens script that has addNet."
+    )

@@ -7,8 +7,6 @@ from simulator.app.document.document import Document
 from simulator.app.widgets.controls import STRETCH, button, column, holder, row
 from simulator.app.widgets.view import Actions, View
 
-NO_START = "Save the project to begin its history."
-
 
 class HistoryPanel(View):
     def __init__(self, document: Document, actions: Actions) -> None:
@@ -27,7 +25,7 @@ class HistoryPanel(View):
         self.setLayout(column(self._list))
 
     def refresh(self) -> None:
-        labels = [entry.label for entry in self.document.frame.snapshot.journal] or [NO_START]
+        labels = [entry.label for entry in self.document.frame.snapshot.journal]
         if labels != self.steps.stringList():
             self.steps.setStringList(labels)
             self._list.scrollToBottom()

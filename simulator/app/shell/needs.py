@@ -2,6 +2,7 @@
 
 from simulator.app.document import building
 from simulator.app.document.document import Document
+from simulator.app.document.journal import is_repeatable
 from simulator.app.document.parts import UnitPart, frozen_parts, lesioned_parts
 from simulator.app.network.single_links import MOST_UNITS, is_small
 from simulator.app.shell.action import unless
@@ -32,7 +33,10 @@ group = unless(
 
 lesions = unless(lambda d: lesioned_parts(d.network), "Nothing is lesioned.")
 frozen = unless(lambda d: frozen_parts(d.network), "Nothing is frozen.")
-journal = unless(lambda d: d.frame.snapshot.journal, "Save the project to begin its history.")
+journal = unless(
+    lambda d: is_repeatable(d.frame.snapshot.journal),
+    "Python cannot repeat what Lens commands did. Save the project, to start a script from there.",
+)
 misfit = unless(building.misfits, "No group is known to be the wrong size.")
 few_units = unless(lambda d: is_small(d.network), f"Only for up to {MOST_UNITS} units.")
 moved_groups = unless(lambda d: any(g.place for g in d.network.groups), "No group has been moved.")

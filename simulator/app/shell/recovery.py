@@ -66,6 +66,7 @@ class Autosave(QTimer):
         self._lock: QLockFile | None = None
         self._kept: Snapshot | None = None
         self._writing = threading.Lock()
+        self._is_failing = False
         if taken_over:
             self._claim(taken_over.folder)
         self.timeout.connect(self.keep)
@@ -78,7 +79,7 @@ class Autosave(QTimer):
         elif snapshot is not self._kept and not self._writing.locked():
             self._kept = snapshot
             work = partial(self._write, snapshot, f"{document.name}\n{document.path or ''}")
-            self._courier.fetch(work, lambda _: None, self._give_up)
+            self._courier.fetch(work, self._note_success, self._note_failure)
 
     def discard(self) -> None:
         with self._writing:
@@ -102,11 +103,14 @@ class Autosave(QTimer):
         self._lock.tryLock(0)
         return folder
 
-    def _give_up(self, problem: Exception) -> None:
-        self.stop()
-        self._document.noted.emit(
-            f"Autosave is off for this project, so save it yourself. {problem}"
-        )
+    def _note_success(self, _result: None) -> None:
+        self._is_failing = False
+
+    def _note_failure(self, problem: Exception) -> None:
+        """It goes on trying, as room may be made on the disk, but says so only once."""
+        if not self._is_failing:
+            self._document.noted.emit(f"Autosave is failing, so save your work yourself. {problem}")
+        self._is_failing, self._kept = True, None
 
 
 def _lock(folder: Path) -> QLockFile:

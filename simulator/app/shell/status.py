@@ -6,6 +6,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from simulator.app.document.document import Document
+from simulator.app.document.errands import Errand, Errands
 from simulator.app.document.figures import number
 from simulator.app.document.warmup import Warmup
 from simulator.app.widgets.controls import STRETCH, Line, holder, label, plain_button, row
@@ -13,7 +14,8 @@ from simulator.app.widgets.view import Actions
 from simulator.engine.results import Run, Stop
 from simulator.model.words import count
 
-PATIENCE = 300  # milliseconds before a command counts as slow
+PATIENCE = 200  # milliseconds before a command counts as slow, and between looks at its progress
+STEPS = 1000  # of the progress bar
 NEXT_MOVES = {
     Stop.UPDATES: {"train": "Train more"},
     Stop.INTERRUPTED: {"train": "Continue"},
@@ -25,19 +27,21 @@ NEXT_MOVES = {
 
 
 class StatusBar(QStatusBar):
-    def __init__(self, actions: Actions, warmup: Warmup) -> None:
+    def __init__(self, actions: Actions, warmup: Warmup, errands: Errands) -> None:
         super().__init__(sizeGripEnabled=False)
-        self._warmup = warmup
+        self._warmup, self._errands = warmup, errands
         self._document: Document | None = None
-        self._errand = ""
+        self._is_slow = False
         self._began: tuple[float, int] | None = None  # when a run was first seen, and how far on
-        self._slow = QTimer(self, singleShot=True, interval=PATIENCE)
-        self._slow.timeout.connect(self._show_activity)
+        self._clock = QTimer(self, interval=PATIENCE)
+        self._clock.timeout.connect(self._note_slowness)
         self.message = Line()
         self.progress, self._compiled = _bar("Progress"), _bar("Preparing the engine")
         self.preparing = holder(
             row(label("Preparing the engine (first launch only)", "muted"), self._compiled)
         )
+        self.cancel = plain_button("Cancel", "link")
+        self.cancel.clicked.connect(actions["stop"].trigger)
         self.offers = {}
         for stop, moves in NEXT_MOVES.items():
             for name, text in moves.items():
@@ -47,6 +51,7 @@ class StatusBar(QStatusBar):
         line = row(
             self.progress,
             self.message,
+            self.cancel,
             *self.offers.values(),
             STRETCH,
             self.preparing,
@@ -55,19 +60,15 @@ class StatusBar(QStatusBar):
         line.addStrut(self.fontMetrics().height() + 8)
         self.addPermanentWidget(holder(line), 1)
         warmup.changed.connect(self.refresh)
+        errands.changed.connect(self.refresh)
         self.refresh()
 
     def follow(self, document: Document | None) -> None:
         self._document = document
         if document:
             document.changed.connect(self.refresh)
-            document.began.connect(self._slow.start)
-        self.refresh()
-
-    def show_errand(self, errand: str) -> None:
-        """Say what the window itself is waiting for or, with "", that it no longer is."""
-        self._errand = errand
-        self._slow.start()
+            document.began.connect(self._start_clock)
+            document.errands.changed.connect(self.refresh)
         self.refresh()
 
     def refresh(self) -> None:
@@ -75,27 +76,55 @@ class StatusBar(QStatusBar):
         self._compiled.setRange(0, self._warmup.total)
         self._compiled.setValue(self._warmup.done)
 
-        document = self._document
+        if self._is_waiting:
+            self._start_clock()
+        else:
+            self._clock.stop()
+            self._is_slow = False
+
+        document, errand = self._document, self._errand if self._is_slow else None
         training = document is not None and document.training
         outcome = document.frame.outcome if document else ""
-        stopped_by = outcome.stopped_by if isinstance(outcome, Run) and not training else None
+        is_over = isinstance(outcome, Run) and not (training or errand)
         for (stop, _), offer in self.offers.items():
-            offer.setVisible(stop is stopped_by)
+            offer.setVisible(is_over and stop is getattr(outcome, "stopped_by", None))
+        self.cancel.setVisible(errand is not None)
         said = outcome if isinstance(outcome, str) else outcome.explanation
-        if document and training and (run := document.frame.run):
-            self.message.setText(f"{self._under_way(run)}  {said}".strip())
-            self.progress.setRange(0, 1000)
-            self.progress.setValue(1000 * run.updates // max(1, run.requested))
-            self.progress.show()
-            return
-        self._began = None
-        self.progress.setVisible(self.progress.isVisible() and self._is_waiting)
-        self.message.setText(self._errand or (_situation(document, said) if document else ""))
+        if errand:
+            self._show(f"{errand.label}…", errand.share)
+        elif document and training and (run := document.frame.run):
+            share = run.updates / max(1, run.requested)
+            self._show(f"{self._under_way(run)}  {said}".strip(), share)
+        else:
+            self._began = None
+            self._show(_situation(document, said) if document else "", None)
+
+    @property
+    def _errand(self) -> Errand | None:
+        own = self._document.errands.under_way if self._document else []
+        return next(iter([*self._errands.under_way, *own]), None)
 
     @property
     def _is_waiting(self) -> bool:
-        document = self._document
-        return bool(self._errand or (document and document.busy and document.frame.ready))
+        """For anything but training, whose frames bring news of it."""
+        if self._errand or (document := self._document) is None:
+            return self._errand is not None
+        is_unseen = document.training and not document.frame.run
+        return document.frame.ready and (document.has_commands or is_unseen)
+
+    def _show(self, message: str, share: float | None) -> None:
+        self.message.setText(message)
+        self.progress.setVisible(share is not None or self._is_slow)
+        self.progress.setRange(0, 0 if share is None else STEPS)
+        self.progress.setValue(round(STEPS * (share or 0)))
+
+    def _start_clock(self) -> None:
+        if not self._clock.isActive():
+            self._clock.start()
+
+    def _note_slowness(self) -> None:
+        self._is_slow = True
+        self.refresh()
 
     def _under_way(self, run: Run) -> str:
         now = time.monotonic()
@@ -107,11 +136,6 @@ class StatusBar(QStatusBar):
             seconds = (run.requested - run.updates) * (now - start) / (run.updates - first)
             text += f"; about {_duration(seconds)} left"
         return text + "."
-
-    def _show_activity(self) -> None:
-        if self.progress.isHidden() and self._is_waiting:
-            self.progress.setRange(0, 0)
-            self.progress.show()
 
 
 def _bar(name: str) -> QProgressBar:

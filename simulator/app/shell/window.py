@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import threading
 from collections.abc import Callable
 from functools import partial
-from importlib import import_module
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QMimeData, QSize, QTimer
@@ -14,15 +12,17 @@ from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from simulator.app.console.scripts import Scripts
 from simulator.app.document.document import Document
+from simulator.app.document.errands import Errands
 from simulator.app.document.warmup import Warmup
 from simulator.app.gallery.gallery import Gallery
 from simulator.app.look import icons, theme
 from simulator.app.shell.banner import Banner
 from simulator.app.shell.exports import Exports
-from simulator.app.shell.files import Files
+from simulator.app.shell.files import Files, Opened
 from simulator.app.shell.menus import Menus
 from simulator.app.shell.preferences import Preferences
 from simulator.app.shell.recovery import Autosave, Leftover
+from simulator.app.shell.staging import Staging, in_turns
 from simulator.app.shell.status import StatusBar
 from simulator.app.widgets.controls import column, holder
 from simulator.app.widgets.faults import guarded
@@ -32,7 +32,8 @@ if TYPE_CHECKING:
     from simulator.app.shell.workspace import Workspace
 
 PRODUCT = "PDP Simulator"
-PRELOAD_DELAY = 150  # milliseconds, for the gallery to appear first
+STAGING_DELAY = 150  # milliseconds, for the gallery to appear first
+CLEARING_DELAY = 50  # likewise for the next project, before the last one's views are destroyed
 
 
 @guarded
@@ -45,14 +46,16 @@ class Window(QMainWindow):
         self.preferences = preferences
         self._workspace: Workspace | None = None
         self._set_aside: tuple[Workspace, Autosave] | None = None
-        self.warmup = Warmup(self)
+        self._is_closing = False  # as soon as its files have been written
+        self.warmup, self.errands = Warmup(self), Errands(self)
+        self.errands.changed.connect(self._refresh)
         self.scripts: Scripts = Scripts(self)
         self.files: Files = Files(self)
         self.exports: Exports = Exports(self)
         self.menus: Menus = Menus(self)
         self.menus.refresh()
         self.banner = Banner(self.menus.actions)
-        self.status = StatusBar(self.menus.actions, self.warmup)
+        self.status = StatusBar(self.menus.actions, self.warmup, self.errands)
         self.setStatusBar(self.status)
         self.gallery = Gallery(self.menus.actions, preferences)
         self.gallery.chosen.connect(self.files.open)
@@ -60,6 +63,7 @@ class Window(QMainWindow):
         self.gallery.failed.connect(self.banner.report)
         self._screens = QStackedWidget()
         self._screens.addWidget(self.gallery)
+        self.staging = Staging(self, self._screens)
         layout = column(self.banner, self._screens, spacing=0)
         layout.setStretchFactor(self._screens, 1)
         self.setCentralWidget(holder(layout))
@@ -72,9 +76,7 @@ class Window(QMainWindow):
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._dress)
         self._refresh()
         self.warmup.start()
-        # The views are slow to import, so another thread does that while the gallery is being read.
-        preload = partial(import_module, "simulator.app.shell.workspace")
-        QTimer.singleShot(PRELOAD_DELAY, self, lambda: threading.Thread(target=preload).start())
+        QTimer.singleShot(STAGING_DELAY, self, self._stage_if_idle)
 
     @property
     def has_project(self) -> bool:
@@ -93,34 +95,33 @@ class Window(QMainWindow):
     def has_set_aside(self) -> bool:
         return self._set_aside is not None
 
-    def take_up(
-        self,
-        document: Document,
-        leftover: Leftover | None,
-        then: Callable[[], object],
-        *,
-        on_trial: bool = False,
-    ) -> None:
-        """Make its views, dock them and show them, each in its own turn so that none stalls."""
-        from simulator.app.console.console import Console
-        from simulator.app.shell.workspace import Workspace
+    def stop(self) -> None:
+        self._is_closing = False
+        self.errands.cancel()
+        if self.has_project:
+            self.document.errands.cancel()
+            self.document.stop()
 
-        def show() -> None:
+    def take_up(
+        self, opened: Opened, then: Callable[[], object], *, on_trial: bool = False
+    ) -> None:
+        """Show a project in place of the open one which, `on_trial`, is only set aside."""
+
+        def fill(workspace: Workspace) -> None:
+            document, path = workspace.document, opened.path
+            document.open(opened.simulation, opened.name, saved=opened.saved)
+            document.path, document.folder = path, path.parent if path else self.files.folder
+            workspace.console.folder = path.parent if path else self.files.start
+            in_turns(self, workspace.finish(), partial(show, workspace))
+
+        def show(workspace: Workspace) -> None:
             if on_trial and self._workspace and not self._set_aside:
                 self._workspace.keep_layout(self.preferences)
                 self._set_aside, self._workspace = (self._workspace, self.autosave), None
-            self.show_project(workspace, leftover, on_trial=on_trial)
+            self.show_project(workspace, opened.leftover, on_trial=on_trial)
             then()
 
-        def dock() -> None:
-            workspace.make_docks()
-            QTimer.singleShot(1, self, show)
-
-        folder = document.path.parent if document.path else self.files.start
-        console = Console(document, folder, self.preferences.trusts)
-        console.refused.connect(self.scripts.offer_trust)
-        workspace = Workspace(document, self.menus.actions, self._screens, console)
-        QTimer.singleShot(1, self, dock)
+        self.staging.take(fill)
 
     def end_trial(self, *, keep: bool) -> None:
         """Keep the project that came on trial, or go back to the one that was set aside for it."""
@@ -155,13 +156,16 @@ class Window(QMainWindow):
             self._workspace, document = workspace, workspace.document
             self.autosave = Autosave(document, self.preferences.recovery, leftover)
             document.changed.connect(self._refresh)
+            document.errands.changed.connect(self._refresh)
             document.noted.connect(self.banner.note)
-            document.failed.connect(self._report)
+            document.failed.connect(self.report)
             document.offered.connect(self.files.open_made)
             self._screens.setCurrentIndex(self._screens.addWidget(workspace))
             workspace.fit_to(self.width())
             workspace.restore_layout(self.preferences)
             workspace.page.setFocus()
+        else:
+            QTimer.singleShot(STAGING_DELAY, self, self._stage_if_idle)
         self._refresh()
 
     def choose_theme(self, choice: str) -> None:
@@ -173,6 +177,12 @@ class Window(QMainWindow):
             event.ignore()
             self.files.when_safe(self._close_regardless)
             return
+        if self._is_writing:
+            event.ignore()
+            self._is_closing = True
+            self.banner.note("The window will close as soon as the file has been written.")
+            return
+        self.errands.cancel()
         self.show_project(None)
         self.warmup.cancel()
         self.preferences.keep_layout("window", self.saveGeometry())
@@ -189,15 +199,24 @@ class Window(QMainWindow):
         if name := _dropped_file(event.mimeData()):
             self.files.open(name)
 
+    @property
+    def _is_writing(self) -> bool:
+        return self.errands.are_writing or (self.has_project and self.document.errands.are_writing)
+
+    def _stage_if_idle(self) -> None:
+        if self.isVisible() and not self.has_project:
+            self.staging.prepare()
+
     def _give_up(self, workspace: Workspace, autosave: Autosave) -> None:
         workspace.playback.stop()
         workspace.document.close()
         autosave.stop()
         autosave.discard()
         self._screens.removeWidget(workspace)
-        workspace.deleteLater()
+        QTimer.singleShot(CLEARING_DELAY, workspace, workspace.deleteLater)
 
-    def _report(self, problem: Exception) -> None:
+    def report(self, problem: Exception) -> None:
+        self._is_closing = False  # or nobody would see it
         if isinstance(problem, NeedsTrust):
             self.scripts.offer_trust(problem)
         else:
@@ -217,6 +236,9 @@ class Window(QMainWindow):
             f"{self.document.name}[*] – {PRODUCT}" if self.has_project else f"{PRODUCT}[*]"
         )
         self.setWindowModified(self.has_project and self.document.modified)
+        if self._is_closing and not self._is_writing:
+            self._is_closing = False
+            QTimer.singleShot(0, self, self.close)
 
 
 def _dropped_file(data: QMimeData) -> str:

@@ -1,17 +1,17 @@
 """The views of one open project, in tabs and docks."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cached_property, partial
 from typing import Any, TypeVar
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QMainWindow, QTabWidget, QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 from simulator.app.analyse.page import AnalysePage
 from simulator.app.console.console import Console
 from simulator.app.console.networks import NetworkChooser
 from simulator.app.console.panel import ConsolePanel
 from simulator.app.document.document import Document
+from simulator.app.document.frame import Frame
 from simulator.app.examples.page import ExamplesPage
 from simulator.app.inspector.panel import Inspector
 from simulator.app.lesson.guide import Guide
@@ -22,9 +22,9 @@ from simulator.app.parameters.panel import ParameterPanel
 from simulator.app.plots.error_plot import ErrorPlot
 from simulator.app.shell.actions import ACTIONS, TABS
 from simulator.app.shell.damage_chip import DamageChip
-from simulator.app.shell.dock import Dock
+from simulator.app.shell.docking import SIDE_WIDTH, Docking
 from simulator.app.shell.history import HistoryPanel
-from simulator.app.shell.preferences import Preferences
+from simulator.app.shell.scores import ScoresPanel
 from simulator.app.shell.toolbar import Toolbar
 from simulator.app.units.page import UnitsPage
 from simulator.app.units.playback import Playback
@@ -36,10 +36,6 @@ from simulator.app.widgets.page import Page, PicturePage
 from simulator.app.widgets.view import Actions
 from simulator.lens.display import ViewKind
 
-SIDE_WIDTH = 320
-LESSON_SHARE, WIDEST_LESSON = 0.23, 400  # of the width; pixels
-ROOM_FOR_LESSON = 1200  # in a narrower window, it shares the inspector's dock
-PLOT_SHARE, CONSOLE_SHARE = 0.25, 0.33  # of the height
 ASKED_FOR = {  # the tab or dock for each of Lens's windows
     ViewKind.MAIN: "Parameters",
     ViewKind.CONSOLE: "Console",
@@ -47,12 +43,6 @@ ASKED_FOR = {  # the tab or dock for each of Lens's windows
     ViewKind.LINKS: "Weights",
     ViewKind.OBJECT: "Parameters",
     ViewKind.GRAPH: "Plot",
-}
-Area = Qt.DockWidgetArea
-SIDES = {
-    "Lesson": Area.LeftDockWidgetArea,
-    "Inspector": Area.RightDockWidgetArea,
-    "Parameters": Area.RightDockWidgetArea,
 }
 SomePage = TypeVar("SomePage", bound=Page)
 
@@ -83,67 +73,68 @@ class Tab(QWidget):
         self.setFocusProxy(self.page)
 
 
-class Workspace(QMainWindow):
-    def __init__(
-        self, document: Document, actions: Actions, parent: QWidget, console: Console
-    ) -> None:
+class Workspace(Docking):
+    """It is made in steps, so that the window never stalls: `furnish`, and then `finish`."""
+
+    def __init__(self, document: Document, actions: Actions, parent: QWidget, console: Console):
         super().__init__(parent)
-        self.setWindowFlags(Qt.WindowType.Widget)
-        self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self.document: Document = document
         document.setParent(self)
         self.playback: Playback = Playback(document)
         self.console: Console = console
+        self.lesson: LessonPanel | None = None
+        self._actions = actions
         console.stocked.connect(self._show_what_was_asked)
-        self.networks = NetworkChooser(document, console)
+
+    def furnish(self) -> Iterator[None]:
+        """Make the views that every project has. The document may still be blank."""
+        document, actions = self.document, self._actions
+        self.networks = NetworkChooser(document, self.console)
         self.toolbar: Toolbar = Toolbar(document, actions, self.networks)
         self.setMenuWidget(self.toolbar)
-
-        pages: tuple[Callable[[], Page], ...] = (
-            partial(NetworkPage, document, actions),
-            partial(UnitsPage, document, actions),
-            partial(WeightsPage, document, actions),
-            partial(ExamplesPage, document),
-            partial(AnalysePage, document, actions),
-        )
-        self._tabs = {name: Tab(make, actions) for name, make in zip(TABS, pages, strict=True)}
-        self.tabs = QTabWidget()
-        self.tabs.tabBar().setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.toolbar.ensurePolished()
+        yield
+        kinds = NetworkPage, UnitsPage, WeightsPage, ExamplesPage, AnalysePage
+        self._pages = {
+            name: Tab(partial(kind, document, actions), actions)
+            for name, kind in zip(TABS, kinds, strict=True)
+        }
+        for name, tab in self._pages.items():
+            self.add_tab(name, tab)
         self.tabs.tabBar().addActions([actions["tab_beside"], actions["tab_apart"]])
-        self.tabs.tabBar().setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        for name, tab in self._tabs.items():
-            self.tabs.addTab(tab, name)
         self.tabs.currentChanged.connect(lambda: self.tabs.currentWidget().setFocus())
         self.chip = DamageChip(document, actions)
         self.tabs.setCornerWidget(self.chip)
-        self.setCentralWidget(self.tabs)
-
+        yield
         self.inspector: Inspector = Inspector(document, actions)
+        self.add_dock("Inspector", self.inspector)
+        yield
         self.parameters = ParameterPanel(document)
+        self.add_dock("Parameters", self.parameters, self.parameters.controls)
+        yield
+        self.parameters.refresh()  # which makes its rows
+        self.parameters.ensurePolished()
+        yield
         self.error_plot: ErrorPlot = ErrorPlot(document, actions)
+        self.add_dock("Plot", self.error_plot, self.error_plot.controls)
+        self.scores = ScoresPanel(document)
+        self.add_dock("Test", self.scores, self.scores.controls)
+        yield
         self.history = HistoryPanel(document, actions)
-        self.terminal = ConsolePanel(document, actions, console)
-        self.lesson: LessonPanel | None = None
-        if document.opened.lesson:
-            self.lesson = LessonPanel(document, actions, guide := Guide(document))
-            guide.pointed.connect(partial(show, self))
-        self._is_narrow = False
-        self.detached: dict[str, Dock] = {}
+        self.add_dock("History", self.history, self.history.controls)
+        self.terminal = ConsolePanel(document, actions, self.console)
+        self.add_dock("Console", self.terminal, self.terminal.controls)
 
-    def make_docks(self) -> None:
-        """The second half of making it."""
-        self.docks = {
-            "Inspector": Dock("Inspector", self.inspector),
-            "Parameters": Dock("Parameters", self.parameters, self.parameters.controls),
-            "Plot": Dock("Plot", self.error_plot, self.error_plot.controls),
-            "History": Dock("History", self.history, self.history.controls),
-            "Console": Dock("Console", self.terminal, self.terminal.controls),
-        }
-        if self.lesson:
-            self.docks["Lesson"] = Dock("Lesson", self.lesson, self.lesson.controls)
-        self.setTabPosition(Area.AllDockWidgetAreas, QTabWidget.TabPosition.North)
-        self.setCorner(Qt.Corner.BottomRightCorner, Area.RightDockWidgetArea)
-        self._place_docks()
+    def finish(self) -> Iterator[None]:
+        """Make the views that depend on what the document has opened."""
+        if self.document.opened.lesson:
+            self.lesson = LessonPanel(self.document, self._actions, guide := Guide(self.document))
+            guide.pointed.connect(partial(show, self))
+            self.add_dock("Lesson", self.lesson, self.lesson.controls)
+            yield
+        self.page.ensurePolished()
+        self.parameters.refresh()
+        yield
 
     @property
     def network(self) -> NetworkPage:
@@ -166,7 +157,10 @@ class Workspace(QMainWindow):
         return self._page("Analyse", AnalysePage)
 
     def is_made(self, name: str) -> bool:
-        return self._tabs[name].is_made
+        return self._pages[name].is_made
+
+    def is_in_front(self, name: str) -> bool:
+        return self.is_made(name) and self._pages[name].page is self.page
 
     @property
     def page(self) -> Page:
@@ -187,13 +181,6 @@ class Workspace(QMainWindow):
         if isinstance(page := self.page, PicturePage):
             page.zoomer.fit() if steps is None else page.zoomer.zoom_by(steps)
 
-    def show_tab(self, name: str) -> None:
-        if name in self.detached:
-            self.detached[name].activateWindow()
-        else:
-            self.tabs.setCurrentWidget(self._tabs[name])
-        self._tabs[name].setFocus()
-
     def show_weights(self) -> None:
         """One unit's go on the grid of units, and any others in the Hinton diagram."""
         if self.document.selection.unit:
@@ -204,116 +191,23 @@ class Workspace(QMainWindow):
             self.weights.show_weights_of(self.document.selection.parts)
 
     def test(self) -> None:
-        self.document.test()
+        def present(tested: Frame) -> None:
+            self.scores.present(tested)
+            self.show_dock("Test")
+
+        self.document.test(present)
         self.show_tab("Units")
 
     def rename(self) -> None:
         self.docks["Inspector"].show()
         self.inspector.rename()
 
-    # Layout
-
-    def toggle_dock(self, name: str) -> None:
-        dock = self.docks[name]
-        dock.setVisible(dock.isHidden())
-        if name == "History":
-            self.resizeDocks([dock], [dock.minimumSizeHint().width()], Qt.Orientation.Horizontal)
-        elif name == "Console" and dock.isVisible():
-            self.resizeDocks([dock, self.docks["Plot"]], [1, 1], Qt.Orientation.Horizontal)
-            height = max(self.docks["Plot"].height(), round(self.height() * CONSOLE_SHARE))
-            self.resizeDocks([dock], [height], Qt.Orientation.Vertical)
-            self.terminal.setFocus()
-
-    def show_dock(self, name: str) -> None:
-        if self.docks[name].isHidden():
-            self.toggle_dock(name)
-
-    def detach(self, name: str = "", *, floating: bool = False) -> None:
-        """Move a tab, by default the one in the centre, to a dock. Closing that brings it back."""
-        name = name or self.tabs.tabText(self.tabs.currentIndex())
-        if self.tabs.count() == 1 or name in self.detached:
-            return
-        tab, size = self._tabs[name], self.tabs.size()
-        self.tabs.removeTab(self.tabs.indexOf(tab))
-        self.detached[name] = dock = Dock(name, tab)
-        dock.closed.connect(partial(self._attach, name))
-        self.addDockWidget(Area.LeftDockWidgetArea, dock)
-        tab.show()
-        self.resizeDocks([dock], [size.width() // 2], Qt.Orientation.Horizontal)
-        if floating:
-            dock.setFloating(True)
-            dock.resize(size)
-
-    def reset_layout(self) -> None:
-        for name in list(self.detached):
-            self._attach(name)
-        self._place_docks()
-        inspector, parameters, error, *_ = self.docks.values()
-        across, down = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
-        self.resizeDocks([parameters], [SIDE_WIDTH], across)
-        self.resizeDocks([inspector, parameters], [self.height() * 48, self.height() * 52], down)
-        self.resizeDocks([error], [round(self.height() * PLOT_SHARE)], down)
-        self._place_lesson()
-
-    def keep_layout(self, preferences: Preferences) -> None:
-        preferences.detached = list(self.detached)
-        preferences.keep_layout("docks", self.saveState())
-
-    def restore_layout(self, preferences: Preferences) -> None:
-        for name in preferences.detached:
-            if name in self._tabs:
-                self.detach(name)
-        if not self.restoreState(preferences.layout("docks")):
-            self.reset_layout()
-        self.docks["Console"].hide()
-        self._place_lesson()
-
-    def fit_to(self, width: int) -> None:
-        if self._is_narrow != (width < ROOM_FOR_LESSON):
-            self._is_narrow = not self._is_narrow
-            if self.lesson and self.lesson.isVisible() and not self.docks["Lesson"].isFloating():
-                self._place_lesson()
-
-    def _place_lesson(self) -> None:
-        if (dock := self.docks.get("Lesson")) is None:
-            return
-        inspector, parameters = self.docks["Inspector"], self.docks["Parameters"]
-        if self.tabifiedDockWidgets(dock):
-            self.resizeDocks([dock, parameters], [480, 520], Qt.Orientation.Vertical)
-        self.addDockWidget(SIDES["Lesson"], dock)
-        if dock.isFloating():
-            dock.setFloating(False)
-        dock.show()
-        self.setCorner(Qt.Corner.BottomLeftCorner, Area.LeftDockWidgetArea)
-        if self._is_narrow and not (inspector.isHidden() or inspector.isFloating()):
-            self.tabifyDockWidget(inspector, dock)
-            dock.raise_()
-            self.resizeDocks([dock, parameters], [700, 300], Qt.Orientation.Vertical)
-        share = min(round(self.window().width() * LESSON_SHARE), WIDEST_LESSON)
-        self.resizeDocks(
-            [dock], [SIDE_WIDTH if self._is_narrow else share], Qt.Orientation.Horizontal
-        )
-
     def _show_what_was_asked(self) -> None:
         for view in self.console.inventory.views:
             name = ASKED_FOR[view.kind]
             self.show_dock(name) if name in self.docks else self.show_tab(name)
 
-    def _place_docks(self) -> None:
-        for name, dock in self.docks.items():
-            self.addDockWidget(SIDES.get(name, Area.BottomDockWidgetArea), dock)
-            if dock.isFloating():
-                dock.setFloating(False)
-            dock.setVisible(name not in ("History", "Console"))
-
-    def _attach(self, name: str) -> None:
-        dock = self.detached.pop(name)
-        earlier = sum(other not in self.detached for other in TABS[: TABS.index(name)])
-        self.tabs.insertTab(earlier, self._tabs[name], name)
-        self.removeDockWidget(dock)
-        dock.deleteLater()
-
     def _page(self, name: str, kind: type[SomePage]) -> SomePage:
-        page = self._tabs[name].page
+        page = self._pages[name].page
         assert isinstance(page, kind)
         return page

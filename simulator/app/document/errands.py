@@ -1,0 +1,86 @@
+"""Work that may take a while. The status bar names it, shows its progress and can cancel it."""
+
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import CancelledError
+from dataclasses import dataclass, field
+from functools import partial
+from threading import Event
+from typing import TypeVar
+
+from PySide6.QtCore import QObject, Signal
+
+from simulator.app.document.courier import Courier
+from simulator.formats.files import cancelled_by
+
+Result = TypeVar("Result")
+
+
+@dataclass(eq=False)
+class Errand:
+    label: str  # "Saving mine.pdp"
+    writes: bool = False  # so the window must not close before its end
+    share: float | None = None  # that is done, if there is any telling
+    cancelled: Event = field(default_factory=Event)
+
+    def do(self, work: Callable[["Errand"], Result]) -> Result:
+        """Once it is cancelled, no file that it was writing takes the place of an old one."""
+        with cancelled_by(self.cancelled):
+            return work(self)
+
+    def counting(self, items: Iterable[Result], total: int) -> Iterator[Result]:
+        """Go through about `total` items, noting the progress, unless it is cancelled."""
+        for done, item in enumerate(items):
+            if self.cancelled.is_set():
+                raise CancelledError
+            self.share = done / max(total, done, 1)
+            yield item
+
+
+class Errands(QObject):
+    changed = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._courier = Courier(self)
+        self.under_way: list[Errand] = []
+
+    @property
+    def are_writing(self) -> bool:
+        return any(errand.writes for errand in self.under_way)
+
+    def run(
+        self,
+        errand: Errand,
+        work: Callable[[Errand], Result],
+        then: Callable[[Result], object],
+        failed: Callable[[Exception], object],
+    ) -> Errand:
+        """Do `work` on a thread of its own. Nothing more is heard of it if it is cancelled."""
+
+        def finish(receive: Callable[..., object], result: object) -> None:
+            try:
+                if not errand.cancelled.is_set():
+                    receive(result)
+            finally:
+                self.end(errand)
+
+        self.begin(errand)
+        self._courier.fetch(
+            partial(errand.do, work), partial(finish, then), partial(finish, failed)
+        )
+        return errand
+
+    def begin(self, errand: Errand) -> None:
+        self.under_way.append(errand)
+        self.changed.emit()
+
+    def end(self, errand: Errand) -> None:
+        if errand in self.under_way:
+            self.under_way.remove(errand)
+            self.changed.emit()
+
+    def cancel(self, *errands: Errand) -> None:
+        """These or, if none is named, all."""
+        for errand in errands or list(self.under_way):
+            errand.cancelled.set()
+            self.end(errand)

@@ -1,0 +1,148 @@
+"""Where a project's views go: tabs in the centre, and docks around them."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMainWindow, QTabWidget, QWidget
+
+from simulator.app.shell.dock import Dock
+from simulator.app.shell.preferences import Preferences
+
+SIDE_WIDTH = 320
+LESSON_SHARE, WIDEST_LESSON = 0.23, 400  # of the width; pixels
+ROOM_FOR_LESSON = 1200  # in a narrower window, it shares the inspector's dock
+PLOT_SHARE, TALL_PLOT_SHARE = 0.25, 0.33  # of the height: alone, and with a dock beside it
+BESIDE_PLOT = ("Test", "Console")  # they are hidden until there is something in them
+ACROSS, DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
+Area = Qt.DockWidgetArea
+SIDES = {
+    "Lesson": Area.LeftDockWidgetArea,
+    "Inspector": Area.RightDockWidgetArea,
+    "Parameters": Area.RightDockWidgetArea,
+}
+
+
+class Docking(QMainWindow):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowFlags(Qt.WindowType.Widget)
+        self.hide()
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+        self.setTabPosition(Area.AllDockWidgetAreas, QTabWidget.TabPosition.North)
+        self.setCorner(Qt.Corner.BottomRightCorner, Area.RightDockWidgetArea)
+        self.setCorner(Qt.Corner.BottomLeftCorner, Area.LeftDockWidgetArea)
+        self.docks: dict[str, Dock] = {}
+        self.detached: dict[str, Dock] = {}  # tabs that have been moved to docks
+        self._tabs: dict[str, QWidget] = {}
+        self._is_narrow = False
+        self.tabs = QTabWidget(self)
+        self.tabs.tabBar().setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.tabs.tabBar().setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.setCentralWidget(self.tabs)
+
+    def add_tab(self, name: str, tab: QWidget) -> None:
+        self._tabs[name] = tab
+        self.tabs.addTab(tab, name)
+
+    def add_dock(self, name: str, view: QWidget, controls: QWidget | None = None) -> None:
+        self.docks[name] = dock = Dock(self, name, view, controls)
+        self._place(name)
+        dock.ensurePolished()
+
+    def show_tab(self, name: str) -> None:
+        if name in self.detached:
+            self.detached[name].activateWindow()
+        else:
+            self.tabs.setCurrentWidget(self._tabs[name])
+        self._tabs[name].setFocus()
+
+    def toggle_dock(self, name: str) -> None:
+        dock = self.docks[name]
+        dock.setVisible(dock.isHidden())
+        if name == "History":
+            self.resizeDocks([dock], [dock.minimumSizeHint().width()], ACROSS)
+        elif name in BESIDE_PLOT and dock.isVisible():
+            self.resizeDocks([dock, self.docks["Plot"]], [1, 1], ACROSS)
+            height = max(self.docks["Plot"].height(), round(self.height() * TALL_PLOT_SHARE))
+            self.resizeDocks([dock], [height], DOWN)
+            dock.widget().setFocus()
+
+    def show_dock(self, name: str) -> None:
+        if self.docks[name].isHidden():
+            self.toggle_dock(name)
+
+    def detach(self, name: str = "", *, floating: bool = False) -> None:
+        """Move a tab, by default the one in the centre, to a dock. Closing that brings it back."""
+        name = name or self.tabs.tabText(self.tabs.currentIndex())
+        if self.tabs.count() == 1 or name in self.detached:
+            return
+        tab, size = self._tabs[name], self.tabs.size()
+        self.tabs.removeTab(self.tabs.indexOf(tab))
+        self.detached[name] = dock = Dock(self, name, tab)
+        dock.closed.connect(partial(self._attach, name))
+        self.addDockWidget(Area.LeftDockWidgetArea, dock)
+        tab.show()
+        self.resizeDocks([dock], [size.width() // 2], ACROSS)
+        if floating:
+            dock.setFloating(True)
+            dock.resize(size)
+
+    def reset_layout(self) -> None:
+        for name in list(self.detached):
+            self._attach(name)
+        for name in self.docks:
+            self._place(name)
+        inspector, parameters, error = (self.docks[n] for n in ("Inspector", "Parameters", "Plot"))
+        self.resizeDocks([parameters], [SIDE_WIDTH], ACROSS)
+        self.resizeDocks([inspector, parameters], [self.height() * 48, self.height() * 52], DOWN)
+        self.resizeDocks([error], [round(self.height() * PLOT_SHARE)], DOWN)
+        self._place_lesson()
+
+    def keep_layout(self, preferences: Preferences) -> None:
+        preferences.detached = list(self.detached)
+        preferences.keep_layout("docks", self.saveState())
+
+    def restore_layout(self, preferences: Preferences) -> None:
+        for name in preferences.detached:
+            if name in self._tabs:
+                self.detach(name)
+        if not self.restoreState(preferences.layout("docks")):
+            self.reset_layout()
+        for name in BESIDE_PLOT:
+            self.docks[name].hide()
+        self._place_lesson()
+
+    def fit_to(self, width: int) -> None:
+        if self._is_narrow != (width < ROOM_FOR_LESSON):
+            self._is_narrow = not self._is_narrow
+            if (dock := self.docks.get("Lesson")) and dock.isVisible() and not dock.isFloating():
+                self._place_lesson()
+
+    def _place_lesson(self) -> None:
+        if (dock := self.docks.get("Lesson")) is None:
+            return
+        inspector, parameters = self.docks["Inspector"], self.docks["Parameters"]
+        if self.tabifiedDockWidgets(dock):
+            self.resizeDocks([dock, parameters], [480, 520], DOWN)
+        self._place("Lesson")
+        if self._is_narrow and not (inspector.isHidden() or inspector.isFloating()):
+            self.tabifyDockWidget(inspector, dock)
+            dock.raise_()
+            self.resizeDocks([dock, parameters], [700, 300], DOWN)
+        share = min(round(self.window().width() * LESSON_SHARE), WIDEST_LESSON)
+        self.resizeDocks([dock], [SIDE_WIDTH if self._is_narrow else share], ACROSS)
+
+    def _place(self, name: str) -> None:
+        dock = self.docks[name]
+        self.addDockWidget(SIDES.get(name, Area.BottomDockWidgetArea), dock)
+        if dock.isFloating():
+            dock.setFloating(False)
+        dock.setVisible(name not in ("History", *BESIDE_PLOT))
+
+    def _attach(self, name: str) -> None:
+        dock = self.detached.pop(name)
+        names = list(self._tabs)
+        earlier = sum(other not in self.detached for other in names[: names.index(name)])
+        self.tabs.insertTab(earlier, self._tabs[name], name)
+        self.removeDockWidget(dock)
+        dock.deleteLater()

@@ -1,0 +1,78 @@
+"""Making the views for the next project ahead of need, a little at a time."""
+
+from __future__ import annotations
+
+import gc
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, QTimer
+from PySide6.QtWidgets import QWidget
+
+from simulator.app.document.courier import Courier
+from simulator.app.document.document import Document
+
+if TYPE_CHECKING:
+    from simulator.app.shell.window import Window
+    from simulator.app.shell.workspace import Workspace
+
+DONE = object()
+
+
+class Staging(QObject):
+    """Keeps a blank workspace, which is made while the gallery or a file is being read."""
+
+    def __init__(self, window: Window, screens: QWidget) -> None:
+        super().__init__(window)
+        self._window, self._screens, self._courier = window, screens, Courier(self)
+        self._ready: Workspace | None = None
+        self._is_making = False
+        self._taker: Callable[[Workspace], object] | None = None
+
+    def prepare(self) -> None:
+        if not (self._ready or self._is_making):
+            self._is_making = True
+            self._courier.fetch(_import_views, self._make, self._window.banner.report)
+
+    def take(self, then: Callable[[Workspace], object]) -> None:
+        """`then` is called as soon as one is ready, unless another taker has come since."""
+        self._taker = then
+        self.prepare()
+        self._hand_over()
+
+    def _make(self, _imported: None) -> None:
+        from simulator.app.console.console import Console
+        from simulator.app.shell.workspace import Workspace
+
+        def finish() -> None:
+            self._ready, self._is_making = workspace, False
+            self._hand_over()
+
+        window, document = self._window, Document(self._window.warmup)
+        console = Console(document, window.files.start, window.preferences.trusts)
+        console.refused.connect(window.scripts.offer_trust)
+        workspace = Workspace(document, window.menus.actions, self._screens, console)
+        in_turns(self, workspace.furnish(), finish)
+
+    def _hand_over(self) -> None:
+        if (workspace := self._ready) and (taker := self._taker):
+            self._ready = self._taker = None
+            taker(workspace)
+
+
+def in_turns(owner: QObject, steps: Iterator[None], then: Callable[[], object]) -> None:
+    """Take each step, and then call `then`, letting the window get to its events between them."""
+    if next(steps, DONE) is DONE:
+        then()
+    else:
+        QTimer.singleShot(1, owner, partial(in_turns, owner, steps, then))
+
+
+@cache
+def _import_views() -> None:
+    """They are slow to import, and leave so many objects that each full collection would stall."""
+    for module in ("simulator.lessons", "simulator.app.shell.workspace"):
+        import_module(module)
+    gc.freeze()
