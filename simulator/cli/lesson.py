@@ -27,7 +27,7 @@ def lesson(name: Name, seed: Seed = None, report: Report = None) -> None:
     options.check_destination(report, ".html")
     done = lessons.run(name, seed, watch=_print)
     passed = [verdict.passed for outcome in done.outcomes for verdict in outcome.verdicts]
-    typer.echo(f"{done.lesson.title}: {sum(passed)} of {count(len(passed), 'check')} passed.")
+    terminal.say(f"{done.lesson.title}: {sum(passed)} of {count(len(passed), 'check')} passed.")
     if report:
         write(done.simulation, report, name)
     if not done.passed:
@@ -35,11 +35,11 @@ def lesson(name: Name, seed: Seed = None, report: Report = None) -> None:
 
 
 def _print(outcome: "Outcome") -> None:
-    typer.echo(f"{outcome.number + 1}. {outcome.step.title}")
+    terminal.say(f"{outcome.number + 1}. {outcome.step.title}")
     for passed, sentence, expected in outcome.verdicts:
-        typer.echo(
+        terminal.say(
             f"   ok    {sentence}" if passed else f"   FAIL  {sentence} Expected {expected}."
         )
     problem = outcome.record.problem
     if problem and all(verdict.sentence != problem for verdict in outcome.verdicts):
-        typer.echo(f"   FAIL  {problem}")
+        terminal.say(f"   FAIL  {problem}")

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from simulator.cli import options
+from simulator.cli import options, terminal
 from simulator.model.snapshot import DEFAULT_SEED
 from simulator.simulation.from_table import from_table
 
@@ -41,4 +41,4 @@ def new(
         table, targets, hidden=hidden, read_as=read_as, decimal=decimal, seed=seed
     )
     simulation.save(out)
-    typer.echo(f"{simulation.description}\nSaved to {out}.")
+    terminal.say(f"{simulation.description}\nSaved to {out}.")

@@ -14,7 +14,10 @@ Page = Annotated[Path, typer.Option(metavar="F.html", help="Where to write the r
 
 
 def report(source: options.Source, out: Page, trust: options.Trust = False) -> None:
-    """Write one HTML file on a network, its results, its analyses and its lesson."""
+    """Write one HTML file on a network and its results.
+
+    It includes the project's analyses and lesson, and trains nothing.
+    """
     options.check_destination(out, ".html")
     write(load(source, trust=trust, output=terminal.pass_on), out, source)
 
@@ -30,4 +33,4 @@ def write(simulation: Simulation, path: Path, source: str) -> None:
         ) from None
     with terminal.progress_bar("Writing the report"):
         write_report(simulation.snapshot(), path, Path(source).stem)
-    typer.echo(f"Wrote {path}.")
+    terminal.say(f"Wrote {path}.")

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from simulator.cli import terminal
+from simulator.cli import interruptions, terminal
 
 Script = Annotated[Path, typer.Argument(metavar="SCRIPT", help="A Lens script.")]
 Arguments = Annotated[
@@ -19,15 +19,18 @@ Arguments = Annotated[
 PASS_OPTIONS_ON = {"allow_interspersed_args": False}
 
 
-def run_script(script: Script, arguments: Arguments = None) -> None:
+def run(script: Script, arguments: Arguments = None) -> None:
     """Run a Lens script without a window. Like any program, it has your rights."""
     from simulator.lens.errors import Stopped
     from simulator.lens.interpreter import Interpreter
 
-    with Interpreter(Path.cwd(), trusted=True) as lens, terminal.on_interrupt(lens.stop):
+    with (
+        Interpreter(Path.cwd(), trusted=True) as lens,
+        interruptions.asking_first(lens.stop) as asked,
+    ):
         try:
             status = lens.run_program(script, arguments or [])
         except Stopped as stopped:
             terminal.tell(stopped)
-            status = terminal.INTERRUPTED
+            status = asked.exit_status
     raise typer.Exit(status)

@@ -1,13 +1,12 @@
 """`pdpsim sweep` and `pdpsim lesion`. They import the studies, so that other commands need not."""
 
 from pathlib import Path
-from threading import Event
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from typer import Argument, BadParameter, Option
 
-from simulator.cli import options, terminal
+from simulator.cli import interruptions, options, terminal
 from simulator.sources import load
 
 if TYPE_CHECKING:
@@ -32,7 +31,7 @@ Workers = Annotated[
     int | None, Option(metavar="N", min=1, help="Threads to use. By default, one for each core.")
 ]
 Cluster = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask scheduler.")]
-More = Annotated[list[str] | None, Argument(metavar="", hidden=True)]  # `--target A B`
+More = Annotated[list[str] | None, Argument(metavar="MORE", hidden=True)]  # `--target A B`
 
 
 def sweep(
@@ -56,7 +55,10 @@ def sweep(
     cluster: Cluster = None,
     trust: options.Trust = False,
 ) -> None:
-    """Train afresh with each combination of settings and seeds, and write a row for each run."""
+    """Train with each combination of settings and seeds.
+
+    Each run starts afresh, and gets a row of the table.
+    """
     from simulator import studies
 
     varied: dict[str, list[str]] = {}
@@ -68,6 +70,7 @@ def sweep(
             )
             raise BadParameter(f"'{text}' {fault}.", param_hint="'--vary'")
         varied[key] = values.split(",")
+    options.check_destination(out, ".csv")
     study = studies.sweep(
         load(source, trust=trust, output=terminal.pass_on),
         varied,
@@ -113,9 +116,13 @@ def lesion(
     cluster: Cluster = None,
     trust: options.Trust = False,
 ) -> None:
-    """Damage copies of a network more and more severely, and write a row for each lesion."""
+    """Damage copies of a network, more and more severely.
+
+    Each lesion gets a row of the table.
+    """
     from simulator import studies
 
+    options.check_destination(out, ".csv")
     simulation = load(source, trust=trust, output=terminal.pass_on)
     study = studies.lesion_study(
         simulation,
@@ -137,10 +144,8 @@ def _run(study: "Study[Any]", out: Path, workers: int | None, cluster: str | Non
 
     from simulator import studies
 
-    options.check_destination(out, ".csv")
     logging.getLogger("distributed.client").disabled = True  # a failure is one message
-    cancel = Event()
-    with terminal.progress_bar("Running") as show, terminal.on_interrupt(cancel.set):
+    with terminal.progress_bar("Running") as show, interruptions.asking_first() as cancel:
         results = studies.run(
             study,
             workers=workers,
@@ -152,8 +157,8 @@ def _run(study: "Study[Any]", out: Path, workers: int | None, cluster: str | Non
     account = f"{results.explanation} Saved to {out}."
     if not results.is_complete:
         terminal.tell(f"{account} The same command will go on from there.")
-        raise typer.Exit(terminal.INTERRUPTED)
+        raise typer.Exit(cancel.exit_status)
     if len(results.problems) == len(study):
         terminal.tell(f"Error: {account} {results.problems[0]}")
         raise typer.Exit(terminal.FAILED)
-    typer.echo(account)
+    terminal.say(account)

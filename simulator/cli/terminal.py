@@ -2,11 +2,11 @@
 
 import io
 import os
-import signal
 import sys
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import TextIO
 
 import msgspec
 import typer
@@ -14,22 +14,43 @@ import typer
 from simulator.model.errors import SimulatorError, SimulatorWarning
 
 FAILED = 1
-INTERRUPTED = 128 + signal.SIGINT
 DEBUG = "PDPSIM_DEBUG"
 
 
+def say(result: object) -> None:
+    """A reader that has gone, such as `head`, is no reason to leave files unwritten."""
+    try:
+        typer.echo(result)
+    except OSError as problem:
+        _discard(sys.stdout)
+        if not isinstance(problem, BrokenPipeError):
+            raise SimulatorError(f"Cannot print the result: {problem.strerror}.") from None
+
+
 def tell(message: object) -> None:
-    typer.echo(message, err=True)
+    pass_on(f"{message}\n")
 
 
 def pass_on(text: str) -> None:
-    """What a script prints while it is opened, which is no result of ours."""
-    typer.echo(text, err=True, nl=False)
+    """Text that is no result of ours, such as what a script prints while it is opened."""
+    try:
+        typer.echo(text, err=True, nl=False)
+    except OSError:
+        _discard(sys.stderr)
+
+
+def _discard(stream: TextIO) -> None:
+    """Or Python would fail again on what is left in its buffer, as it exits."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+def can_ask() -> bool:
+    return sys.stdin is not None and sys.stdin.isatty() and sys.stderr.isatty()
 
 
 def print_json(**fields: object) -> None:
     """One object. A number that is not finite is null."""
-    typer.echo(msgspec.json.format(msgspec.json.encode(fields), indent=0))
+    say(msgspec.json.format(msgspec.json.encode(fields), indent=0))
 
 
 @contextmanager
@@ -71,18 +92,3 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int, str], None]]:
         yield lambda done, total, remark: bar.update(
             task, completed=done, total=total, remark=remark
         )
-
-
-@contextmanager
-def on_interrupt(action: Callable[[], object]) -> Iterator[None]:
-    """Make the first Ctrl-C call `action`. A second one interrupts as usual."""
-
-    def handle(*_: object) -> None:
-        signal.signal(signal.SIGINT, usual)
-        action()
-
-    usual = signal.signal(signal.SIGINT, handle)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, usual)

@@ -13,6 +13,10 @@ class SimulatorError(Exception):
     """A request that cannot be met. The simulation is as it was before the request."""
 
 
+class Cancelled(SimulatorError):
+    """The user stopped the work before it had changed anything."""
+
+
 class SimulatorWarning(UserWarning):
     """Something was accepted, but perhaps not read as its author meant."""
 

@@ -10,8 +10,7 @@ from numpy.typing import ArrayLike
 
 from simulator.engine import fit
 from simulator.engine.events.binding import check_targets
-from simulator.formats.example_files import encode_examples
-from simulator.formats.example_text import read_examples
+from simulator.formats.examples.files import encode_examples, read_examples
 from simulator.formats.files import write_bytes
 from simulator.model.errors import SimulatorError, located, warn
 from simulator.model.examples import ExampleSet

@@ -69,6 +69,10 @@ class Recorder:
             measures[name] = np.concatenate([measures.get(name, point[:0]), point], dtype=MEASURE)
         self.history = replace(self.history, measures=measures, setup=setup)
 
+    def note_ending(self, stopped_by: str) -> None:
+        if stopped_by != self.history.stopped_by:
+            self.history = replace(self.history, stopped_by=stopped_by)
+
     def mark(self, call: Call) -> None:
         """Note a change on the curve. Those made before any training are just the set-up."""
         if len(self.history):

@@ -3,14 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from numbers import Integral
+from threading import Lock
 
 from simulator.engine.engine import missing_kernels
 from simulator.engine.plans.collecting import COLLECTED
+from simulator.engine.plans.scoring import ScoringPlan
 from simulator.engine.plans.working import WorkingPlan
 from simulator.engine.results import Score, Totals
 from simulator.engine.trace import Trace
 from simulator.model.arrays import Floats
-from simulator.model.errors import SimulatorError, unknown
+from simulator.model.errors import Cancelled, SimulatorError, unknown
 from simulator.model.examples import ExampleSet
 from simulator.model.network import Field
 from simulator.model.parameters import PARAMETERS
@@ -18,12 +20,39 @@ from simulator.simulation.example_sets import ExampleSets
 
 
 class Running(ExampleSets):
+    _test_under_way: ScoringPlan | None = None
+    _testing = Lock()  # held only for a moment, so all simulations can share it
+
     def test(self, on: str | None = None) -> Score:
         """Score a set: by default the test split, or else the set being trained.
 
         It starts from units at rest, calls no hook, and changes nothing.
         """
-        return self._engine.scoring_plan(self._tested(on)).score(self.seed)
+        plan = self._engine.scoring_plan(self._tested(on))
+        plan.status["shown"] = 0
+        with self._testing:
+            self._test_under_way = plan
+        try:
+            score = plan.score(self.seed)
+        finally:
+            with self._testing:  # Training scores with this plan too, so no stop may come late.
+                was_stopped, plan.switch["stop"] = bool(plan.switch["stop"]), False
+                self._test_under_way = None
+        if was_stopped:
+            raise Cancelled("The test was stopped.")
+        return score
+
+    def stop_test(self) -> None:
+        """From another thread, make the `test` that is under way raise `Cancelled`."""
+        with self._testing:
+            if self._test_under_way:
+                self._test_under_way.switch["stop"] = True
+
+    @property
+    def share_tested(self) -> float | None:
+        """For another thread: how far the `test` that is under way has got."""
+        plan = self._test_under_way
+        return plan and int(plan.status["shown"]) / len(plan.binding.examples)
 
     def trace(
         self, on: str | None = None, example: int | str = 0, *, training: bool = False

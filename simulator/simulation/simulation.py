@@ -21,8 +21,8 @@ class Simulation(Editing, Settings, Damage, Cricket, SetEditing, OwnTables, Keep
     """A network with its examples, weights, random state and history.
 
     Its commands live by concept in the classes that it is made of. One that raises
-    `SimulatorError` has changed nothing. Use a simulation from one thread at a time; `stop` alone
-    may come from any.
+    `SimulatorError` has changed nothing. Use a simulation from one thread at a time; only `stop`
+    and `stop_test` may come from any.
     """
 
     @checked

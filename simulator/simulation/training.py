@@ -38,12 +38,14 @@ class Training(Running, Weighting):
         watch: Watcher | None = None,
         report: Reporter | None = None,
         as_given: bool = False,
+        restore_best: bool = True,
     ) -> Run:
         """Make up to `updates` updates, by default `num_updates`. `on` becomes the training set.
 
         `watch` is called about 40 times a second, between updates, and may give other commands.
         `report` gets the details of every `report_interval`-th update, and of the last.
         Unless `as_given`, a network that has no error to reduce is refused.
+        Without `restore_best`, a stop by validation leaves the last weights in place.
         """
         fixed = None if updates is None else int(PARAMETERS["num_updates"].checked(updates))
         name = self.examples(on).name
@@ -79,7 +81,12 @@ class Training(Running, Weighting):
         finally:
             if not self._hooks_under_way:
                 self._engine.switch["stop"] = False
-        return replace(run, stopped_by=run.stopped_by or Stop.UPDATES)
+        if run.stopped_by is Stop.VALIDATION and restore_best:
+            self.restore_best()
+        run = replace(run, stopped_by=run.stopped_by or Stop.UPDATES)
+        if len(self.history):
+            self._recorder.note_ending(str(run.stopped_by))
+        return run
 
     def stop(self) -> None:
         """End the training that is under way. Nothing of an unfinished batch is kept."""
@@ -180,8 +187,6 @@ class Training(Running, Weighting):
         finally:  # Ctrl-C arrives just here, and the weights have already moved.
             self.progress = plan.advanced(self.progress)
             self._recorder.add(plan)
-            if plan.outcome is Stop.VALIDATION:
-                self.restore_best()
 
     def _after_slice(self, run: Run, plan: TrainingPlan) -> Run:
         made = len(plan.batches)

@@ -1,14 +1,16 @@
 """Writing rows as they come, so that an interrupted study can go on.
 
 Beside the CSV lies a ledger until the study is complete. Its first line is the study's
-fingerprint, and each other line is a whole row, with the curves that the CSV leaves out.
+fingerprint. Each other line is a whole row, with the curves that the CSV leaves out, in the order
+in which the jobs ended.
 """
 
 import json
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO, Self
 
 import msgspec
 import numpy as np
@@ -21,50 +23,61 @@ from simulator.studies.sources import fingerprint
 from simulator.studies.study import Row
 
 
-@contextmanager
-def ledger(path: Path, results: Results) -> Iterator[Callable[[Row], None]]:
-    """Add to `results` what an earlier attempt left, and give the function that writes a row."""
-    notes = path.with_name(f"{path.name}.unfinished")
-    heading = f"{fingerprint(results.study)}\n".encode()
-    with failing_to("write", path):
-        is_resumed = path.exists() and notes.exists()
-        if is_resumed:
-            os.truncate(notes, _replay(notes, heading, results, path))
-        results.save(path)
-        if not is_resumed:
-            write_bytes(notes, heading)
-        table, lines = path.open("ab"), notes.open("ab")
+class Ledger:
+    def __init__(self, table: Path, results: Results) -> None:
+        self._table, self._results = table, results
+        self._path = table.with_name(f"{table.name}.unfinished")
+        self.early: dict[int, Row] = {}  # from an earlier attempt, which lacked a row before them
 
-    def write(row: Row) -> None:
-        plain = msgspec.to_builtins(row, enc_hook=np.ndarray.tolist)
-        with failing_to("write", path):
-            lines.write(f"{json.dumps(plain)}\n".encode())  # msgspec would turn NaN into null
-            lines.flush()
-            write_rows(table, [results.cells(row.number).values()])
-            table.flush()
+    def __enter__(self) -> Self:
+        """Add to the results what an earlier attempt left, and begin the table with that."""
+        heading = f"{fingerprint(self._results.study)}\n".encode()
+        with failing_to("write", self._table):
+            if self._table.exists() and self._path.exists():
+                os.truncate(self._path, self._replay(heading))
+            else:
+                write_bytes(self._path, heading)
+        self._results.save(self._table)
+        return self
 
-    with table, lines:
-        yield write
-    if results.is_complete:
-        notes.unlink(missing_ok=True)
+    def __exit__(self, failure: object, *_: object) -> None:
+        if self._results.is_complete and not failure:
+            self._path.unlink(missing_ok=True)
 
+    def keep(self, rows: list[Row]) -> None:
+        with self._adding_to(self._path) as stream:
+            for plain in msgspec.to_builtins(rows, enc_hook=np.ndarray.tolist):
+                stream.write(f"{json.dumps(plain)}\n".encode())  # msgspec would turn NaN into null
 
-def _replay(notes: Path, heading: bytes, results: Results, path: Path) -> int:
-    """Take in the rows, and say how many bytes of the ledger are sound."""
-    with notes.open("rb") as stream:
-        if stream.readline() != heading:
-            raise SimulatorError(
-                f"{path} holds an unfinished study with another source, settings or seeds, so it "
-                "is left as it is. Run that study to finish it, delete it, or choose another name."
-            )
-        sound = len(heading)
-        for line in stream:
-            row = _row(line)
-            if row is None or row.number != results.done:
-                break
-            results.add(row)
-            sound += len(line)
-    return sound
+    def extend_table(self, row: Row) -> None:
+        with self._adding_to(self._table) as stream:
+            write_rows(stream, [self._results.cells(row.number).values()])
+
+    @contextmanager
+    def _adding_to(self, path: Path) -> Iterator[BinaryIO]:
+        try:
+            with failing_to("write", self._table), path.open("ab") as stream:
+                yield stream
+        except SimulatorError as problem:
+            advice = "The rows so far are kept: run the study again, and it will go on from there."
+            raise SimulatorError(f"{problem} {advice}") from None
+
+    def _replay(self, heading: bytes) -> int:
+        """Take in the rows, and say how many bytes of the ledger are sound."""
+        with self._path.open("rb") as stream:
+            if stream.readline() != heading:
+                raise SimulatorError(
+                    f"{self._table} holds an unfinished study with another source, settings or "
+                    "seeds, so it is left as it is. Run that study to finish it, delete it, or "
+                    "choose another name."
+                )
+            sound = len(heading)
+            while row := _row(line := stream.readline()):
+                self.early[row.number] = row
+                sound += len(line)
+                while self._results.done in self.early:
+                    self._results.add(self.early.pop(self._results.done))
+        return sound
 
 
 def _row(line: bytes) -> Row | None:

@@ -1,7 +1,7 @@
 """Where jobs run: on this computer's threads, or on a Dask cluster."""
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -21,11 +21,11 @@ class Batch(NamedTuple):
 
 
 class Pool(NamedTuple):
-    start: Callable[[range], Future[Batch]]  # begin the jobs with these numbers
+    start: Callable[[Sequence[int]], Future[Batch]]  # begin the jobs with these numbers
     width: int  # how many batches can run at once
 
 
-def work(study: Study[Any], halt: Flag, numbers: range) -> Batch:
+def work(study: Study[Any], halt: Flag, numbers: Sequence[int]) -> Batch:
     began = perf_counter()
     return Batch(study.rows(numbers, halt), perf_counter() - began)
 

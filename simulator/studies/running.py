@@ -1,10 +1,10 @@
 """Running a study's jobs, many at once."""
 
-from collections import deque
-from collections.abc import Callable, Iterator
-from concurrent.futures import CancelledError, Future, wait
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, wait
 from contextlib import ExitStack
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from threading import Event
 
@@ -12,12 +12,12 @@ from simulator.engine.runtime.crew import cores
 from simulator.model.errors import SimulatorError
 from simulator.simulation.state import FilePath
 from simulator.studies import pools
-from simulator.studies.ledger import ledger
+from simulator.studies.ledger import Ledger
 from simulator.studies.pools import Batch, Pool
 from simulator.studies.study import Row, SomeResults, Study, at_least
 
 BATCH_SECONDS = 0.25  # quick jobs go in batches of about this length, which share their plans
-BATCHES_AHEAD = 4  # for each thread, so that a slow batch leaves none idle
+BATCHES_AHEAD = 2  # for each thread, so that none waits for its next
 WAIT_SECONDS = 0.05
 
 
@@ -38,18 +38,24 @@ def run(
     if workers is not None and cluster is not None:
         raise SimulatorError("A cluster has workers of its own: give one or the other.")
     width = cores() if workers is None else at_least(1, "workers", workers)
-    results = study.blank()
+    results, cancel = study.blank(), cancel or Event()
     with ExitStack() as stack:
         jobs = _one_thread_each(study) if len(study) >= width else study
         place = pools.threads(jobs, width) if cluster is None else pools.cluster(jobs, cluster)
         pool = stack.enter_context(place)
-        write = None if out is None else stack.enter_context(ledger(Path(out), results))
-        for row in _rows(pool, range(results.done, len(study)), cancel or Event()):
-            results.add(row)
-            if write:
-                write(row)
-            if watch:
-                watch(row, results)
+        ledger = None if out is None else stack.enter_context(Ledger(Path(out), results))
+        early = ledger.early if ledger else {}  # rows that wait for those before them
+        missing = [number for number in range(results.done, len(study)) if number not in early]
+        for finished in chain([[]], _finished(pool, missing, cancel)):
+            early.update((row.number, row) for row in finished)
+            if ledger:
+                ledger.keep(finished)
+            while results.done in early and not cancel.is_set():
+                results.add(row := early.pop(results.done))
+                if ledger:
+                    ledger.extend_table(row)
+                if watch:
+                    watch(row, results)
     return results
 
 
@@ -60,20 +66,20 @@ def _one_thread_each(study: Study[SomeResults]) -> Study[SomeResults]:
     return replace(study, source=replace(study.source, network=network))
 
 
-def _rows(pool: Pool, waiting: range, cancel: Event) -> Iterator[Row]:
-    started: deque[Future[Batch]] = deque()
-    size, jobs, seconds = 1, 0, 0.0
-    while (waiting or started) and not cancel.is_set():
-        while waiting and len(started) < BATCHES_AHEAD * pool.width:
-            share = max(1, min(size, len(waiting) // pool.width))  # so that all finish together
-            started.append(pool.start(waiting[:share]))
-            waiting = waiting[share:]
-        wait([started[0]], WAIT_SECONDS)
-        if started[0].done():
-            batch = _outcome(started.popleft())
+def _finished(pool: Pool, numbers: Sequence[int], cancel: Event) -> Iterator[list[Row]]:
+    """The rows of each batch as soon as it ends, in whatever order that is."""
+    started: set[Future[Batch]] = set()
+    size, given, jobs, seconds = 1, 0, 0, 0.0
+    while (given < len(numbers) or started) and not cancel.is_set():
+        while (waiting := len(numbers) - given) and len(started) < BATCHES_AHEAD * pool.width:
+            share = max(1, min(size, waiting // pool.width))  # so that all finish together
+            started.add(pool.start(numbers[given : given + share]))
+            given += share
+        ended, started = wait(started, WAIT_SECONDS, FIRST_COMPLETED)
+        for batch in map(_outcome, ended):
             jobs, seconds = jobs + len(batch.rows), seconds + batch.seconds
             size = min(2 * size, 1 + int(BATCH_SECONDS * jobs / seconds))
-            yield from (row for row in batch.rows if not cancel.is_set())
+            yield batch.rows
 
 
 def _outcome(future: Future[Batch]) -> Batch:

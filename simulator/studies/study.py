@@ -138,7 +138,7 @@ class Study(ABC, Generic[SomeResults]):
     def place(self, number: int) -> tuple[int, ...]:
         return tuple(map(int, np.unravel_index(number, self.shape, order="F")))
 
-    def rows(self, numbers: range, halt: Flag) -> list[Row]:
+    def rows(self, numbers: Sequence[int], halt: Flag) -> list[Row]:
         """Do some jobs. If halted, it gives those that it had finished."""
         bench, rows = Bench(halt), []
         for number in numbers:

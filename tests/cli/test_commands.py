@@ -1,6 +1,6 @@
 import csv
 import json
-import signal
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -10,21 +10,8 @@ import numpy as np
 import pytest
 
 import simulator
-from simulator.cli import commands, main
-
-
-@pytest.fixture
-def pdpsim(capsys, tmp_path, monkeypatch):
-    """Runs a command line in an empty folder."""
-    monkeypatch.chdir(tmp_path)
-
-    def run(line):
-        with pytest.raises(SystemExit) as ended:
-            main(line.split())
-        out, err = capsys.readouterr()
-        return SimpleNamespace(status=ended.value.code, out=out, err=err)
-
-    return run
+from simulator.cli import commands, testing
+from simulator.engine import warmup
 
 
 def write_model(examples):
@@ -128,20 +115,6 @@ def test_no_error_is_null(pdpsim):
     assert json.loads(pdpsim("train xor --updates 0 --json").out)["error"] is None
 
 
-def test_ctrl_c_stops_training_and_saves(pdpsim, monkeypatch):
-    train = simulator.Simulation.train
-
-    def interrupted_train(*arguments, **keywords):
-        signal.raise_signal(signal.SIGINT)
-        return train(*arguments, **keywords)
-
-    monkeypatch.setattr(simulator.Simulation, "train", interrupted_train)
-    result = pdpsim("train xor --updates 100000000 --set min_crit_batches=0 --out a.pdp --json")
-    assert result.status == 130 and "Saved to a.pdp" in result.err
-    assert json.loads(result.out)["stopped_by"] == "interrupted"
-    assert json.loads(result.out)["updates"] == simulator.load("a.pdp").progress.updates
-
-
 @pytest.mark.parametrize(
     ("line", "message"),
     [
@@ -167,17 +140,27 @@ def test_bad_usage_has_its_own_status(pdpsim, line):
     assert pdpsim(line).status == 2
 
 
-@pytest.mark.parametrize(
-    ("out", "message"), [("no/a.pdp", "does not exist"), ("model.toml", "will not be replaced")]
-)
-def test_a_bad_destination_is_found_before_training(pdpsim, monkeypatch, out, message):
+def test_a_file_of_another_kind_is_not_replaced(pdpsim):
     write_model("I: 1 T: 1;")
-    monkeypatch.setattr(simulator.Simulation, "train", lambda *_, **__: pytest.fail("It trained."))
-    assert message in pdpsim(f"train . --out {out}").err
+    assert "will not be replaced" in pdpsim("train . --out model.toml").err
+
+
+def test_every_command_has_an_example_that_works(pdpsim, monkeypatch):
+    listing = pdpsim("--help").out.partition("Commands:")[2]
+    names = re.findall(r"^  (\w+)  ", listing, re.MULTILINE)
+    assert len(names) == len(commands.app.registered_commands) and "..." not in listing
+    Path("plants.csv").write_text("height,species\n1,moss\n9,oak\n2,moss\n8,oak\n")
+    Path("model.in").write_text("addNet tiny 2 1")
+    monkeypatch.setitem(sys.modules, "simulator.app.launch", SimpleNamespace(launch=lambda _: 0))
+    monkeypatch.setattr(warmup, "prepare", list)
+    for name in names:
+        example = pdpsim(f"{name} --help").out.partition("Example:")[2].strip()
+        assert example.startswith(f"pdpsim {name}")
+        assert pdpsim(example.removeprefix("pdpsim")).status == 0, example
 
 
 def test_even_a_bug_gives_no_traceback(pdpsim, monkeypatch):
-    monkeypatch.setattr(commands, "load", lambda _: 1 / 0)
+    monkeypatch.setattr(testing, "load", lambda _: 1 / 0)
     result = pdpsim("test xor")
     assert result.status == 1 and "PDPSIM_DEBUG=1" in result.err
 

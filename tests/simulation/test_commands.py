@@ -1,13 +1,16 @@
 """The commands as a user gives them, rightly and wrongly."""
 
 import gc
+import time
 import weakref
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 
 import simulator
 from simulator import Simulation, SimulatorError
+from simulator.model.errors import Cancelled
 from simulator.simulation.calls import Call
 from tests.simulation.test_repeatability import fingerprint
 
@@ -176,3 +179,25 @@ def test_a_dropped_simulation_frees_its_memory_without_the_garbage_collector():
         assert [ref() for ref in owned] == [None] * 6
     finally:
         gc.enable()
+
+
+def test_another_thread_can_stop_a_test():
+    sim = simulator.load("xor")
+    sim.add_examples(
+        "long", inputs=np.ones((20_000, 2)), targets=np.ones((20_000, 1)), max_time=500
+    )
+    usual = sim.test("xor").error
+    with ThreadPoolExecutor(1) as thread:
+        testing = thread.submit(sim.test, "long")
+        while not (sim.share_tested or testing.done()):
+            time.sleep(0.001)
+        sim.stop_test()
+        assert isinstance(testing.exception(), Cancelled)
+    sim.stop_test()  # too late for any test
+    assert (sim.share_tested, sim.test("xor").error) == (None, usual)
+
+
+def test_the_history_says_why_training_ended():
+    sim = simulator.load("xor")
+    assert (sim.train(5).stopped_by, sim.history.stopped_by) == ("updates", "updates")
+    assert (sim.train().stopped_by, sim.history.stopped_by) == ("criterion", "criterion")

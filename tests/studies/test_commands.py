@@ -5,9 +5,6 @@ from pathlib import Path
 import pytest
 
 from simulator.studies.results import Results
-from tests.cli import test_commands
-
-run = test_commands.pdpsim
 
 
 def rows(name):
@@ -15,48 +12,48 @@ def rows(name):
         return list(csv.DictReader(stream))
 
 
-def test_sweep(run):
+def test_sweep(pdpsim):
     line = "sweep xor --vary hidden.size=2,4 --vary learning_rate=0.1,0.4 --seeds 3 --updates 50"
-    assert run(f"{line} --out s.csv").out == "12 of 12 done. Saved to s.csv.\n"
+    assert pdpsim(f"{line} --out s.csv").out == "12 of 12 done. Saved to s.csv.\n"
     table = rows("s.csv")
     assert ",".join(table[0]) == (
         "hidden.size,learning_rate,seed,updates,error,stopped_by,"
         "xor.error,xor.correct,xor.accuracy,xor.baseline,problem"
     )
     assert [*table[-1].values()][:4] == ["4", "0.4", "3", "50"]
-    alone = run("train xor --set learning_rate=0.4 --seed 3 --updates 50 --json")
+    alone = pdpsim("train xor --set learning_rate=0.4 --seed 3 --updates 50 --json")
     assert table[-1]["error"] in alone.out
 
 
-def test_lesion(run):
-    assert "not been trained" in run("lesion xor --target hidden --repeats 1 --out l.csv").err
-    run("train xor --out xor.pdp")
-    done = run("lesion xor.pdp --target hidden input->hidden --repeats 2 --out l.csv")
+def test_lesion(pdpsim):
+    assert "not been trained" in pdpsim("lesion xor --target hidden --repeats 1 --out l.csv").err
+    pdpsim("train xor --out xor.pdp")
+    done = pdpsim("lesion xor.pdp --target hidden input->hidden --repeats 2 --out l.csv")
     table = rows("l.csv")
     assert (done.status, done.err, len(table)) == (0, "", 44)
     assert {row["xor.correct"] for row in table if row["severity"] == "0.0"} == {"4"}
     assert [*table[-1].values()][:4] == ["input->hidden", "1.0", "1", "8"]
 
 
-def test_names_stay_text(run, echo):
+def test_names_stay_text(pdpsim, echo):
     simulation = echo([1], [1], name="=1+1")
     simulation.add_examples("@set", inputs=[1], targets=[1])
     simulation.save("odd.pdp")
-    run("lesion odd.pdp --target =1+1 --score @set --repeats 1 --out l.csv")
-    run("sweep odd.pdp --vary =1+1.gain=-1 --seeds 1 --out s.csv")
+    pdpsim("lesion odd.pdp --target =1+1 --score @set --repeats 1 --out l.csv")
+    pdpsim("sweep odd.pdp --vary =1+1.gain=-1 --seeds 1 --out s.csv")
     assert {(row["target"], row["'@set.baseline"]) for row in rows("l.csv")} == {("'=1+1", "1")}
     assert rows("s.csv")[0]["'=1+1.gain"] == "-1.0"
 
 
-def test_ctrl_c_keeps_the_rows_so_far(run, monkeypatch):
+def test_ctrl_c_keeps_the_rows_so_far(pdpsim, monkeypatch):
     line, add = "sweep xor --seeds 5 --updates 5 --out s.csv", Results.add
     with monkeypatch.context() as patched:
         patched.setattr(Results, "add", lambda *a: (add(*a), signal.raise_signal(signal.SIGINT)))
-        stopped = run(line)
+        stopped = pdpsim(line)
     assert (stopped.status, len(rows("s.csv"))) == (130, 1)
     assert "1 of 5 done" in stopped.err
-    assert run(f"{line} --vary momentum=0").status == 1
-    assert (run(line).status, len(rows("s.csv"))) == (0, 5)
+    assert pdpsim(f"{line} --vary momentum=0").status == 1
+    assert (pdpsim(line).status, len(rows("s.csv"))) == (0, 5)
 
 
 @pytest.mark.parametrize(
@@ -69,6 +66,6 @@ def test_ctrl_c_keeps_the_rows_so_far(run, monkeypatch):
         ("lesion xor --target hiden --out l.csv", 1, "Did you mean 'hidden'"),
     ],
 )
-def test_mistakes(run, line, status, message):
-    done = run(line)
+def test_mistakes(pdpsim, line, status, message):
+    done = pdpsim(line)
     assert done.status == status and message in done.err

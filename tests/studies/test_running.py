@@ -2,6 +2,7 @@ import subprocess
 import sys
 import threading
 from concurrent.futures import Future
+from types import SimpleNamespace
 
 import distributed
 import psutil
@@ -9,6 +10,7 @@ import pytest
 
 from simulator import SimulatorError, load, studies
 from simulator.studies import pools, running
+from simulator.studies.ledger import Ledger
 from simulator.studies.sources import fingerprint
 
 
@@ -53,8 +55,14 @@ def test_rows_are_the_same_on_one_thread_two_and_a_cluster(sweep, on, cluster):
 
 
 def test_cancelling_frees_a_clusters_workers(endless, cluster):
-    assert cancelled_after(1, endless, cluster=cluster.scheduler_address).done == 1
     with distributed.Client(cluster, set_as_default=False) as client:
+
+        def is_at_work():
+            return any("work" in key for keys in client.call_stack().values() for key in keys)
+
+        cancel = SimpleNamespace(is_set=is_at_work)
+        results = studies.run(endless, cluster=cluster.scheduler_address, cancel=cancel)
+        assert not results.is_complete
         for worker in client.nthreads():
             assert client.submit(abs, -1, workers=[worker], pure=False).result(timeout=60) == 1
 
@@ -94,9 +102,34 @@ def test_only_a_few_batches_are_ever_waiting():
         future.set_result(pools.Batch([studies.Row(n) for n in numbers], seconds=len(numbers)))
         return future
 
-    for row in running._rows(pools.Pool(start, width=2), range(1000), threading.Event()):
-        assert started[-1].stop - row.number <= 2 * running.BATCHES_AHEAD
-    assert row.number == 999
+    done = 0
+    for rows in running._finished(pools.Pool(start, width=2), range(1000), threading.Event()):
+        assert started[-1].stop - done <= 2 * running.BATCHES_AHEAD
+        done += len(rows)
+    assert done == 1000
+
+
+def test_rows_that_end_before_a_slow_one_are_kept(xor, tmp_path, monkeypatch):
+    study, out = studies.sweep(xor, seeds=6, updates=5), tmp_path / "out.csv"
+    perform, keep, cancel, kept = studies.Sweep.perform, Ledger.keep, threading.Event(), []
+
+    def first_is_slow(self, bench, row):
+        if row.number == 0:
+            cancel.wait()
+        perform(self, bench, row)
+
+    def cancel_after_the_others(self, rows):
+        keep(self, rows)
+        kept.extend(row.number for row in rows)
+        if len(kept) == 5:
+            cancel.set()
+
+    monkeypatch.setattr(studies.Sweep, "perform", first_is_slow)
+    monkeypatch.setattr(Ledger, "keep", cancel_after_the_others)
+    assert studies.run(study, workers=2, out=out, cancel=cancel).done == 0
+    resumed = studies.run(study, out=out, cancel=threading.Event())
+    assert sorted(kept) == list(range(6))  # so none was done twice
+    assert fingerprint(resumed) == fingerprint(studies.run(study))
 
 
 def test_an_interrupted_study_goes_on_where_it_was(sweep, tmp_path):
@@ -109,7 +142,7 @@ def test_an_interrupted_study_goes_on_where_it_was(sweep, tmp_path):
 
     fresh = []
     resumed = studies.run(sweep, out=out, watch=lambda row, _: fresh.append(row.number))
-    assert fresh == list(range(20, 24))
+    assert fresh == list(range(24 - len(fresh), 24)) and len(fresh) <= 4
     assert fingerprint(resumed) == fingerprint(whole)
     assert out.read_bytes() == (tmp_path / "whole.csv").read_bytes()
     assert sorted(path.name for path in tmp_path.iterdir()) == ["out.csv", "whole.csv"]

@@ -1,0 +1,76 @@
+"""Ctrl-C, `kill` and a terminal that closes, all taken as a request to stop."""
+
+import signal
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import wraps
+from threading import Event
+from typing import NoReturn, ParamSpec
+
+import typer
+
+from simulator.cli import terminal
+
+Arguments = ParamSpec("Arguments")
+
+SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP")]
+
+
+class Interruption(Event):
+    number: int = signal.SIGINT
+
+    @property
+    def exit_status(self) -> int:
+        return 128 + self.number
+
+
+def interruptible(command: Callable[Arguments, None]) -> Callable[Arguments, None]:
+    """The command, but tidying up and saying so if a signal cuts it short."""
+
+    def abandon(number: int) -> NoReturn:
+        raise KeyboardInterrupt(number)
+
+    @wraps(command)
+    def run(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> None:
+        try:
+            with _handling(abandon):
+                command(*arguments, **keywords)
+        except KeyboardInterrupt as interrupt:
+            terminal.tell("Interrupted.")
+            raise typer.Exit(128 + next(iter(interrupt.args), signal.SIGINT)) from None
+
+    return run
+
+
+@contextmanager
+def asking_first(stop: Callable[[], object] = lambda: None) -> Iterator[Interruption]:
+    """The first signal only calls `stop` and sets the event. A second one interrupts."""
+    interruption = Interruption()
+
+    def handle(number: int) -> None:
+        if interruption.is_set():
+            raise KeyboardInterrupt(number)
+        interruption.number = number
+        interruption.set()
+        stop()
+
+    with _handling(handle):
+        yield interruption
+
+
+@contextmanager
+def ignored() -> Iterator[None]:
+    """For a save, which one Ctrl-C too many must not undo."""
+    with _handling(lambda _: None):
+        yield
+
+
+@contextmanager
+def _handling(handle: Callable[[int], None]) -> Iterator[None]:
+    heeded = [each for each in SIGNALS if signal.getsignal(each) is not signal.SIG_IGN]  # nohup
+    usual = {each: signal.signal(each, lambda number, _: handle(number)) for each in heeded}
+    try:
+        yield
+    finally:
+        for each, handler in usual.items():
+            signal.signal(each, handler)

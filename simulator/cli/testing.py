@@ -1,0 +1,63 @@
+"""`pdpsim test`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from simulator.cli import options, terminal
+from simulator.formats.tables import write_table
+from simulator.model.errors import located
+from simulator.simulation.outputs import output_rows
+from simulator.sources import load
+
+TestingSet = Annotated[
+    str | None,
+    Option(metavar="SET", help="By default the test split, or else the set being trained."),
+]
+Lesions = Annotated[
+    list[str] | None,
+    Option(
+        "--lesion",
+        metavar="WHAT",
+        help="Silence units or links first: hidden:3 or 'hidden->output'. Repeatable.",
+    ),
+]
+NewRows = Annotated[
+    Path | None,
+    Option(metavar="F.csv", help="Test on these rows, if the network was made from a table."),
+]
+Outputs = Annotated[
+    Path | None, Option(metavar="F.csv", help="Write the outputs of every example and event.")
+]
+
+
+def test(
+    source: options.Source,
+    on: TestingSet = None,
+    table: NewRows = None,
+    decimal: options.Decimal = None,
+    lesions: Lesions = None,
+    outputs: Outputs = None,
+    trust: options.Trust = False,
+    json: options.Json = False,
+) -> None:
+    """Score a network on an example set, without learning."""
+    options.check_destination(outputs, ".csv")
+    simulation = load(source, trust=trust, output=terminal.pass_on)
+    if table:
+        simulation.add_table(on := on or table.name, table, decimal=decimal)
+    for what in lesions or ():
+        with located(f"--lesion {what}"):
+            simulation.lesion(what)
+    with terminal.progress_bar("Testing"):
+        score = simulation.test(on)
+        if outputs:
+            write_table(outputs, output_rows(simulation, score.on))
+    if json:
+        correct = score.correct if score.is_judged else None
+        terminal.print_json(
+            examples=score.examples, ticks=score.ticks, error=score.error, correct=correct
+        )
+    else:
+        terminal.say(score.explanation)

@@ -1,0 +1,107 @@
+"""`pdpsim train`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import BadParameter, Option
+
+from simulator.cli import interruptions, options, terminal
+from simulator.cli.rescue import save_somewhere, unused_name
+from simulator.engine.results import Run, Stop
+from simulator.model.errors import located
+from simulator.simulation.simulation import Simulation
+from simulator.sources import load, starts_afresh
+
+Seed = Annotated[
+    int | None,
+    Option(metavar="S", help="Start afresh from this seed. Without it, a project goes on."),
+]
+Assignments = Annotated[
+    list[str] | None,
+    Option(
+        "--set",
+        metavar="KEY=VALUE",
+        help="Set a parameter: learning_rate=0.2, hidden.gain=2, on.max_time=2 or "
+        "'hidden->output.learning_rate=0'. Repeatable.",
+    ),
+]
+Project = Annotated[
+    Path | None, Option(metavar="F.pdp", help="Save the result as a project, even after Ctrl-C.")
+]
+
+
+def train(
+    source: options.Source,
+    updates: options.Updates = None,
+    seed: Seed = None,
+    on: options.TrainingSet = None,
+    assignments: Assignments = None,
+    out: Project = None,
+    trust: options.Trust = False,
+    json: options.Json = False,
+) -> None:
+    """Train a network, and say why it stopped."""
+    changes = [(text, *_assignment(text)) for text in assignments or ()]
+    options.check_destination(out, ".pdp")
+    simulation = load(source, trust=trust, output=terminal.pass_on)
+    if on is not None:
+        simulation.train_on(on)
+    for text, where, name, value in changes:
+        with located(f"--set {text}"):
+            simulation.set(where, **{name: value})
+    if seed is not None or starts_afresh(source):
+        simulation.reset(seed)  # after --set, which may change how the weights start
+
+    run, status = _train(simulation, updates, out)
+    if out and run.stopped_by is Stop.DIVERGED and out.resolve() == Path(source).resolve():
+        out = unused_name(out.parent, f"{out.stem}-diverged")  # the source has the good weights
+    saved = save_somewhere(simulation, out) if out else None
+    status = status or terminal.FAILED * (run.stopped_by is Stop.DIVERGED or saved != out)
+    if json:
+        terminal.print_json(updates=run.updates, error=run.error, stopped_by=run.stopped_by)
+    if status or not json:
+        (terminal.tell if status else terminal.say)(_account_of(run, saved))
+    raise typer.Exit(status)
+
+
+def _assignment(text: str) -> tuple[str | None, str, str]:
+    """The place, the name and the value in `hidden->output.learning_rate=0.2`."""
+    key, _, value = text.rpartition("=")
+    where, _, name = key.rpartition(".")
+    if not name.strip():
+        problem = f"'{text}' is not KEY=VALUE, such as learning_rate=0.2 or hidden.gain=2."
+        raise BadParameter(problem, param_hint="'--set'")
+    return where.strip() or None, name.strip(), value
+
+
+def _train(simulation: Simulation, updates: int | None, out: Path | None) -> tuple[Run, int]:
+    """The run, and the status of the signal that stopped it. Whatever cuts it short, it saves."""
+    start = simulation.progress.updates
+    try:
+        with terminal.progress_bar("Training") as show, interruptions.asking_first() as asked:
+            if simulation.missing_kernels():
+                show(0, 1, "compiling first, this once")
+
+            def watch(run: Run) -> None:
+                show(run.updates, run.requested, f"error {run.error:.4g}")
+                if asked.is_set():
+                    simulation.stop()
+
+            run = simulation.train(updates, watch=watch)
+    except BaseException:
+        if out and (made := simulation.progress.updates) != start:
+            terminal.tell(f"Saved update {made:,} to {save_somewhere(simulation, out)}.")
+        raise
+    return run, asked.exit_status * asked.is_set()
+
+
+def _account_of(run: Run, saved: Path | None) -> str:
+    sentences = [run.explanation]
+    if run.updates and run.stopped_by is not Stop.DIVERGED:
+        sentences.append(f"Error on '{run.on}': {run.error:.4g}.")
+    if saved:
+        sentences.append(f"Saved to {saved}.")
+    elif run.stopped_by is Stop.INTERRUPTED:
+        sentences.append("Nothing was saved, as there was no --out.")
+    return " ".join(sentences)
