@@ -1,5 +1,6 @@
 from threading import Event
 
+import distributed
 import numpy as np
 import pytest
 from PySide6.QtCore import QPointF
@@ -37,6 +38,8 @@ class Analyst:
 
     def start(self, title, **typed):
         form = self.page.form
+        if not form.isVisible():
+            self.user.click(self.page.form_switch)
         self.user.choose(form.kinds, title)
         for name, text in typed.items():
             self.user.type(form.fields[name], text, then=None)
@@ -131,11 +134,29 @@ def test_a_bad_option_is_explained_and_nothing_is_kept(xor):
 
 def test_cancel_keeps_the_runs_so_far(xor):
     xor.start_a_long_sweep()
-    xor.user.click(xor.page.form.run)
+    assert xor.page.progress.isVisible()
+    xor.user.click(xor.page.remedy)
     xor.settle()
     assert 0 < xor.finding.done < len(xor.finding.study)
     assert xor.page.runs.model().rowCount() == xor.finding.done
     assert xor.page.notice.text().endswith("of 4,000 done.")
+
+
+def test_a_sweep_runs_on_the_cluster_that_is_named(xor):
+    settings = {
+        "processes": False,
+        "protocol": "tcp",
+        "host": "127.0.0.1",
+        "dashboard_address": None,
+    }
+    quiet = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
+    with distributed.LocalCluster(n_workers=1, scheduler_kwargs=quiet, **settings) as cluster:
+        xor.user.choose(xor.page.form.kinds, "Sweep")
+        xor.user.type(xor.page.form.cluster, cluster.scheduler_address, then=None)
+        xor.run("Sweep", Seeds="2", Updates="5")
+        assert cluster.scheduler.n_tasks > 1
+    here = studies.run(xor.finding.study)
+    assert np.array_equal(xor.finding.figures["error"], here.figures["error"])
 
 
 def test_closing_the_window_during_a_sweep_saves_its_runs(xor, tmp_path):
@@ -182,7 +203,7 @@ def test_a_kept_finding_is_shown_by_name(xor):
     xor.run("Scores")
     xor.page.show_study("Damage to every projection (removing)", by_example=True)
     xor.settle()
-    assert xor.page.views.currentText() == "Examples of 'xor' against lesions"
+    assert xor.page.views.currentText() == "Each example of 'xor'"
     xor.page.show_study("Damage to every projection (removing)", "xor.error")
     assert xor.page.views.currentText() == "Error on 'xor'"
     xor.user.click(xor.page.delete)

@@ -169,7 +169,7 @@ def test_single_links_can_be_picked(user):
     user.open("xor")
     user.click(user.views.network.tools["single_links"])
     canvas, link = user.views.network.canvas, links("input", "hidden", 0, 0)
-    user.click(canvas, canvas.diagram.links.lines[link].pointAt(0.7))
+    user.click(canvas, canvas.diagram.links.arrows[link].path.pointAtPercent(0.7))
     user.type(user.views.inspector.links.weight, "-3")
     assert user.snapshot.weights(link.key)[0, 0] == -3
 

@@ -16,7 +16,7 @@ from simulator.app.look import theme
 from simulator.app.network.picture import NetworkPicture
 from simulator.app.plots.plot import Plot
 from simulator.app.units.grids import UnitGrids
-from simulator.app.units.page import TimeCourse
+from simulator.app.units.traces import TimeCourse
 from simulator.app.weights.fields import Fields
 from simulator.app.weights.hinton import Hinton
 from simulator.app.widgets import exporting
@@ -87,10 +87,9 @@ def test_links_are_dragged_over_typed_into_and_compared_with_a_snapshot(on_off):
     page = user.views.weights
     block = next(block for block in page.canvas.picture.blocks if block.projection.key == key)
     user.drag(page.canvas, block.area_of(1, 2).center(), block.area_of(3, 3).center())
-    assert (
-        f"6 links · mean {user.snapshot.weights(key)[1:4, 2:4].mean():.3g}".replace("-", "−")
-        in page.statistics.text()
-    )
+    figures = {name: line.text() for name, line in page.statistics.figures.items()}
+    assert figures["links"] == "6"
+    assert figures["mean"] == f"{user.snapshot.weights(key)[1:4, 2:4].mean():.3g}".replace("-", "−")
     user.press("F")
     assert links("hidden", "output").frozen(user.document.network).marked == 6
 

@@ -112,6 +112,27 @@ def test_it_tells_a_met_criterion_from_running_out_of_updates():
     assert "having met the criterion" in html(sim.snapshot())
 
 
+def test_the_reason_for_stopping_outlasts_a_change_of_rules_and_a_save(tmp_path):
+    sim = simulator.load("xor")
+    sim.set(criterion=100)
+    assert sim.train().stopped_by == "error"
+    sim.set(criterion=0, num_updates=sim.progress.updates)
+    sim.save(tmp_path / "mine.pdp")
+    assert "as the error was under its goal" in html(
+        simulator.load(tmp_path / "mine.pdp").snapshot()
+    )
+
+
+def test_markup_in_an_answer_stays_text():
+    sim, answer = lessons.start("xor"), f"</p>{SCRIPT}<img src=x> **plain** &amp;"
+    asked = [question for step in lessons.lesson_of(sim).steps for question in step.asked]
+    for question in asked:
+        lessons.answer(sim, question, answer)
+    page = Page(html(sim.snapshot()))
+    assert not {"script", "img"} & set(page.tags)
+    assert page.text.count(answer) == len(asked) > 0
+
+
 def test_a_study_made_by_hand_stands_in_for_the_one_that_a_step_names():
     sim = lessons.start("xor")
     number = next(

@@ -24,6 +24,7 @@ class Analysis(NamedTuple):
     name: str  # of its finding, with options in braces
     options: Callable[[Defaults], Sequence[Option]]
     plan: Callable[[Snapshot, Answers, Event], Plan]
+    has_runs: bool = False  # many of them, which a cluster can share
 
     def name_for(self, answers: Answers, options: Sequence[Option]) -> str:
         return arrows(self.name.format_map({o.label: answers[o.label] or o.hint for o in options}))
@@ -150,12 +151,12 @@ ANALYSES = (
         lambda source, given, _: studies.confusion(source, given["Set"], given["Group"]),
     ),
     Analysis(
-        "Sweep", "How does learning depend on a setting? Each run trains afresh, on a copy.",
-        "Sweep of {Vary}", _sweep_options, _sweep,
+        "Sweep", "How does learning depend on a setting? Each run starts afresh.",
+        "Sweep of {Vary}", _sweep_options, _sweep, has_runs=True,
     ),
     Analysis(
-        "Lesion study", "How much damage can each part take? Put a semicolon between sites.",
-        "Damage to {Sites} ({Damage by})", _lesion_options, _lesions,
+        "Lesion study", "How much damage can each part take? List sites as a; b.",
+        "Damage to {Sites} ({Damage by})", _lesion_options, _lesions, has_runs=True,
     ),
     Analysis(
         "Units ranked", "Which units are missed most? Each is removed in turn, from a copy.",
@@ -163,6 +164,7 @@ ANALYSES = (
         lambda usual: [usual.group, usual.set, usual.rule],
         lambda source, given, _: studies.unit_study(
             source, given["Group"], sets=[given["Set"]], rule=given["Right by"]),
+        has_runs=True,
     ),
     Analysis(
         "Weight product", "What do several layers of weights do together?",

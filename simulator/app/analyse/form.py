@@ -2,8 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFormLayout, QLineEdit, QProgressBar, QPushButton
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QPushButton
 
 from simulator.app.analyse.analyses import ANALYSES, Analysis
 from simulator.app.analyse.keys import keep_keys
@@ -11,10 +10,18 @@ from simulator.app.analyse.options import Defaults, Option
 from simulator.app.analyse.runner import Runner
 from simulator.app.document.document import Document
 from simulator.app.look import theme
-from simulator.app.widgets.controls import STRETCH, Chooser, column, label, scrolling
+from simulator.app.widgets.controls import (
+    STRETCH,
+    Chooser,
+    Complaint,
+    column,
+    label,
+    scrolling,
+    tooltip,
+)
 from simulator.app.widgets.view import View
 
-WIDTH = 240
+WIDTH = 256
 
 
 class AnalysisForm(View):
@@ -34,19 +41,17 @@ class AnalysisForm(View):
         self.kinds.setMaxVisibleItems(len(ANALYSES))
         self.kinds.setFont(theme.font(bold=True))
         self.kinds.activated.connect(self._lay_out)
-        self.question, self.problem = label("", "muted", wrap=True), label("", "failed", wrap=True)
-        self._rows = QFormLayout(horizontalSpacing=8, verticalSpacing=5)
+        self.question, self.problem = label("", "muted", wrap=True), Complaint()
+        self._rows = QFormLayout(horizontalSpacing=8, verticalSpacing=4)
         self.run = QPushButton("Run")
         self.run.setProperty("role", "primary")
         self.run.clicked.connect(self._run_or_cancel)
-        self.progress = QProgressBar(textVisible=False)
-        self.progress.setAccessibleName("Progress of the analysis")
         top = column(self.kinds, self.question, self._rows, STRETCH, margins=(12, 12, 12, 0))
-        foot = column(self.problem, self.progress, self.run, spacing=6, margins=(12, 6, 12, 10))
+        foot = column(self.problem, self.run, spacing=6, margins=(12, 6, 12, 10))
         self.setLayout(column(scrolling(top), foot, spacing=0))
         keep_keys(self.kinds, self.run)
         runner.changed.connect(self.refresh)
-        runner.refused.connect(self._tell)
+        runner.refused.connect(self.problem.say)
         self._lay_out()
 
     @property
@@ -57,10 +62,6 @@ class AnalysisForm(View):
         job, frame = self._runner.job, self.document.frame
         self.run.setText("Cancel" if job else "Run" if frame.ready else "Preparing the engine…")
         self.run.setEnabled(bool(job) or frame.ready)
-        self.progress.setVisible(bool(job))
-        if job:
-            self.progress.setRange(0, job.total * (job.done > 0))
-            self.progress.setValue(job.done)
         snapshot = frame.snapshot
         basis = (self.analysis, snapshot.network, snapshot.sets, snapshot.training_set)
         if (basis, self.document.selection.parts) != self._defaults:
@@ -81,19 +82,17 @@ class AnalysisForm(View):
         self.keep_as.setAccessibleName("Keep as")
         self.keep_as.returnPressed.connect(self._start)
         self._rows.addRow(label("Keep as"), self.keep_as)
+        if self.analysis.has_runs:
+            self._rows.addRow(label("Cluster"), self._cluster_field())
         self.question.setText(self.analysis.question)
-        self._tell("")
+        self.problem.say("")
         self._fill()
 
     def _field(self, option: Option) -> Chooser | QLineEdit:
         note = partial(self._note, option.label)
         if option.choices is not None:
             chooser = Chooser(option.label)
-            chooser.setSizeAdjustPolicy(
-                Chooser.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
-            )
-            chooser.view().setTextElideMode(Qt.TextElideMode.ElideRight)
-            chooser.view().setMinimumWidth(180)
+            chooser.setMinimumWidth(1)
             chooser.textActivated.connect(note)
             keep_keys(chooser)
             return chooser
@@ -102,6 +101,15 @@ class AnalysisForm(View):
         field.textEdited.connect(note)
         field.returnPressed.connect(self._start)
         return field
+
+    def _cluster_field(self) -> QLineEdit:
+        """The address is not kept in the project, which others may open."""
+        self.cluster = QLineEdit(self._runner.cluster, placeholderText="this computer")
+        self.cluster.setAccessibleName("Cluster")
+        self.cluster.setToolTip(tooltip("The address of a Dask scheduler, to share the runs out."))
+        self.cluster.textEdited.connect(self._runner.use_cluster)
+        self.cluster.returnPressed.connect(self._start)
+        return self.cluster
 
     def _note(self, name: str, text: str) -> None:
         self._given[self.analysis][name] = text
@@ -117,7 +125,10 @@ class AnalysisForm(View):
                 field.setCursorPosition(0)
 
     def _run_or_cancel(self) -> None:
-        self._runner.cancel() if self._runner.job else self._start()
+        if self._runner.job:
+            self._runner.cancel()
+        else:
+            self._start()
 
     def _start(self) -> None:
         answers = {
@@ -125,13 +136,9 @@ class AnalysisForm(View):
             for name, field in self.fields.items()
         }
         analysis = self.analysis
-        self._tell(self.document.frame.obstacle)
+        self.problem.say(self.document.frame.obstacle)
         if self.run.isEnabled() and not self.document.frame.obstacle:
             self._runner.start(
                 self.keep_as.text().strip() or analysis.name_for(answers, self._options()),
                 lambda source, cancel: analysis.plan(source, answers, cancel),
             )
-
-    def _tell(self, problem: str) -> None:
-        self.problem.setText(problem)
-        self.problem.setVisible(bool(problem))

@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSplitter
+from PySide6.QtWidgets import QProgressBar, QSplitter
 
 from simulator.app.analyse.again import again
 from simulator.app.analyse.canvas import ChartCanvas
@@ -19,7 +19,6 @@ from simulator.app.look import theme
 from simulator.app.widgets.controls import (
     STRETCH,
     Chooser,
-    Line,
     column,
     holder,
     label,
@@ -27,6 +26,7 @@ from simulator.app.widgets.controls import (
     row,
 )
 from simulator.app.widgets.menu_button import IconButton, ask_for_file
+from simulator.app.widgets.notice import Strip
 from simulator.app.widgets.page import PicturePage
 from simulator.app.widgets.view import Actions
 from simulator.simulation.calls import Call
@@ -34,7 +34,7 @@ from simulator.studies import LesionResults, SweepResults
 from simulator.studies.results import Results
 
 INVITATION = "Choose an analysis and press Run. What it finds is kept in the project."
-ROOMY_FIGURE = 720  # pixels; a lesson's finding hides the form if it would get less
+ROOMY_FIGURE = 720  # pixels; the form makes way for a figure that would get less
 
 
 class AnalysePage(PicturePage):
@@ -54,16 +54,16 @@ class AnalysePage(PicturePage):
         self.findings.textActivated.connect(self._choose)
         self.views.activated.connect(self._choose_view)
         for chooser in (self.findings, self.views):
-            chooser.setMinimumWidth(90)
-            chooser.view().setMinimumWidth(300)
             chooser.setMaximumWidth(340)
         self.delete = IconButton("Delete this finding", "bin")
         self.delete.clicked.connect(self._delete)
-        self.notice, self.remedy = Line(), plain_button("Run again", "link")
+        self.remedy = plain_button("Run again", "link")
         self.remedy.clicked.connect(self._mend)
-        self._notice = holder(
-            row(self.notice, STRETCH, self.remedy, margins=(12, 2, 8, 2)), "notice"
-        )
+        self.progress = QProgressBar(textVisible=False)
+        self.progress.setAccessibleName("Progress of the analysis")
+        self.progress.setFixedWidth(120)
+        self._strip = Strip(self.progress, self.remedy)
+        self.notice = self._strip.message
         self.save_rows = plain_button("Save runs…", "link", "Save every run as CSV")
         self.save_rows.clicked.connect(self._save_rows)
         self.caption = label("", "muted", wrap=True)
@@ -79,7 +79,7 @@ class AnalysePage(PicturePage):
         splitter.addWidget(self.runs)
         splitter.setCollapsible(0, False)
         splitter.setSizes([700, 260])
-        body = column(self._notice, splitter, spacing=4)
+        body = column(self._strip, splitter, spacing=4)
         body.setStretchFactor(splitter, 1)
         self.setLayout(layout := column(header, spacing=6))
         layout.addLayout(row(self.form, body, spacing=0), 1)
@@ -93,8 +93,8 @@ class AnalysePage(PicturePage):
     def show_study(self, name: str, column: str | None = None, by_example: bool = False) -> None:
         """Show a kept finding, now or as soon as there is one of that name."""
         self._choose(name, column, by_example)
-        if self.width() < WIDTH + ROOMY_FIGURE and name in self.document.frame.snapshot.studies:
-            self.form_switch.setChecked(False)
+        if name in self.document.frame.snapshot.studies:
+            self._make_room()
 
     def refresh(self) -> None:
         job, kept = self.runner.job, self.document.frame.snapshot.studies
@@ -122,6 +122,13 @@ class AnalysePage(PicturePage):
         """Running the same analysis again keeps the view."""
         if name != self._name:
             self._choose(name)
+        self._make_room()
+
+    def _make_room(self) -> None:
+        if self.width() < WIDTH + ROOMY_FIGURE:
+            if self.form.isAncestorOf(self.focusWidget()):
+                self.canvas.setFocus()
+            self.form_switch.setChecked(False)
 
     def _present(self) -> None:
         shown, job = self.viewer.shown, self.runner.job
@@ -131,23 +138,28 @@ class AnalysePage(PicturePage):
             self.canvas.show_drawing(shown.finding, drawing)
             self.views.offer([each.name for each in drawings], drawing.name)
         else:
-            self.canvas.show_remark(self.viewer.problem or ("Working…" if job else INVITATION))
+            self.canvas.show_remark(self.viewer.problem or ("" if job else INVITATION))
         self.zoomer.size_canvas()
         self.views.setVisible(len(drawings) > 1)
         self.delete.setVisible(self.findings.currentText() in self.document.frame.snapshot.studies)
         self.legend.show_scale(self.canvas.picture.scale)
-        self.legend.setVisible(self.legend.scale is not None)
         self.caption.setText(self.canvas.picture.caption)
         finding = shown.finding if shown else None
         self.save_rows.setVisible(isinstance(finding, Results))
         self.runs.show_results(finding if isinstance(finding, SweepResults) else None)
-        self._tell(*(self._news(shown) if shown else ("", "")))
+        self.progress.setVisible(bool(job))
+        if job:
+            self.progress.setRange(0, job.total * (job.done > 0))
+            self.progress.setValue(job.done)
+            self._tell(
+                f"{job.done:,} of {job.total:,} done." if job.total else "Working…", "Cancel"
+            )
+        else:
+            self._tell(*(self._news(shown) if shown else ("", "")))
 
     def _news(self, shown: Shown) -> tuple[str, str]:
         """What the user should know about a finding, and the name of what to do about it."""
         finding = shown.finding
-        if shown.kept is None and isinstance(finding, Results):
-            return finding.explanation, ""
         if shown.is_stale and (damage := self.canvas.damage_in_place):
             return f"Done to your network: {damage}.", "Undo"
         if shown.is_stale:
@@ -161,24 +173,25 @@ class AnalysePage(PicturePage):
         return "", ""
 
     def _tell(self, news: str, remedy: str) -> None:
-        self._notice.setVisible(bool(news))
-        self.notice.setText(news)
+        self._strip.say(news)
         self.remedy.setText(remedy)
         self.remedy.setAccessibleName(remedy or "Run again")
         self.remedy.setVisible(bool(remedy))
 
     def _mend(self) -> None:
-        if self.canvas.damage_in_place:
+        if self.runner.job:
+            self.runner.cancel()
+        elif self.canvas.damage_in_place:
             self.document.undo()
         elif shown := self.viewer.shown:
             self.runner.start(shown.name, partial(again, shown.finding))
 
     def _save_rows(self) -> None:
         def save(results: Results, path: Path) -> None:
-            self.document.consult(lambda _: results.save(path), f"Saved {path.name}.")
+            self.document.export(path, lambda *_: results.save(path))
 
         if (shown := self.viewer.shown) and isinstance(shown.finding, Results):
-            start = (self.document.path or Path.cwd() / self.document.name).with_name("runs.csv")
+            start = self.document.folder / "runs.csv"
             ask_for_file(self, "Save Runs", "Table (*.csv)", start, partial(save, shown.finding))
 
     def _delete(self) -> None:

@@ -154,7 +154,7 @@ def _by_example(results: LesionResults, lesions: Sequence[str], on: str) -> Draw
         examples=[Example(on, example) for example in range(len(examples))],
         text=percent,
     )
-    name = f"Examples of '{on}' against lesions"
+    name = f"Each example of '{on}'"
     return Drawing(name, chart, f"{on}.accuracy", by_example=True, in_report=len(examples) <= 30)
 
 

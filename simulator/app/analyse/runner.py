@@ -33,11 +33,11 @@ class Job:
     _rows: Rows | None = None
     _adding: Lock = field(default_factory=Lock)
 
-    def run(self, recipe: Recipe) -> KeptStudy:
+    def run(self, recipe: Recipe, cluster: str | None) -> KeptStudy:
         found = recipe(self.source, self.cancelled)
         if isinstance(found, Study):
             self.total = len(found)
-            return self.kept(studies.run(found, watch=self._note, cancel=self.cancelled))
+            found = studies.run(found, cluster=cluster, watch=self._note, cancel=self.cancelled)
         return self.kept(found)
 
     def kept(self, finding: studies.Finding) -> KeptStudy:
@@ -64,15 +64,19 @@ class Runner(QObject):
         super().__init__(parent)
         self._document, self._courier = document, Courier(self)
         self.job: Job | None = None
+        self.cluster = ""
         self._pulse = QTimer(self, interval=PROGRESS_INTERVAL)
         self._pulse.timeout.connect(self.changed)
+
+    def use_cluster(self, address: str) -> None:
+        self.cluster = address.strip()
 
     def start(self, name: str, recipe: Recipe) -> None:
         self.cancel()
         job = Job(name, self._document.frame.snapshot)
         self._take_up(job)
         self.started.emit(name)
-        work = partial(job.run, recipe)
+        work = partial(job.run, recipe, self.cluster or None)
         self._courier.fetch(work, partial(self._keep, job), partial(self._fail, job))
 
     def cancel(self) -> None:
@@ -98,6 +102,9 @@ class Runner(QObject):
 
     def _take_up(self, job: Job | None) -> None:
         self.job, self._document.stop_analysis = job, self.cancel if job else None
-        self._pulse.start() if job else self._pulse.stop()
+        if job:
+            self._pulse.start()
+        else:
+            self._pulse.stop()
         self.changed.emit()
         self._document.changed.emit()

@@ -124,7 +124,7 @@ class CommandForm(SetForm):
             case "predictions":
                 predict(call.keywords["on"])
             case "file":
-                document.consult(call, f"Saved {Path(call.keywords['path']).name}.")
+                document.export(Path(call.keywords["path"]), lambda simulation, _: call(simulation))
             case "prediction":
                 document.perform(call, then=lambda _: predict(TYPED))
             case "summary":

@@ -1,23 +1,18 @@
 """What came of importing matches, and what the network predicts."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtWidgets import QTableView, QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem, QWidget
 
 from simulator.app.document.document import Document
 from simulator.app.examples.forms import Button, Form
 from simulator.app.widgets.controls import label
-from simulator.app.widgets.drawing import LEFT
-from simulator.app.widgets.faults import guarded
 from simulator.app.widgets.menu_button import ask_for_file
+from simulator.app.widgets.rows import RowTable, TextRows
 from simulator.datasets.cricket.problems import Summary
 from simulator.simulation.calls import Call
 from simulator.simulation.own_tables import Prediction
-
-Index = QModelIndex | QPersistentModelIndex
-ROOT = QModelIndex()
 
 
 class Result(Form):
@@ -49,32 +44,6 @@ class SummaryDialog(Result):
         self.resize(560, 380)
 
 
-@guarded
-class PredictionRows(QAbstractTableModel):
-    def __init__(self, parent: QWidget, rows: Sequence[Prediction]) -> None:
-        super().__init__(parent)
-        self._rows, self._headings = rows, list(rows[0]) if rows else []
-
-    def rowCount(self, parent: Index = ROOT) -> int:
-        return len(self._rows)
-
-    def columnCount(self, parent: Index = ROOT) -> int:
-        return len(self._headings)
-
-    def headerData(
-        self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole
-    ) -> str | None:
-        if role != Qt.ItemDataRole.DisplayRole or orientation != Qt.Orientation.Horizontal:
-            return None
-        return self._headings[section].capitalize()
-
-    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
-        if role != Qt.ItemDataRole.DisplayRole:
-            return None
-        value = self._rows[index.row()][self._headings[index.column()]]
-        return f"{value:.0%}" if isinstance(value, float) else str(value or "–")
-
-
 class PredictionsDialog(Result):
     def __init__(
         self, parent: QWidget, document: Document, on: str, rows: list[Prediction], folder: Path
@@ -85,13 +54,10 @@ class PredictionsDialog(Result):
             parent, f"Predictions for “{on}”", f"{remark} is “{snapshot.training_set}”."
         )
         self._document, self._on, self._start = document, on, folder / "predictions.csv"
-        self.table = QTableView(showGrid=False, wordWrap=False)
-        self.table.setTabKeyNavigation(False)
-        self.table.setAccessibleName("Predictions")
-        self.table.setModel(PredictionRows(self, rows))
-        self.table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
-        self.table.verticalHeader().hide()
-        self.table.horizontalHeader().setDefaultAlignment(LEFT)
+        keys = {key.capitalize(): key for row in rows[:1] for key in row}
+        texts = TextRows(lambda row, heading: _text_of(rows[row][keys[heading]]))
+        texts.reset(list(keys), len(rows))
+        self.table = RowTable("Predictions", texts)
         self.table.horizontalHeader().setStretchLastSection(True)
         self.save = self.buttons.addButton("Save as CSV…", self.buttons.ButtonRole.ActionRole)
         self.save.clicked.connect(self._ask_where)
@@ -103,6 +69,10 @@ class PredictionsDialog(Result):
     def _ask_where(self) -> None:
         def save(path: Path) -> None:
             call = Call("save_match_predictions", path, self._on)
-            self._document.consult(call, f"Saved {path.name}.")
+            self._document.export(path, lambda simulation, _: call(simulation))
 
         ask_for_file(self, "Save Predictions", "Table (*.csv)", self._start, save)
+
+
+def _text_of(value: object) -> str:
+    return f"{value:.0%}" if isinstance(value, float) else str(value or "–")

@@ -30,7 +30,8 @@ from simulator.model.snapshot import Snapshot
 from simulator.simulation.loading import network_alone
 
 HEADINGS = {"assignments": "COURSE ASSIGNMENTS", "classics": "CLASSICS"}
-GAP, SIDE_WIDTH, MARGIN = 16, 280, 40
+GAP, SIDE_WIDTH, MARGIN = 16, 290, 32
+LINK_INDENT = 11  # of the text within a link, which the other words line up with
 
 
 class Gallery(QScrollArea):
@@ -81,16 +82,17 @@ class Gallery(QScrollArea):
             for name, action in actions.items()
             if name.startswith("new_")
         }
-        new = column(
-            label("NEW NETWORK", "heading"), *self.new.values(), spacing=2, margins=(0, 8, 0, 0)
-        )
+        new_heading = label("NEW NETWORK", "heading")
+        new = column(new_heading, *self.new.values(), spacing=2, margins=(0, 8, 0, 0))
         self.leftovers: list[QWidget] = []
+        for words in (title, welcome, self._recent_heading, new_heading):
+            words.setIndent(LINK_INDENT)
         side = holder(
             column(
                 title,
                 welcome,
                 self.first,
-                row(self.open_button, STRETCH),
+                row(self.open_button, STRETCH, margins=(LINK_INDENT, 0, 0, 0)),
                 new,
                 self._recent_list,
                 STRETCH,

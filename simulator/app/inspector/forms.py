@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QFormLayout, QMenu
+from PySide6.QtWidgets import QFormLayout, QLayout, QMenu, QWidget
 
 from simulator.app.document import building, commands
 from simulator.app.document.document import Document
@@ -15,7 +15,7 @@ from simulator.app.parameters.editors import (
     as_text,
     describe,
 )
-from simulator.app.widgets.controls import STRETCH, Chooser, Item, label, literal, row, tooltip
+from simulator.app.widgets.controls import STRETCH, Chooser, label, literal, row, tooltip
 from simulator.app.widgets.menu_button import MenuButton, add_switch
 from simulator.app.widgets.view import View
 from simulator.engine.stages import STAGES
@@ -50,20 +50,18 @@ NUMBER_WIDTH = 52
 
 
 class Form(View):
-    def lay_out(self, *rows: tuple[str, Item]) -> None:
+    def lay_out(self, *rows: tuple[str, QWidget | QLayout]) -> None:
         self.form = form = QFormLayout(horizontalSpacing=8, verticalSpacing=4)
         form.setContentsMargins(0, 0, 0, 0)
         form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         for name, item in rows:
-            form.addRow(label(name, "muted"), row(item))
+            form.addRow(label(name, "muted"), item)
         self.complaint = label(role="failed", wrap=True)
         form.addRow(self.complaint)
         self._complain("")
         self.setLayout(form)
         for field in self.findChildren(NumberField):
             field.complained.connect(self._complain)
-        for chooser in self.findChildren(Chooser):
-            chooser.setMinimumWidth(60)
 
     def switch(self, name: str) -> Switch:
         """For a parameter of the whole group or projection that is selected."""
@@ -117,7 +115,8 @@ class GroupForm(Form):
         self.types = MenuButton("More types", self._list_types, role="outlined")
         self.lay_out(
             ("Name", row(self.name, label("units", "muted"), self.units)),
-            ("Type", row(self.role, self.activation, spacing=4)),
+            ("Role", self.role),
+            ("Output", self.activation),
             ("Labels", row(self.unit_names, label("columns", "muted"), self.columns)),
             ("", row(self.connect_to, self.types, STRETCH, spacing=4)),
             ("", self.error_on),
@@ -143,7 +142,7 @@ class GroupForm(Form):
         self.activation.offer(list(map(as_text, choices)), as_text(chosen))
         self.activation.setToolTip(tooltip(STAGES[chosen].help) if chosen else "")
         self.error_on.show_value(self.document.network.setting("error_on", group))
-        self.form.setRowVisible(4, bool(group.cost_stages))
+        self.form.setRowVisible(self.error_on, bool(group.cost_stages))
 
     def _rename(self, name: str) -> None:
         if group := self.group:

@@ -28,7 +28,7 @@ from simulator.app.widgets.view import Actions, View
 from simulator.model.network import Network
 from simulator.model.words import count
 
-HINT = "Click a group, a unit or a link in any view to inspect it."
+HINT = "Click a group, a unit or a link to inspect it. Drag across arrows to cut them."
 
 
 class Inset(Canvas[Any]):
@@ -133,7 +133,9 @@ class Inspector(View):
                 self._overview = (document.network, _overview(document.network))
             self.title.setText(document.frame.snapshot.title or document.name)
             self.facts.setText(self._overview[1])
-            self._about.setText(document.frame.snapshot.description or HINT)
+            self._about.setText(
+                "\n\n".join(filter(None, (document.frame.snapshot.description, HINT)))
+            )
 
 
 def _overview(network: Network) -> str:

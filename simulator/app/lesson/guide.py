@@ -64,7 +64,10 @@ class Guide(QObject):
         self._observe()
 
     def do_or_stop(self) -> None:
-        self._document.pause() if self.is_doing else self._do()
+        if self.is_doing:
+            self._document.pause()
+        else:
+            self._do()
 
     def _do(self) -> None:
         """Its view opens at once, to watch, and again at the end, when all that it names exists."""

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QPushButton, QTextEdit, QWidget
 
 from simulator.app.lesson.prose import as_html
 from simulator.app.look import icons, theme
-from simulator.app.widgets.controls import label, row
+from simulator.app.widgets.controls import label, row, set_state
 from simulator.app.widgets.drawing import grown, rounded, write
 from simulator.app.widgets.faults import guarded
 
@@ -49,9 +49,9 @@ class Heading(QPushButton):
         self.setAccessibleName(f"Step {number + 1}: {title}")
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.mark, self._title = Mark(str(number + 1)), label(title, wrap=True)
-        self._title.setMinimumWidth(1)
-        self._row = row(self.mark, self._title, margins=(8, 4, 8, 4))
+        self.mark, self.title = Mark(str(number + 1)), label(title, wrap=True)
+        self.title.setMinimumWidth(1)
+        self._row = row(self.mark, self.title, margins=(8, 4, 8, 4))
         self.setLayout(self._row)
         policy = self.sizePolicy()
         policy.setVerticalPolicy(policy.Policy.Preferred)
@@ -63,7 +63,7 @@ class Heading(QPushButton):
     def show_state(self, passed: bool | None, is_current: bool) -> None:
         self.mark.passed, self.mark.is_current = passed, is_current
         self.mark.update()
-        self._title.setFont(theme.font(bold=is_current))
+        set_state(self.title, "role", "strong" * is_current)
         self.setAccessibleDescription(
             {None: "Not done", True: "Done", False: "Done, but not as expected"}[passed]
         )

@@ -38,6 +38,8 @@ OUTLINES = {
     "compare": "M4 5h16v14H4zM12 5v14",
     "float": "M14 4h6v6M20 4l-8 8M18 14v6H4V6h6",
     "lock": "M5.5 11h13v9h-13zM8 11V8a4 4 0 0 1 8 0v3",
+    "camera": "M3.5 8h4L9 5h6l1.5 3h4v11h-17zM8.5 13a3.5 3.5 0 1 0 7 0a3.5 3.5 0 1 0-7 0",
+    "alert": "M12 4.5v9M12 19h.1",
     "bin": "M4 7h16M9 7V4h6v3M6.5 7l1 13h9l1-13",
     "fit": "M4 9V4h5M20 9V4h-5M4 15v5h5M20 15v5h-5",
 }

@@ -26,6 +26,12 @@ class Arrow:
         path.lineTo(line.p2())
         return cls(path)
 
+    @classmethod
+    def curved(cls, start: QPointF, first: QPointF, second: QPointF, end: QPointF) -> Self:
+        path = QPainterPath(start)
+        path.cubicTo(first, second, end)
+        return cls(path)
+
     @property
     def middle(self) -> QPointF:
         return self.path.pointAtPercent(0.5)
@@ -120,7 +126,7 @@ def _side(box: Box, side: int, rise: float = 0) -> QPointF:
 def _loop(box: Box, reach: float) -> Arrow:
     rise = min(box.area.height() * 0.3, reach * 0.3)
     start, end = _side(box, 1, -rise), _side(box, 1, rise)
-    return _curve(start, start + QPointF(reach, rise), end + QPointF(reach, -rise), end)
+    return Arrow.curved(start, start + QPointF(reach, rise), end + QPointF(reach, -rise), end)
 
 
 def _sideways(
@@ -136,10 +142,10 @@ def _sideways(
             for box, towards in ((sender, side), (receiver, -side))
         )
         arch = QPointF(0, -side * 36 * scale)
-        return _curve(start, start + arch, end + arch, end)
+        return Arrow.curved(start, start + arch, end + arch, end)
     rise = lane * 24 * scale
     start, end = _side(sender, side, rise), _side(receiver, -side, rise)
-    return _curve(start, start * 0.7 + end * 0.3, start * 0.3 + end * 0.7, end)
+    return Arrow.curved(start, start * 0.7 + end * 0.3, start * 0.3 + end * 0.7, end)
 
 
 def _nearer_side(sender: Box, receiver: Box, boxes: dict[str, Box]) -> int:
@@ -165,10 +171,4 @@ def _detour(
     path.lineTo(x, end.y() - turn)
     path.quadTo(x, end.y(), x - side * abs(turn), end.y())
     path.lineTo(end)
-    return Arrow(path)
-
-
-def _curve(start: QPointF, first: QPointF, second: QPointF, end: QPointF) -> Arrow:
-    path = QPainterPath(start)
-    path.cubicTo(first, second, end)
     return Arrow(path)

@@ -1,9 +1,9 @@
-"""A network laid out and painted, for the Network tab and for the gallery's thumbnails."""
+"""A network laid out and painted."""
 
 import math
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import chain
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
@@ -18,6 +18,7 @@ from simulator.app.network.levels import copy_keys
 from simulator.app.network.single_links import SingleLinks
 from simulator.app.widgets import drawing
 from simulator.app.widgets.drawing import LEFT, grown, rounded, text_width, write
+from simulator.app.widgets.layer import Layer
 from simulator.engine.stages import STAGES
 from simulator.model.arrays import Floats
 from simulator.model.network import Group, Key, Network
@@ -26,9 +27,9 @@ from simulator.simulation.diagnosis import cut_off_outputs
 
 CAPTION = 22
 BADGE_GAP = 4
+CUT_OFF = "no input reaches it"
+MOST_HALOS = 40  # more single links would be one smear, so their groups glow instead
 PICKABLE_CELL = 6  # pixels; a click on smaller cells means their group
-
-THUMBNAIL = Metrics(14, 3, padding=3, caption=lambda _: QSizeF(0, 0), gap=14, margin=8, stroke=0.45)
 
 
 @lru_cache(maxsize=8)
@@ -49,9 +50,8 @@ def metrics_for(network: Network, width: float, height: float, zoom: float = 1.0
 
 def badges(group: Group) -> list[str]:
     """A word or two for each thing that sets a group apart."""
-    words = [STAGES[stage].badge for stage in group.stages] + ["targets"] * bool(
-        group.cost_stages and group.is_output
-    )
+    words = [STAGES[stage].badge for stage in group.stages]
+    words += ["targets"] * bool(group.cost_stages and group.is_output)
     words += ["error off"] * (group.settings.get("error_on") is False)
     return list(dict.fromkeys(filter(None, words)))
 
@@ -67,8 +67,9 @@ class Diagram:
         routed = route([*keys, *copy_keys(network)], self.boxes, metrics.stroke)
         self.arrows = {key: arrow for key, arrow in routed.items() if key in keys}
         self.copies = {key: arrow for key, arrow in routed.items() if key not in keys}
-        self._cut_off = cut_off_outputs(network) & self.boxes.keys()
+        self.cut_off = cut_off_outputs(network) & self.boxes.keys()
         self._marks = {key: self._marks_of(LinkPart(key)) for key in self.arrows}
+        self._link_layer = Layer()
         self._weighed: tuple[Snapshot | None, dict[Key, float]] = (None, {})
 
     @property
@@ -90,7 +91,8 @@ class Diagram:
         return self.links.part_at(point) or next(arrows, None)
 
     def links_across(self, stroke: QPainterPath) -> list[LinkPart]:
-        return [part for part, arrow in self._paths().items() if arrow.crosses(stroke)]
+        whole = [LinkPart(key) for key, arrow in self.arrows.items() if arrow.crosses(stroke)]
+        return whole + self.links.across(stroke)
 
     def area_of(self, part: Part) -> QRectF | None:
         """Where a part is drawn, if it is."""
@@ -111,7 +113,10 @@ class Diagram:
         links = [part for part in selected if isinstance(part, LinkPart)]
         for link in links:
             self.paint_halo(painter, link, 0.22)
-        self.links.paint(painter, snapshot)
+        if self.links.arrows:
+            self._link_layer.paint(
+                painter, sight, snapshot, partial(self.links.paint, snapshot=snapshot)
+            )
         for key, width in self._widths(snapshot).items():
             self._paint_arrow(painter, key, width, any(link.key == key for link in links))
         for arrow in self.copies.values():
@@ -123,25 +128,26 @@ class Diagram:
         for part in selected:
             if isinstance(part, UnitPart) and (area := self.area_of(part)):
                 drawing.selection_ring(painter, area, 10 if part.unit is None else 4)
-        for name in self._cut_off if self._metrics is not THUMBNAIL else ():
+        for name in self.cut_off:
             self._paint_warning(painter, self.boxes[name])
 
     def paint_halo(self, painter: QPainter, part: Part, opacity: float, colour: str = "") -> None:
         halo = theme.faded(colour or theme.current().accent, opacity)
         if isinstance(part, LinkPart):
-            for arrow in self._arrows_of(part):
-                painter.strokePath(
-                    arrow.path, theme.pen(halo, 16 if part.key in self.arrows else 9)
-                )
+            arrows = self._arrows_of(part)
+            pen = theme.pen(halo, 16 if part.key in self.arrows else 9)
+            for arrow in arrows if len(arrows) <= MOST_HALOS else ():
+                painter.strokePath(arrow.path, pen)
+            for group in part.key[:2] if len(arrows) > MOST_HALOS else ():
+                self.paint_halo(painter, UnitPart(group), 2 * opacity, colour)
         elif area := self.area_of(part):
             rounded(painter, area, 10 if part.unit is None else 4, outline=theme.pen(halo, 5))
-
-    def _paths(self) -> dict[LinkPart, Arrow]:
-        return {LinkPart(key): arrow for key, arrow in self.arrows.items()} | self.links.arrows
 
     def _arrows_of(self, part: LinkPart) -> list[Arrow]:
         if part.key in self.arrows:
             return [self.arrows[part.key]]
+        if part in self.links.arrows:
+            return [self.links.arrows[part]]
         return [arrow for link, arrow in self.links.arrows.items() if part.holds(link)]
 
     def _widths(self, snapshot: Snapshot) -> dict[Key, float]:
@@ -158,20 +164,23 @@ class Diagram:
     def _paint_copy(self, painter: QPainter, arrow: Arrow) -> None:
         colours = theme.current()
         arrow.paint(painter, colours.ghost, 1.5 * self._metrics.stroke, dashed=True)
-        if self._metrics is not THUMBNAIL:
-            drawing.pill(painter, arrow.middle, "copy", colours.muted, colours.canvas)
+        drawing.pill(painter, arrow.middle, "copy", colours.muted, colours.canvas)
 
     def _paint_warning(self, painter: QPainter, box: Box) -> None:
-        centre, colours = QPointF(box.area.center().x(), box.area.top() - 3), theme.current()
-        drawing.pill(painter, centre, "⚠ no input reaches it", colours.failed, colours.alarm)
+        """In words if there is room above the cells; hovering gives them in any case."""
+        colours = theme.current()
+        if self._metrics.beside:
+            drawing.medallion(painter, box.area.topLeft() + QPointF(1, 2), "alert", colours.failed)
+        else:
+            centre = QPointF(box.area.center().x(), box.area.top() - 2)
+            drawing.pill(painter, centre, f"⚠ {CUT_OFF}", colours.failed, colours.alarm)
 
     def _marks_of(self, part: LinkPart) -> tuple[bool, list[str]]:
         """Whether a projection is wholly cut, and the icons that it carries."""
         lesioned, frozen = part.lesioned(self.network), part.frozen(self.network)
         blocks = not self.network.setting("pass_gradient", part.projection(self.network))
-        return lesioned.whole, ["cross"] * (lesioned.marked > 0) + ["freeze"] * (
-            frozen.marked > 0
-        ) + ["minus"] * blocks
+        marks = {"cross": lesioned.marked, "freeze": frozen.marked, "minus": blocks}
+        return lesioned.whole, [icon for icon, applies in marks.items() if applies]
 
     def _paint_arrow(self, painter: QPainter, key: Key, width: float, selected: bool) -> None:
         colours, arrow, (cut, marks) = theme.current(), self.arrows[key], self._marks[key]
@@ -179,7 +188,7 @@ class Diagram:
         arrow.paint(painter, ink, 2 if cut else width, dashed=cut)
         # A short arrow would be hidden, so its marks go beside it.
         first = 0.8 if arrow.path.length() < 44 else -(len(marks) - 1) / 2
-        for place, mark in enumerate(marks if self._metrics is not THUMBNAIL else ()):
+        for place, mark in enumerate(marks):
             centre = arrow.middle + QPointF(22 * (first + place), 0)
             drawing.medallion(
                 painter, centre, mark, colours.failed if mark == "cross" else colours.accent
@@ -191,8 +200,7 @@ class Diagram:
         if not group.healthy.any():
             outline = theme.pen(colours.failed, 1.5, Qt.PenStyle.DashLine)
         rounded(painter, grown(box.area, -0.5), self._metrics.padding + 2, colours.canvas, outline)
-        if not box.caption.isEmpty():
-            self._paint_caption(painter, group, box.caption.adjusted(4, 0, -4, 0))
+        self._paint_caption(painter, group, box.caption.adjusted(4, 0, -4, 0))
 
     def _paint_caption(self, painter: QPainter, group: Group, line: QRectF) -> None:
         colours, bold = theme.current(), theme.font(bold=True)

@@ -36,15 +36,21 @@ class Box:
 
     def is_clear_of(self, other: "Box") -> bool:
         """Whether one is far enough above the other for an arrow to run between them."""
-        top, bottom = (
-            max(self.area.top(), other.area.top()),
-            min(self.area.bottom(), other.area.bottom()),
-        )
-        return top - bottom >= 12
+        one, two = self.area, other.area
+        gap = max(one.top(), two.top()) - min(one.bottom(), two.bottom())
+        is_stacked = max(one.left(), two.left()) < min(one.right(), two.right())
+        return gap >= (2 if is_stacked else 12)
 
 
-def least_size(network: Network, metrics: Metrics) -> QSizeF:
-    return _extent(levels_of(network), metrics.smallest_cell, metrics) + _surround(metrics)
+def least_size(network: Network, metrics: Metrics, *, as_placed: bool = False) -> QSizeF:
+    """`as_placed` leaves out the width of groups that have been taken out of their levels."""
+    levels, cell = levels_of(network), metrics.smallest_cell
+    extent = _extent(levels, cell, metrics)
+    if as_placed:
+        rows = [[group] for level in levels for group in level]
+        rows += filter(None, ([group for group in level if not group.place] for level in levels))
+        extent.setWidth(_extent(rows, cell, metrics).width())
+    return extent + _surround(metrics)
 
 
 def arrange(network: Network, room: QRectF, metrics: Metrics) -> dict[str, Box]:

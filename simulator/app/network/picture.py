@@ -8,22 +8,26 @@ from PySide6.QtGui import QPainter
 
 from simulator.app.document.parts import LinkPart, Part, UnitPart
 from simulator.app.document.readings import root_mean_square
-from simulator.app.network.diagram import Diagram, badges, metrics_for
+from simulator.app.network.diagram import CUT_OFF, Diagram, badges, metrics_for
 from simulator.app.network.layout import least_size
-from simulator.app.network.single_links import is_small
+from simulator.app.network.single_links import headroom, in_single_rows, is_small
 from simulator.app.widgets.picture import Picture, Table
 from simulator.model.network import Network
 
 
 @lru_cache(maxsize=2)
 def _laid_out(network: Network, width: float, height: float, zoom: float, links: bool) -> Diagram:
-    metrics = metrics_for(network, width, height, zoom)
-    return Diagram(network, QRectF(0, 0, width, height), metrics, single_links=links)
+    above = headroom(network) * links
+    room = QRectF(0, above, width, height - 2 * above)
+    metrics = metrics_for(network, width, room.height(), zoom)
+    return Diagram(network, room, metrics, single_links=links)
 
 
 @lru_cache(maxsize=2)
-def _least_size(network: Network, width: float, height: float) -> QSizeF:
-    return least_size(network, metrics_for(network, width, height))
+def _least_size(network: Network, width: float, height: float, links: bool) -> QSizeF:
+    arches = 2 * headroom(network) * links
+    metrics = metrics_for(network, width, height - arches)
+    return least_size(network, metrics, as_placed=True) + QSizeF(0, arches)
 
 
 @dataclass(eq=False)
@@ -33,14 +37,21 @@ class NetworkPicture(Picture):
 
     @cached_property
     def diagram(self) -> Diagram:
-        network, size = self.scene.network, self.size
+        network, size = self._network, self.size
         if self.moving and network.has_group(name := self.moving[0]):
             network = network.with_group(replace(network.group(name), place=self.moving[1:]))
-        links = self.single_links and is_small(network)
-        return _laid_out(network, size.width(), size.height(), self.zoom, links)
+        return _laid_out(network, size.width(), size.height(), self.zoom, self._has_links)
 
     def least_size(self, room: QSizeF) -> QSizeF:
-        return _least_size(self.scene.network, room.width(), room.height())
+        return _least_size(self._network, room.width(), room.height(), self._has_links)
+
+    @property
+    def _has_links(self) -> bool:
+        return self.single_links and is_small(self.scene.network)
+
+    @property
+    def _network(self) -> Network:
+        return in_single_rows(self.scene.network) if self._has_links else self.scene.network
 
     def part_at(self, point: QPointF) -> Part | None:
         return self.diagram.part_at(point)
@@ -58,9 +69,9 @@ class NetworkPicture(Picture):
     def reading_at(self, point: QPointF) -> str:
         match self.part_at(point):
             case UnitPart(name, None):
-                return " · ".join(
-                    [super().reading_at(point), *badges(self.scene.network.group(name))]
-                )
+                notes = badges(self.scene.network.group(name))
+                notes += [CUT_OFF] * (name in self.diagram.cut_off)
+                return " · ".join([super().reading_at(point), *notes])
         return super().reading_at(point)
 
     def paint_hover(self, painter: QPainter, point: QPointF) -> None:

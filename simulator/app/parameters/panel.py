@@ -10,6 +10,7 @@ from simulator.app.parameters.schedule import ScheduleSentence
 from simulator.app.parameters.scopes import Scope, scopes_of
 from simulator.app.widgets.controls import (
     STRETCH,
+    Complaint,
     Line,
     column,
     holder,
@@ -38,11 +39,10 @@ class ParameterRow(QWidget):
         self.revert = plain_button("", "small", f"Revert {parameter.label.lower()}")
         self.revert.setIconSize(QSize(13, 13))
         self.revert.clicked.connect(lambda: self._commit(self._original))
-        self.complaint = label(role="failed", wrap=True)
-        self.complaint.hide()
+        self.complaint = Complaint()
         if isinstance(self.editor, NumberField):
             self.editor.setFixedWidth(FIELD_WIDTH)
-            self.editor.complained.connect(self._complain)
+            self.editor.complained.connect(self.complaint.say)
         line = row(name, STRETCH, self.revert, self.editor, spacing=2)
         line.addStrut(self.fontMetrics().height() + 8)
         self.lines = column(line, self.complaint, spacing=4)
@@ -67,10 +67,6 @@ class ParameterRow(QWidget):
     def _commit(self, value: Value | None) -> None:
         self._document.perform(self._scope.call(self._parameter.name, value))
 
-    def _complain(self, complaint: str) -> None:
-        self.complaint.setText(complaint)
-        self.complaint.setVisible(bool(complaint))
-
 
 class ParameterPanel(View):
     def __init__(self, document: Document) -> None:
@@ -87,6 +83,7 @@ class ParameterPanel(View):
         self._headings = {level: Line("muted") for level in LEVELS}
         self._sections = {level: column(self._headings[level], spacing=3) for level in LEVELS}
         for heading in self._headings.values():
+            heading.setFont(theme.font(0.9, bold=True))
             heading.setFixedHeight(heading.fontMetrics().height() + 8)
         self._nothing = label("No parameter has that name.", "muted", wrap=True)
         self._shown: object = None

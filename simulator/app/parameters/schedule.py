@@ -10,7 +10,7 @@ from simulator.app.document.figures import number
 from simulator.app.look import theme
 from simulator.app.parameters.editors import NumberField, describe, editor_for
 from simulator.app.plots.curves import epochs_at
-from simulator.app.widgets.controls import STRETCH, column, holder, label, row
+from simulator.app.widgets.controls import STRETCH, Complaint, column, holder, label, row
 from simulator.app.widgets.drawing import LEFT, RIGHT, write
 from simulator.app.widgets.view import View
 from simulator.engine.updates.schedule import rate_scale
@@ -58,14 +58,13 @@ class ScheduleSentence(View):
         self.blanks = {
             name: editor_for(PARAMETERS[name], partial(self._set, name)) for name in BLANKS
         }
-        self._complaint, self._verb = label(role="failed", wrap=True), label(role="muted")
+        self._complaint, self._verb = Complaint(), label(role="muted")
         for name, blank in self.blanks.items():
             blank.setToolTip(describe(PARAMETERS[name]))
             if isinstance(blank, NumberField):
                 blank.setFixedWidth(52)
-                blank.complained.connect(self._complain)
+                blank.complained.connect(self._complaint.say)
         after, unit, factor, every = self.blanks.values()
-        self._complaint.hide()
         sentence = column(
             row(label("After", "muted"), after, unit, STRETCH, spacing=6),
             row(self._verb, factor, label("every", "muted"), every, STRETCH, spacing=6),
@@ -85,10 +84,6 @@ class ScheduleSentence(View):
 
     def _set(self, name: str, value: Value | None) -> None:
         self.document.perform(Call("set", **{name: value}))
-
-    def _complain(self, complaint: str) -> None:
-        self._complaint.setText(complaint)
-        self._complaint.setVisible(bool(complaint))
 
 
 def _scale(network: Network, time: int) -> float:

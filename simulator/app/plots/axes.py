@@ -5,14 +5,10 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF
-from PySide6.QtGui import QPainter
 
-from simulator.app.look import theme
 from simulator.app.plots.envelope import Points
-from simulator.app.widgets.drawing import RIGHT, label_step, square, write
+from simulator.app.widgets.drawing import label_step
 
-X_SPACING = 72  # the least between numbers, in pixels
 HEADROOM = 0.16  # of the height, for the markers' labels
 
 
@@ -59,29 +55,3 @@ class Axis:
         digits = (1, 2, 5) if apart >= 3.3 * spacing else (1, 3) if apart >= 2 * spacing else (1,)
         marks = (digit * 10.0 ** (k * step) for k in steps for digit in digits)
         return [mark for mark in marks if self.low <= math.log10(mark) <= self.high]
-
-
-def paint_axes(painter: QPainter, x: Axis, y: Axis, x_title: str, y_title: str) -> None:
-    colours = theme.current()
-    for value in y.ticks(18):
-        height = float(y.pixels(value))
-        painter.setPen(theme.pen(colours.zero))
-        painter.drawLine(QLineF(x.start, height, x.end, height))
-        write(painter, QRectF(0, height - 8, x.start - 6, 16), _text(value), colours.muted, RIGHT)
-    painter.setPen(theme.pen(colours.line))
-    painter.drawLine(QLineF(x.start, y.start, x.end, y.start))
-    for value in x.ticks(X_SPACING):
-        place = square(QPointF(float(x.pixels(value)), y.start + 10), 90)
-        write(painter, place, _text(value), colours.muted)
-    write(painter, QRectF(x.start, y.start + 16, x.end - x.start, 16), x_title, colours.muted)
-    painter.save()
-    painter.translate(6, y.start + 16)
-    painter.rotate(-90)
-    write(painter, QRectF(0, 0, y.start + 16, 16), y_title, colours.muted)
-    painter.restore()
-
-
-def _text(value: float) -> str:
-    if 1e5 <= value < 1e12:
-        return f"{value / 1e6:,g}M" if value >= 1e6 else f"{value / 1e3:g}k"
-    return (f"{value:,.0f}" if 1000 <= value < 1e5 else f"{value:z.3g}").replace("-", "−")

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from simulator.app.plots.envelope import Envelope, envelope
 from simulator.model.history import EPOCHS, GROUP_ERROR, LEARNING_RATE, WEIGHT_SIZE, History
+from simulator.model.network import Network
 from simulator.model.parameters import PARAMETERS
 from simulator.model.snapshot import Snapshot
 
@@ -45,6 +46,12 @@ class Curve:
         if update > self.updates[-1]:
             return None
         return float(self.values[np.abs(self.updates - update).argmin()])
+
+
+def learns_untaught(network: Network) -> bool:
+    """Whether it has outputs but no error function, like a Kohonen map."""
+    groups = network.groups
+    return any(g.is_output for g in groups) and not any(g.cost_stages for g in groups)
 
 
 def quantities(snapshot: Snapshot) -> list[str]:

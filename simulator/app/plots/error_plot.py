@@ -14,15 +14,14 @@ from simulator.app.widgets.canvas import Canvas
 from simulator.app.widgets.controls import (
     STRETCH,
     Chooser,
-    Line,
     button,
     column,
-    holder,
+    label,
     literal,
     row,
 )
 from simulator.app.widgets.menu_button import IconButton, MenuButton, add_switch, ask_for_name
-from simulator.app.widgets.page import export_button
+from simulator.app.widgets.page import Header, export_button
 from simulator.app.widgets.view import Actions, View
 from simulator.model.words import count
 from simulator.simulation.calls import Call
@@ -40,7 +39,6 @@ class Pane(View):
         self.canvas.setMinimumSize(160, LEAST_HEIGHT)
         self.chooser = Chooser("Quantity to plot")
         self.chooser.setProperty("role", "small")
-        self.chooser.setMinimumWidth(60)
         self.chooser.textActivated.connect(self._show)
         self.setLayout(column(self.canvas))
 
@@ -65,7 +63,7 @@ class ErrorPlot(View):
         self.panes: list[Pane] = []
         self._panes, self._choosers = row(spacing=0), row(spacing=0)
         self.setLayout(self._panes)
-        self.latest = Line()
+        self.latest = label()
         self.latest.setFont(theme.figures_font())
         self.runs = MenuButton("Earlier runs", self._list_runs)
         self.remove = IconButton("Remove the last plot", "minus")
@@ -74,7 +72,7 @@ class ErrorPlot(View):
         self.buttons["add_plot"] = button(actions["add_plot"], "small", text=False)
         export = export_button(actions, self._take_focus)
         tools = row(self.runs, *self.buttons.values(), self.remove, export, spacing=2)
-        self.controls = holder(row(self._choosers, self.latest, STRETCH, tools))
+        self.controls = Header(self._choosers, self.latest, STRETCH, tools, spare=(self.latest,))
         self.add_plot()
 
     @property

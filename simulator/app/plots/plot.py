@@ -11,10 +11,20 @@ from PySide6.QtGui import QPainter
 
 from simulator.app.document.figures import number
 from simulator.app.look import icons, theme
-from simulator.app.plots.axes import X_SPACING, Axis, paint_axes
-from simulator.app.plots.curves import ERROR, TRAINING, Curve, curves_of, epochs_at, run_names
+from simulator.app.plots.axes import Axis
+from simulator.app.plots.curves import (
+    CORRECT,
+    ERROR,
+    TRAINING,
+    Curve,
+    curves_of,
+    epochs_at,
+    learns_untaught,
+    run_names,
+)
 from simulator.app.plots.envelope import Points
 from simulator.app.plots.markers import Flag, flags_for, paint_flags
+from simulator.app.plots.plane import X_SPACING, Plane
 from simulator.app.widgets.drawing import LEFT, rounded, square, text_width, write
 from simulator.app.widgets.picture import Picture, Table
 from simulator.model.history import GROUP_ERROR, History
@@ -59,6 +69,8 @@ class Plot(Picture):
     def lines(self) -> list[Line]:
         """The present run's, and then the training curve of each earlier one, newest first."""
         snapshot = self.scene.frame.snapshot
+        if self._has_no_error:
+            return []
         now = snapshot.history
         lines = [Line(c.split, c, now, False) for c in self._curves(now)]
         for name, run in list(zip(run_names(snapshot), snapshot.earlier_runs, strict=True))[::-1]:
@@ -106,8 +118,10 @@ class Plot(Picture):
         )
 
     def paint(self, painter: QPainter, sight: QRectF) -> None:
-        title = "per example" if self._is_error else self.quantity
-        paint_axes(painter, self.x, self.y, "epochs" if self.epochs else "weight updates", title)
+        title = "error per example" if self._is_error else self.quantity
+        if self._is_error and text_width(title) > self.size.height() - 4:
+            title = "per example"
+        Plane(self.x, self.y).paint(painter, "epochs" if self.epochs else "weight updates", title)
         if invitation := self._remark:
             band = QRectF(0, 0, text_width(invitation, theme.font()) + 16, 20)
             band.moveCenter(self.inside.center())
@@ -143,16 +157,15 @@ class Plot(Picture):
 
     @property
     def _remark(self) -> str:
-        groups = self.scene.network.groups
-        if (
-            self._is_error
-            and any(g.is_output for g in groups)
-            and not any(g.cost_stages for g in groups)
-        ):
+        if self._has_no_error:
             return "No group has targets, so there is no error to plot."
         if self.lines:
             return ""
         return "Press Train to see " + ("the error fall." if self._is_error else "this.")
+
+    @property
+    def _has_no_error(self) -> bool:
+        return self.quantity in (ERROR, CORRECT) and learns_untaught(self.scene.network)
 
     @property
     def _is_error(self) -> bool:

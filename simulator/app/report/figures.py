@@ -18,9 +18,10 @@ from simulator.app.plots.plot import Plot
 from simulator.app.report.content import Figure
 from simulator.app.report.inline import inline
 from simulator.app.units.grids import UnitGrids
-from simulator.app.units.page import TimeCourse
+from simulator.app.units.traces import TimeCourse
 from simulator.app.weights.blocks import shelves
 from simulator.app.weights.hinton import Hinton
+from simulator.app.weights.maps import MapInInputSpace
 from simulator.app.weights.values import WEIGHTS, LinkValue
 from simulator.app.widgets.canvas import Drawn
 from simulator.app.widgets.picture import Picture
@@ -84,6 +85,11 @@ def weights(snapshot: Snapshot, parts: tuple[Part, ...] = (), since: str | None 
     picture = _roomy(make, 300 if parts else 460)
     below = picture.size.height() - picture.sheet.size.height()  # and as much again above
     return make(picture.size - QSizeF(0, max(0, 2 * below - 16)))
+
+
+def map_of(snapshot: Snapshot) -> Picture:
+    on = Selection(snapshot.training_set)
+    return MapInInputSpace(Still(Frame(snapshot), on), QSizeF(WIDTH, 440))
 
 
 def _roomy(make: Callable[[QSizeF], Drawn], height: float) -> Drawn:

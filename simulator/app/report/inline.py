@@ -7,11 +7,11 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from markupsafe import Markup
-from PySide6.QtCore import QBuffer, QRectF
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QFontInfo
 
 from simulator.app.look import theme
-from simulator.app.weights.hinton import LinkPicture
+from simulator.app.weights.links import LinkPicture
 from simulator.app.widgets import exporting
 from simulator.app.widgets.picture import Picture
 
@@ -41,9 +41,7 @@ def svg_of(picture: Picture, sight: QRectF | None = None) -> str:
         drawn = exporting.svg(picture, sight=sight, captioned=False).decode()
         if len(svg := _framed(_shapes(drawn), sight.width(), height)) <= MOST_BYTES:
             return svg
-    image, buffer = exporting.image(picture, sight=sight, captioned=False), QBuffer()
-    image.save(buffer, "PNG")  # type: ignore[call-overload]
-    source = _address("png", bytes(buffer.data().data()))
+    source = _address("png", exporting.png(exporting.image(picture, sight=sight, captioned=False)))
     return _framed(
         [Element("image", href=source, width=f"{sight.width():g}")], sight.width(), height
     )

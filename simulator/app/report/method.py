@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 
-import numpy as np
-
 from simulator.app.analyse.drawing import arrows
 from simulator.app.analyse.result_drawings import level_text
 from simulator.app.document.figures import number
@@ -14,6 +12,7 @@ from simulator.app.document.scene import Still
 from simulator.app.plots.curves import epochs_at
 from simulator.app.report import figures
 from simulator.app.report.content import Block, Facts, Note, Table
+from simulator.engine.results import Stop
 from simulator.engine.stages import STAGES
 from simulator.model.network import Group, Network, Projection
 from simulator.model.parameters import PARAMETERS, Settings, Value
@@ -27,6 +26,14 @@ RULES = {
     "dougs_momentum": "Doug's momentum",
     "delta_bar_delta": "delta-bar-delta",
     "adam": "Adam",
+}
+REASONS: dict[str, str] = {
+    Stop.UPDATES: ", having made the updates asked for",
+    Stop.ERROR: ", as the error was under its goal",
+    Stop.CRITERION: ", having met the criterion",
+    Stop.VALIDATION: ", as the validation error had stopped falling",
+    Stop.DIVERGED: ", as the numbers overflowed",
+    Stop.INTERRUPTED: ", when it was paused",
 }
 IMPLIED = ("min_output", "max_output", "num_columns")  # by the activation, or by the diagram
 MOST_CHANGES = 40
@@ -146,36 +153,20 @@ def _stopping_rules(snapshot: Snapshot) -> Iterator[str]:
 
 
 def _stop(snapshot: Snapshot) -> str:
-    """No reason is stored, so it is read from the history and the stopping rules."""
-    progress, history, setting = snapshot.progress, snapshot.history, snapshot.network.setting
+    progress, history = snapshot.progress, snapshot.history
     if not progress.updates:
         return "it has not been trained"
 
     def moment(update: int) -> str:
         return f"update {update:,} (epoch {number(epochs_at(snapshot, history, update))})"
 
-    reason = ", having made the updates asked for" * (progress.updates == setting("num_updates"))
-    if _ended_on_good_batches(snapshot):
-        reason = ", having met the criterion"
+    reason = REASONS.get(history.stopped_by, "")
     if (best := progress.best_update) is None:
         return f"at {moment(progress.updates)}{reason}"
-    span = np.array([best, progress.updates])
-    first, last = epochs_at(snapshot, history, span) if setting("score_unit") == "epochs" else span
-    if 0 < setting("patience") <= round(last - first):
-        reason = ", as the validation error had stopped falling"
     ending = [(marker.update, marker.command) for marker in history.markers[-1:]]
     restored = ", whose weights were restored" * (ending == [(len(history), "restore_best")])
     lowest = f"the validation error was lowest at {moment(best)}{restored}"
     return f"at {moment(progress.updates)}{reason}; {lowest}"
-
-
-def _ended_on_good_batches(snapshot: Snapshot) -> bool:
-    history, setting = snapshot.history, snapshot.network.setting
-    needed = setting("min_crit_batches")
-    batch = setting("batch_size") or len(snapshot.sets.get(snapshot.training_set or "", ()))
-    under_goal = history.error_per_example[-needed:] * batch < setting("criterion")
-    good = under_goal | (history.share_correct[-needed:] == 1)
-    return bool(0 < needed == good.sum())
 
 
 def _words(stages: Iterable[str]) -> str:

@@ -15,6 +15,7 @@ from simulator.app.report import figures
 from simulator.app.report.content import Block, Figure, Note, Section, Table
 from simulator.app.report.inline import sealed
 from simulator.app.report.method import uses_of
+from simulator.app.weights.maps import map_in
 from simulator.model.arrays import Floats
 from simulator.model.errors import SimulatorError
 from simulator.model.network import Group
@@ -68,6 +69,8 @@ def weights(snapshot: Snapshot) -> Iterator[Block]:
     if snapshot.network.projections:
         caption = "Orange is positive and blue negative; the area of a square is the magnitude."
         yield figures.figure(figures.weights(snapshot), caption)
+    if map_in(snapshot.network):
+        yield figures.figure(figures.map_of(snapshot))
 
 
 def analyses(snapshot: Snapshot, told_already: Collection[str]) -> Iterator[Block]:

@@ -3,26 +3,25 @@
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QLineEdit, QTableView
+from PySide6.QtWidgets import QLineEdit
 
 from simulator.app.document.document import Document
 from simulator.app.document.figures import number
 from simulator.app.document.observer import Wish
-from simulator.app.look import icons, theme
+from simulator.app.look import icons
+from simulator.app.plots.curves import learns_untaught
 from simulator.app.widgets.controls import Chooser, column, label, tooltip
 from simulator.app.widgets.drawing import LEFT, RIGHT
 from simulator.app.widgets.faults import guarded
+from simulator.app.widgets.rows import ROOT, Index, Role, RowTable
 from simulator.app.widgets.view import View
 from simulator.engine.results import Score
 from simulator.model.arrays import Floats
 from simulator.model.examples import ExampleSet
 from simulator.model.words import count
 
-Index = QModelIndex | QPersistentModelIndex
-Role = Qt.ItemDataRole
-TOP = QModelIndex()
 ERROR_WIDTH, NAME_WIDTH = 64, 160
 SETS_HELP = "The set to look at. The toolbar chooses the set to train on."
 
@@ -67,10 +66,10 @@ class ExampleTable(QAbstractTableModel):
             self.order, self._errors = rows, errors
             self.endResetModel()
 
-    def rowCount(self, parent: Index = TOP) -> int:
+    def rowCount(self, parent: Index = ROOT) -> int:
         return len(self.order)
 
-    def columnCount(self, parent: Index = TOP) -> int:
+    def columnCount(self, parent: Index = ROOT) -> int:
         return 1 + len(self._errors)
 
     def headerData(
@@ -106,10 +105,11 @@ class ExampleTable(QAbstractTableModel):
 
 
 @guarded
-class _Rows(QTableView):
+class _Rows(RowTable):
     def updateGeometries(self) -> None:
         """The names and the total error always show, and the groups' errors if there is room."""
-        width, columns = self.viewport().width(), self.horizontalHeader().count()
+        width, header = self.viewport().width(), self.horizontalHeader()
+        columns = header.count() - header.hiddenSectionCount()
         least = min(width - ERROR_WIDTH, NAME_WIDTH)
         self.setColumnWidth(0, max(least, width - ERROR_WIDTH * (columns - 1)))
         super().updateGeometries()
@@ -142,17 +142,8 @@ class ExampleList(View):
         self.total.setContentsMargins(12, 4, 8, 8)
 
         self.model = ExampleTable()
-        self.table = table = _Rows(showGrid=False, wordWrap=False)
-        table.setTabKeyNavigation(False)
-        table.setAccessibleName("Examples")
-        table.setFont(theme.figures_font())
-        table.setModel(self.model)
-        table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
-        table.setSelectionMode(QTableView.SelectionMode.SingleSelection)
-        table.verticalHeader().hide()
-        table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 10)
+        self.table = table = _Rows("Examples", self.model)
         header = table.horizontalHeader()
-        header.setHighlightSections(False)
         header.setDefaultSectionSize(ERROR_WIDTH)
         header.setSortIndicatorClearable(True)
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
@@ -161,20 +152,24 @@ class ExampleList(View):
         table.selectionModel().currentRowChanged.connect(self._choose)
         self._following = False
 
-        top = column(self.sets, self.search, spacing=4, margins=(8, 8, 8, 4))
+        top = column(self.sets, self.search, spacing=4, margins=(12, 4, 8, 4))
         self.setLayout(column(top, table, self.total, spacing=0))
 
     def refresh(self) -> None:
         document, score = self.document, self.document.frame.score
         score = score if score and score.on == document.selection.on else None
+        score = None if learns_untaught(document.network) else score
+        self.table.setColumnHidden(1, learns_untaught(document.network))
         self.sets.offer(list(document.frame.snapshot.sets), document.selection.on)
         self.sets.setToolTip(tooltip(document.selection.on or "", SETS_HELP))
-        self.total.setText(_total(score) if score else "")
+        self.total.setText(
+            _total(score) if score else count(len(document.examples or ()), "example")
+        )
         self._following = True
         self.model.show(document.examples, score, self.search.text().casefold())
         rows = np.flatnonzero(self.model.order == document.selection.example)
         if not rows.size:
-            self.table.setCurrentIndex(TOP)
+            self.table.setCurrentIndex(ROOT)
         elif rows[0] != self.table.currentIndex().row():
             self.table.setCurrentIndex(self.model.index(int(rows[0]), 0))
         self._following = False

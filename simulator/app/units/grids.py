@@ -14,9 +14,17 @@ from simulator.app.document.scene import Still
 from simulator.app.look import theme
 from simulator.app.network.levels import levels_of
 from simulator.app.units.axis import GUTTER, MARGIN
+from simulator.app.units.names import (
+    NAME_ROW,
+    NAMED_FROM,
+    has_name_row,
+    name_areas,
+    name_width,
+    paint_unit_names,
+)
 from simulator.app.units.placed import patches
 from simulator.app.widgets.cells import Grid, columns_for, whole_cell
-from simulator.app.widgets.drawing import LEFT, RIGHT, selection_ring, text_width, write
+from simulator.app.widgets.drawing import LEFT, RIGHT, selection_ring, write
 from simulator.app.widgets.picture import Picture, Scale, Table
 from simulator.app.widgets.tiles import scale_for
 from simulator.model.arrays import Floats, Mask
@@ -25,9 +33,6 @@ from simulator.model.network import BIAS, Group, Network
 
 LARGEST_CELL, SMALLEST_CELL = 72, 5
 GAP = 6
-NAME_ROW = 14  # under a group of named units
-MOST_NAMED, FAINTEST_NAMED = 8, 0.05
-NAMED_FROM = 14  # pixels
 HEADING = 20
 
 
@@ -65,7 +70,7 @@ CHOICES = (
 
 def stack(network: Network, layout: Layout, width: float, cell: int) -> list[Grid]:
     """From the outputs at the top down to the inputs. Those of a level share a row if they can."""
-    gutter = max([GUTTER, *(_name_width(group) + 20 for group in network.groups)])
+    gutter = max([GUTTER, *(name_width(group) + 20 for group in network.groups)])
     if placed := patches(network, layout, gutter, cell, NAME_ROW * (cell >= NAMED_FROM)):
         return placed
     longest = max(1, int((width - gutter - MARGIN) / cell))
@@ -75,7 +80,7 @@ def stack(network: Network, layout: Layout, width: float, cell: int) -> list[Gri
             top = _bottom(grids) + GAP * (2 if grids[-1].rows > 1 else 1) if grids else 0
             grid = Grid(group, columns_for(group, longest), cell, QPointF(gutter, top))
             if group is not level[0]:
-                corner = grids[-1].area.topRight() + QPointF(_name_width(group) + 28, 0)
+                corner = grids[-1].area.topRight() + QPointF(name_width(group) + 28, 0)
                 if corner.x() + grid.area.width() + MARGIN <= width:
                     grid = replace(grid, corner=corner)
             grids.append(grid)
@@ -91,7 +96,7 @@ def _fitted(
     def fits(cell: int) -> bool:
         grids = stack(network, layout, width, cell)
         widest = max(grid.area.right() for grid in grids)
-        return _bottom(grids) + 2 * GAP <= height and widest <= width
+        return _bottom(grids) + 2 * GAP <= height and widest + GAP <= width
 
     if not levels_of(network):
         return []
@@ -159,7 +164,7 @@ class UnitGrids(Picture):
         for grid in self.grids:
             if (unit := grid.unit_at(point)) is not None:
                 return UnitPart(grid.group.name, unit)
-        named = _name_areas(self.grids).items()
+        named = name_areas(self.grids).items()
         return next((UnitPart(name) for name, area in named if area.contains(point)), None)
 
     def reading_at(self, point: QPointF) -> str:
@@ -184,7 +189,7 @@ class UnitGrids(Picture):
 
     def paint(self, painter: QPainter, sight: QRectF) -> None:
         selection, scale, bold = self.scene.selection, self.scale.high, theme.font(bold=True)
-        for name, area in _name_areas(self.grids).items():
+        for name, area in name_areas(self.grids).items():
             write(painter, area, name, theme.current().text, RIGHT, bold)
         for grid in self.grids:
             name = grid.group.name
@@ -195,12 +200,23 @@ class UnitGrids(Picture):
                 outside = self._outside_criterion(grid.group, values, targets)
                 grid.paint(painter, sight, values / scale, targets / scale, outside)
             grid.paint_numbers(painter, sight, values, scale)
-            _paint_unit_names(painter, grid, values / scale, targets)
+            paint_unit_names(painter, grid, values / scale, targets, self._room_after(grid))
             for unit in selection.units_of(name):
                 if unit in grid.shown:
                     selection_ring(painter, grid.area_of(unit), grid.cell / 6)
             if UnitPart(name) in selection.parts:
                 selection_ring(painter, grid.area.adjusted(-1, -1, 1, 1), grid.cell / 6)
+
+    def _room_after(self, grid: Grid) -> float:
+        """From its left to the next grid in its row, or else to the edge."""
+        area = grid.area
+        beside = (
+            g.area
+            for g in self.grids
+            if g.area.top() <= area.bottom() <= g.area.bottom() + NAME_ROW
+        )
+        lefts = (other.left() for other in beside if other.left() > area.left())
+        return min(lefts, default=self.size.width()) - area.left() - GAP
 
     def _targets(self, group: str) -> Floats | None:
         return self.scene.values("target", group) if self.shown.with_targets else None
@@ -261,66 +277,8 @@ class IntactBesideLesioned(UnitGrids):
             painter.translate(-corner)
 
 
-def _has_name_row(grid: Grid) -> bool:
-    return any(grid.group.unit_names) and grid.cell >= NAMED_FROM
-
-
-def _names_fit(grid: Grid) -> bool:
-    return grid.rows == 1 and max(map(text_width, grid.group.unit_names)) + 3 < grid.cell
-
-
 def _bottom(grids: list[Grid]) -> float:
     return max(
-        (g.corner.y() + max(g.area.height(), 16) + NAME_ROW * _has_name_row(g) for g in grids),
+        (g.corner.y() + max(g.area.height(), 16) + NAME_ROW * has_name_row(g) for g in grids),
         default=0,
     )
-
-
-def _name_width(group: Group) -> int:
-    return min(round(text_width(group.name, theme.font(bold=True))) + 1, 2 * GUTTER - 20)
-
-
-def _name_areas(grids: list[Grid]) -> dict[str, QRectF]:
-    """To the left of each group or, if a script has put units there, to the right."""
-    areas, taken = dict[str, QRectF](), [grid.area for grid in grids]
-    for grid in grids:
-        width, height = _name_width(grid.group), max(16, min(grid.area.height(), 2 * grid.cell))
-        for left in (grid.area.left() - 10 - width, grid.area.right() + 10):
-            area = QRectF(left, grid.corner.y(), width, height)
-            middle = area.adjusted(0, height / 4, 0, -height / 4)
-            if grid.group.name not in areas and not any(map(middle.intersects, taken)):
-                areas[grid.group.name] = area
-                taken.append(middle)
-    return areas
-
-
-def _strongest(grid: Grid, values: Floats | None) -> list[str]:
-    """The names of the units that are at least half as strong as the strongest."""
-    if values is None:
-        return []
-    shown = np.array(grid.shown)
-    ranked = shown[np.argsort(-values[shown], kind="stable")[:MOST_NAMED]]
-    least = max(values[ranked[0]] / 2, FAINTEST_NAMED)
-    return [grid.group.unit_names[unit] for unit in ranked if values[unit] >= least]
-
-
-def _paint_unit_names(
-    painter: QPainter, grid: Grid, values: Floats, targets: Floats | None
-) -> None:
-    """Each under its cell or, where they would not fit, those of the strongest units."""
-    if not _has_name_row(grid):
-        return
-    if grid.group.size > 1 and not _names_fit(grid):
-        lists = {"target": _strongest(grid, targets), "highest": _strongest(grid, values)}
-        line = QRectF(grid.area.bottomLeft(), QSizeF(grid.area.width(), NAME_ROW))
-        text = " · ".join(f"{kind}: {', '.join(names)}" for kind, names in lists.items() if names)
-        if text_width(text) > 2 * line.width():  # a small group has room only for the gist
-            text = ", ".join(lists["highest"])
-        write(painter, line.adjusted(2, 0, 28, 0), text, theme.current().muted, LEFT)
-        return
-    for unit in grid.shown:
-        place = grid.area_of(unit).translated(0, grid.cell)
-        place.setHeight(NAME_ROW)
-        spare = GUTTER / 2 * (grid.group.size == 1)  # it has no neighbours to run into
-        place.adjust(-spare, 0, spare, 0)
-        write(painter, place, grid.group.unit_names[unit], theme.current().muted)

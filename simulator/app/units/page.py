@@ -1,18 +1,14 @@
 """The Units tab: the example list, the grids, the timeline and the sentence under them."""
 
-from dataclasses import dataclass
-
-from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QMouseEvent, QPainter
 from PySide6.QtWidgets import QSplitter
 
 from simulator.app.document import commands
 from simulator.app.document.document import Document
 from simulator.app.document.observer import Wish
-from simulator.app.document.parts import UnitPart
 from simulator.app.parameters.editors import NumberField
 from simulator.app.units import timeline
 from simulator.app.units.axis import TickCanvas
+from simulator.app.units.canvas import GridCanvas
 from simulator.app.units.example_list import ExampleList
 from simulator.app.units.grids import (
     CHOICES,
@@ -22,12 +18,10 @@ from simulator.app.units.grids import (
     Shown,
     UnitGrids,
 )
-from simulator.app.units.traces import Traces
-from simulator.app.widgets.canvas import Gesture, PartCanvas
+from simulator.app.units.traces import TraceCanvas, Traces
 from simulator.app.widgets.controls import (
     STRETCH,
     Chooser,
-    Line,
     button,
     column,
     holder,
@@ -35,9 +29,8 @@ from simulator.app.widgets.controls import (
     plain_button,
     row,
 )
-from simulator.app.widgets.notice import Notice
+from simulator.app.widgets.notice import Notice, Strip
 from simulator.app.widgets.page import PicturePage
-from simulator.app.widgets.picture import Picture
 from simulator.app.widgets.view import Actions
 from simulator.engine.trace import Trace
 from simulator.model.parameters import Parameter
@@ -45,61 +38,9 @@ from simulator.model.words import count
 
 TRANSPORT = ("first_tick", "previous_tick", "play", "next_tick", "last_tick")
 MOST_EVENTS_EXPLAINED = 3
-LIST_SHARES = 0.26, 0.45  # of the width, at least and at most
+LIST_SHARES = 0.26, 0.42  # of the width, at least and at most
+PAINTING = "Click or drag over the inputs to paint them. The set does not change."
 TICK = Parameter("tick", "", "Tick", 0, "The tick to show.", int)
-
-
-class GridCanvas(PartCanvas[UnitGrids]):
-    """While `painting`, a click flips an input, and a drag spreads the same value."""
-
-    def __init__(self, document: Document, actions: Actions) -> None:
-        super().__init__(document, actions, "Units", UnitGrids)
-        self.painting = False
-
-    def input_at(self, point: QPointF) -> tuple[str, int] | None:
-        match self.picture.part_at(point):
-            case UnitPart(group, int(unit)) if self.document.network.group(group).is_input:
-                return group, unit
-        return None
-
-    def press(self, event: QMouseEvent) -> Gesture | None:
-        found = self.input_at(event.position()) if self.painting else None
-        if not found or (given := self.document.values("external", found[0])) is None:
-            return super().press(event)
-        brush = _Brush(self, event.position(), float(not given[found[1]] > 0.5))
-        brush.move(event.position())
-        return brush
-
-    def cursor_at(self, point: QPointF) -> Qt.CursorShape:
-        paints = self.painting and self.input_at(point)
-        return Qt.CursorShape.CrossCursor if paints else super().cursor_at(point)
-
-
-class _Brush(Gesture):
-    def __init__(self, canvas: GridCanvas, start: QPointF, value: float) -> None:
-        super().__init__(start)
-        self._canvas, self._value = canvas, value
-
-    def move(self, point: QPointF) -> None:
-        if found := self._canvas.input_at(point):
-            commands.paint_input(self._canvas.document, *found, self._value)
-
-
-@dataclass(eq=False)
-class TimeCourse(Traces):
-    """The traces under their timeline, as one figure."""
-
-    def paint(self, painter: QPainter, sight: QRectF) -> None:
-        timeline.Timeline(self.scene, self.size).paint(painter, sight)
-        painter.translate(0, timeline.HEIGHT)
-        Traces(self.scene, self.size - QSizeF(0, timeline.HEIGHT)).paint(painter, sight)
-        painter.translate(0, -timeline.HEIGHT)
-
-
-class TraceCanvas(TickCanvas[Traces]):
-    @property
-    def figure(self) -> Picture:
-        return TimeCourse(self.picture.scene, QSizeF(self.width(), 260))
 
 
 class UnitsPage(PicturePage):
@@ -111,7 +52,7 @@ class UnitsPage(PicturePage):
         self.timeline = TickCanvas(document, actions, "Timeline", timeline.Timeline)
         self.timeline.setFixedHeight(timeline.HEIGHT)
         self.traces = TraceCanvas(document, actions, "Traces", Traces)
-        self.traces.setMinimumHeight(72)
+        self.traces.setMinimumHeight(84)
         self.traces.setMaximumHeight(260)
         self.values = Chooser("Values to show")
         self.values.activated.connect(lambda choice: self.show_values(CHOICES[choice]))
@@ -122,14 +63,14 @@ class UnitsPage(PicturePage):
         self.tick.setFixedWidth(40)
         self._transport = holder(row(*self.transport.values(), self.tick, spacing=0))
         self.tools = {n: button(actions[n], "small", text=False) for n in ("paint", "compare")}
-        self.banner, self.done = Line(), plain_button("Done", "link")
+        self.done = plain_button("Done", "link")
         self.done.clicked.connect(self._leave_mode)
-        self._banner = holder(row(self.banner, STRETCH, self.done, margins=(12, 2, 8, 2)), "notice")
-
+        self._strip = Strip(self.done)
+        self.banner = self._strip.message
         tools = row(*self.tools.values(), spacing=0)
+        header = self.header(self.values, self.legend, STRETCH, self._transport, STRETCH, tools)
         body = column(
-            self.header(self.values, self.legend, STRETCH, self._transport, STRETCH, tools),
-            self._banner,
+            self._strip,
             self.zoomer,
             self.timeline,
             self.traces,
@@ -137,15 +78,17 @@ class UnitsPage(PicturePage):
             self.notice,
             spacing=0,
         )
-        body.setStretchFactor(self.zoomer, 5)
-        body.setStretchFactor(self.traces, 3)
+        body.setStretchFactor(self.zoomer, 2)
+        body.setStretchFactor(self.traces, 1)
         self._splitter = splitter = QSplitter(handleWidth=1)
         splitter.addWidget(self.examples)
         splitter.addWidget(holder(body))
         splitter.setCollapsible(1, False)
         self._share: float | None = 0.0  # of the list; None once the user has chosen it
         splitter.splitterMoved.connect(self._leave_share)
-        self.setLayout(column(splitter))
+        layout = column(header, splitter, spacing=2)
+        layout.setStretchFactor(splitter, 1)
+        self.setLayout(layout)
 
     def show_values(self, shown: Shown) -> None:
         self.grids.choose(shown=shown)
@@ -173,19 +116,17 @@ class UnitsPage(PicturePage):
         for widget in (self.timeline, self.traces, self._transport):
             widget.setVisible(frame.trace is not None and frame.trace.ticks > 1)
         self.values.offer([choice.label for choice in CHOICES], picture.shown.label)
-        self.values.setMinimumWidth(self.values.sizeHint().width())  # the zoom buttons yield first
         self.legend.show_scale(picture.scale)
         self.tick.show_value(self.document.tick)
-        painting = "Click or drag over the inputs to paint them. The set itself does not change."
-        self.banner.setText(picture.caption if picture.shown.is_weights else painting)
-        self._banner.setVisible(picture.shown.is_weights or grids.painting)
+        self._strip.say(picture.caption if picture.shown.is_weights else PAINTING * grids.painting)
         waiting = "The example will run as soon as the engine is ready."
         self.sentence.setText(self._explain(frame.trace) if frame.trace else waiting)
         self.sentence.setVisible(not frame.obstacle)
 
     def _fit_list(self) -> None:
         least, most = LIST_SHARES
-        share = min(max(self.examples.wanted_width / max(self.width(), 1), least), most)
+        share = max(self.examples.wanted_width / max(self.width(), 1), least)
+        share = share if share <= most else (least + most) / 2  # names would be cut anyway
         if self._share not in (None, share):
             self._share = share
             # They count as shares, since they are more than there is room for.

@@ -43,7 +43,7 @@ class Timeline(TickPicture):
             ("event", BAND_TOP, BAND_HEIGHT),
             ("criterion", STRIP_TOP, STRIP_HEIGHT),
         )
-        for name, top, height in names:
+        for name, top, height in names if axis.trace.is_judged else names[:2]:
             write(painter, QRectF(0, top, GUTTER - 10, height), name, colours.muted, RIGHT)
         for tick in range(0, axis.slots, drawing.label_step(axis.slot_width, 30)):
             place = drawing.square(QPointF(axis.x(tick + 0.5), RULER / 2), 48)
@@ -55,7 +55,8 @@ class Timeline(TickPicture):
             )
         for band in axis.bands:
             (self._paint_event if band.event.ticks else self._paint_skipped)(painter, axis, band)
-        self._paint_strip(painter, axis)
+        if axis.trace.is_judged:
+            self._paint_strip(painter, axis)
         self.paint_cursor(painter, axis, RULER - 2, BAND_TOP + 3)
         self.paint_cursor(painter, axis, BAND_TOP + BAND_HEIGHT - 3, HEIGHT)
         now = str(self.scene.tick)
@@ -106,7 +107,7 @@ class Timeline(TickPicture):
     def _paint_strip(self, painter: QPainter, axis: TickAxis) -> None:
         colours, gap = theme.current(), 1 if axis.slot_width > 5 else 0
         for tick in range(axis.bands[0].start if axis.bands else 0, axis.trace.ticks):
-            met = axis.trace.met[tick] and axis.trace.is_judged
+            met = axis.trace.met[tick]
             slot = QRectF(axis.x(tick) + gap, STRIP_TOP, axis.slot_width - 2 * gap, STRIP_HEIGHT)
             # Thickness repeats what the colour says.
             slot = slot if met else slot.adjusted(0, 2, 0, -2)

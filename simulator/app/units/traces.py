@@ -1,25 +1,29 @@
 """Outputs against time: of the selected units, or else of the output groups."""
 
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QPainter
 
 from simulator.app.document.figures import number
 from simulator.app.document.parts import UnitPart
 from simulator.app.document.readings import heading
 from simulator.app.look import theme
-from simulator.app.units.axis import GUTTER, MARGIN, TickAxis, TickPicture
+from simulator.app.plots.key import KeyEntry, key_height, paint_key, series_pen
+from simulator.app.units import timeline
+from simulator.app.units.axis import GUTTER, MARGIN, TickAxis, TickCanvas, TickPicture
 from simulator.app.widgets import drawing, tiles
 from simulator.app.widgets.drawing import LEFT, RIGHT, write
-from simulator.app.widgets.picture import Table
+from simulator.app.widgets.picture import Picture, Table
 from simulator.engine.trace import Trace
 from simulator.model.arrays import Floats
 from simulator.model.words import count
 
 MOST_CURVES = 12  # more units than this become a heat map
 KEY_HEIGHT = 20
+CURVE_WIDTH = 1.8
 
 
 class Traces(TickPicture):
@@ -38,9 +42,25 @@ class Traces(TickPicture):
             )
         ]
 
-    @property
+    @cached_property
+    def _key(self) -> list[KeyEntry]:
+        """Units go by their short names where the full ones would need more than a line."""
+        if len(self.units) > MOST_CURVES:
+            return []
+        full = [heading(self.scene, UnitPart(*unit)) for unit in self.units]
+        groups = ((self.scene.network.group(group), unit) for group, unit in self.units)
+        short = [g.unit_names[unit] if g.unit_names else str(unit) for g, unit in groups]
+        key = [KeyEntry(name, series_pen(k, CURVE_WIDTH)) for k, name in enumerate(full)]
+        is_long = key_height(key, self.size.width() - GUTTER - MARGIN) > KEY_HEIGHT
+        if is_long and len({group for group, _ in self.units}) == 1:
+            return [entry._replace(name=name) for entry, name in zip(key, short, strict=True)]
+        return key
+
+    @cached_property
     def _plot(self) -> QRectF:
-        return self.area.adjusted(GUTTER, 6, -MARGIN, -KEY_HEIGHT - 4)
+        key = key_height(self._key, self.size.width() - GUTTER - MARGIN)
+        below = max(KEY_HEIGHT, min(key, self.size.height() / 2)) + 4
+        return self.area.adjusted(GUTTER, 8, -MARGIN, -below)
 
     def reading_at(self, point: QPointF) -> str:
         axis, units, plot = self.axis, self.units, self._plot
@@ -62,9 +82,8 @@ class Traces(TickPicture):
     def paint(self, painter: QPainter, sight: QRectF) -> None:
         axis, units = self.axis, self.units
         if axis and units:
-            (self._paint_heat if len(units) > MOST_CURVES else self._paint_curves)(
-                painter, axis, units
-            )
+            paint = self._paint_heat if len(units) > MOST_CURVES else self._paint_curves
+            paint(painter, axis, units)
             self.paint_cursor(painter, axis, 0, self._plot.bottom())
 
     def table(self) -> Table:
@@ -119,27 +138,12 @@ class Traces(TickPicture):
             before = self._table(intact.trace, "output", units)[: axis.slots]
             for heights in self._heights(before, limits).T:
                 painter.drawPolyline(_points(axis, heights))
-        left = plot.left()
         for place, heights in enumerate(self._heights(outputs, limits).T):
-            lap, ink = divmod(place, len(colours.series))
-            pen = theme.pen(colours.series[ink], 1.8, _LAPS[lap])
-            points = _points(axis, heights)
+            points, pen = _points(axis, heights), series_pen(place, CURVE_WIDTH)
             painter.setPen(pen)
             painter.drawPolyline(points)
             drawing.rounded(painter, drawing.square(points[self.scene.tick], 6), 3, pen.color())
-
-            name, y = (
-                heading(self.scene, UnitPart(*units[place])),
-                self.size.height() - KEY_HEIGHT / 2,
-            )
-            if place and units[place - 1][0] == units[place][0]:
-                name = name.removeprefix(f"{units[place][0]}:")
-            if left + drawing.text_width(name) + 19 > plot.right():
-                continue
-            painter.setPen(pen)
-            painter.drawLine(QLineF(left, y, left + 14, y))
-            write(painter, QRectF(left + 19, y - 8, 200, 16), name, colours.muted, LEFT)
-            left += drawing.text_width(name) + 32
+        paint_key(painter, plot.bottomLeft() + QPointF(0, 5), plot.width(), self._key)
 
     def _paint_targets(
         self,
@@ -187,8 +191,21 @@ class Traces(TickPicture):
         )
 
 
-# When the colours run out, they come round again in another line style.
-_LAPS = (Qt.PenStyle.SolidLine, Qt.PenStyle.DotLine, Qt.PenStyle.DashDotLine)
+@dataclass(eq=False)
+class TimeCourse(Traces):
+    """The traces under their timeline, as one figure."""
+
+    def paint(self, painter: QPainter, sight: QRectF) -> None:
+        timeline.Timeline(self.scene, self.size).paint(painter, sight)
+        painter.translate(0, timeline.HEIGHT)
+        Traces(self.scene, self.size - QSizeF(0, timeline.HEIGHT)).paint(painter, sight)
+        painter.translate(0, -timeline.HEIGHT)
+
+
+class TraceCanvas(TickCanvas[Traces]):
+    @property
+    def figure(self) -> Picture:
+        return TimeCourse(self.picture.scene, QSizeF(self.width(), 260))
 
 
 def _points(axis: TickAxis, heights: Floats) -> list[QPointF]:

@@ -12,16 +12,14 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF
 from simulator.app.document.parts import LinkPart, Part, Span, UnitPart
 from simulator.app.look import theme
 from simulator.app.network.levels import levels_of
+from simulator.app.weights.rulers import Ruler, ruler_depth
 from simulator.app.widgets.drawing import text_width
-from simulator.model.network import Group, Network, Projection
+from simulator.model.network import Network, Projection
 
 LARGEST_CELL = 44
 THINNEST = 8  # pixels; a block with few rows or columns is stretched to this
-TITLE, NUMBERS = 18, 15  # the heights of the two rows above a block
-SIDE = 28  # for the senders' numbers
-GAP = 10
-TITLE_TEXT, LABEL_TEXT = 0.9, 0.75
-NAMED_FROM, LONGEST_NAME = 10, 72  # pixels
+TITLE, GAP = 18, 10
+TITLE_TEXT = 0.9
 
 
 @dataclass(frozen=True)
@@ -60,15 +58,7 @@ class Block:
 class Heading:
     part: Part  # a projection or, in a matrix, a group
     area: QRectF
-
-
-@dataclass(frozen=True)
-class Ruler:
-    """The numbers of a group's units, along the left or the top of `area`."""
-
-    group: Group
-    area: QRectF
-    senders: bool
+    text: str
 
 
 @dataclass(frozen=True)
@@ -120,11 +110,11 @@ def matrix(network: Network, projections: Sequence[Projection], width: float, ce
         for g, x in zip(receivers, lefts, strict=True)
     }
     headings = [
-        Heading(UnitPart(name), QRectF(GAP / 2, band.center().y() - 8, names - GAP / 2, 16))
+        Heading(UnitPart(name), QRectF(GAP / 2, band.center().y() - 8, names - GAP / 2, 16), name)
         for name, band in rows.items()
     ]
     headings += [
-        Heading(UnitPart(group.name), QRectF(left, 0, own, TITLE))
+        Heading(UnitPart(group.name), QRectF(left, 0, own, TITLE), group.name)
         for group, left, own in zip(receivers, lefts, widths, strict=True)
     ]
     blocks = []
@@ -160,7 +150,7 @@ def shelves(
                 math.ceil(corner.x() + needed + GAP),
             )
         blocks.append(block := _block(network, projection, corner, cell))
-        headings.append(Heading(part, title))
+        headings.append(Heading(part, title, part.title if title.top() == top else sender.name))
         if title.top() == top:
             rulers += [Ruler(sender, block.area, True), Ruler(receiver, block.area, False)]
         bottom = max(bottom, block.area.bottom())
@@ -189,17 +179,6 @@ def fitted(
     sheet = layout(network, projections, room[0], cell)
     spare = (QSizeF(*room) - sheet.size).expandedTo(QSizeF(0, 0)) / 2
     return sheet.moved(QPointF(round(spare.width()), round(spare.height())) * (zoom == 1))
-
-
-def ruler_depth(group: Group, cell: float, *, senders: bool) -> int:
-    """The room for a group's numbers or names. Over columns, a wide name stands on end."""
-    least = SIDE if senders else NUMBERS
-    if cell < NAMED_FROM or not any(group.unit_names):
-        return least
-    widest = max(text_width(name, theme.font(LABEL_TEXT)) for name in group.unit_names)
-    if not senders and widest <= cell - 3:
-        return least
-    return max(least + 1, math.ceil(min(widest, LONGEST_NAME)) + 6)
 
 
 def _cell_sizes(largest: float, pixel: float) -> Iterator[float]:

@@ -11,7 +11,7 @@ from PySide6.QtGui import QPainter
 
 from simulator.app.document.parts import LinkPart, Part, UnitPart
 from simulator.app.look import theme
-from simulator.app.weights.hinton import LinkPicture
+from simulator.app.weights.links import LinkPicture
 from simulator.app.widgets.cells import Grid, picture_columns, whole_cell
 from simulator.app.widgets.drawing import LEFT, grown, selection_ring, write
 from simulator.app.widgets.picture import Scale

@@ -1,85 +1,32 @@
 """The Weights tab: what to show of which links, with their statistics."""
 
 from collections.abc import Sequence
-from functools import partial
 
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QMouseEvent, QPainter
-
-from simulator.app.document import commands
 from simulator.app.document.document import Document
 from simulator.app.document.observer import Wish
 from simulator.app.document.parts import LinkPart, Part, Several, UnitPart
-from simulator.app.look import theme
-from simulator.app.parameters.editors import WEIGHT, NumberField
 from simulator.app.weights import blocks
+from simulator.app.weights.canvas import LinkCanvas
 from simulator.app.weights.fields import Fields
-from simulator.app.weights.hinton import Hinton, LinkPicture
-from simulator.app.weights.values import DERIVATIVES, LAST_STEP, WEIGHTS, LinkValue, statistics
-from simulator.app.widgets.canvas import Gesture, PartCanvas
-from simulator.app.widgets.controls import STRETCH, Chooser, Line, button, column, row
-from simulator.app.widgets.drawing import rounded
+from simulator.app.weights.hinton import Hinton
+from simulator.app.weights.links import LinkPicture
+from simulator.app.weights.maps import MapInInputSpace, map_in
+from simulator.app.weights.statistics import Statistics
+from simulator.app.weights.values import DERIVATIVES, LAST_STEP, WEIGHTS, LinkValue
+from simulator.app.widgets.controls import STRETCH, Chooser, button, column, holder, row
+from simulator.app.widgets.menu_button import IconButton
 from simulator.app.widgets.page import PicturePage
 from simulator.app.widgets.view import Actions
 from simulator.model.snapshot import KeptWeights
 
-EVERYTHING = "All projections"
+EVERYTHING, BEST_FIT, MAP = "All projections", "Best fit", "Input space"
 LAYOUTS: dict[str, tuple[type[LinkPicture], blocks.Layout | None]] = {
-    "Best fit": (Hinton, None),
+    BEST_FIT: (Hinton, None),
     "One matrix": (Hinton, blocks.matrix),
     "Blocks": (Hinton, blocks.shelves),
     "Receptive fields": (Fields, None),
+    MAP: (MapInInputSpace, None),
 }
-
-
-class LinkCanvas(PartCanvas[LinkPicture]):
-    """A drag selects links, and a double click opens a field for one link's weight."""
-
-    def __init__(self, document: Document, actions: Actions) -> None:
-        super().__init__(document, actions, "Hinton diagram", Hinton)
-        self.editor = NumberField(WEIGHT, partial(commands.set_weight, document))
-        self.editor.setParent(self)
-        self.editor.setFixedWidth(84)
-        self.editor.hide()
-        self.editor.settled.connect(self._close_editor)
-
-    def press(self, event: QMouseEvent) -> Gesture | None:
-        self._close_editor()
-        super().press(event)
-        return _Marquee(self, event.position())
-
-    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        part, editor = self.picture.part_at(event.position()), self.editor
-        if isinstance(part, LinkPart) and part.is_one_link:
-            self.document.select(parts=(part,))
-            editor.show_value(self.document.frame.snapshot.weights(part.key)[part.region].item())
-            editor.adjustSize()
-            editor.move(event.position().toPoint() - editor.rect().center())
-            editor.show()
-            editor.setFocus(Qt.FocusReason.TabFocusReason)
-
-    def _close_editor(self) -> None:
-        if self.editor.hasFocus():
-            self.setFocus()
-        self.editor.hide()
-
-
-class _Marquee(Gesture):
-    def __init__(self, canvas: LinkCanvas, start: QPointF) -> None:
-        super().__init__(start)
-        self._canvas = canvas
-
-    @property
-    def _area(self) -> QRectF:
-        return QRectF(self.start, self.end).normalized().adjusted(0, 0, 1e-3, 1e-3)
-
-    def paint(self, painter: QPainter) -> None:
-        accent = theme.current().accent
-        rounded(painter, self._area, 2, theme.faded(accent, 0.15), theme.pen(accent))
-
-    def finish(self) -> None:
-        if isinstance(picture := self._canvas.picture, Hinton):
-            self._canvas.document.select(parts=picture.links_in(self._area))
 
 
 class WeightsPage(PicturePage):
@@ -91,20 +38,17 @@ class WeightsPage(PicturePage):
         self.values.textActivated.connect(lambda text: self.show_values(self._choices()[text]))
         self.filter.textActivated.connect(lambda text: self.narrow_to(self._filters()[text]))
         self.layouts = Chooser("Arrangement")
-        self.layouts.offer(list(LAYOUTS), "Best fit")
+        self._arrangement = MAP  # for as long as there is a map
         self.layouts.textActivated.connect(self._arrange)
-        for chooser in (self.values, self.filter, self.layouts):
-            chooser.setMinimumWidth(90)
         self.lock = button(actions["lock_scale"], "small", text=False)
-        self.statistics = Line("muted")
-        self.statistics.setFont(theme.font(0.9))
+        self.statistics = Statistics()
         self._described: object = None
-        kept = button(actions["keep_weights"], "link")
-        header = self.header(
-            self.values, self.filter, self.layouts, STRETCH, self.legend, self.lock
-        )
-        footer = row(self.statistics, STRETCH, kept, margins=(16, 0, 8, 4))
-        self.setLayout(column(header, self.zoomer, footer, spacing=4))
+        keep = IconButton("Take a snapshot of the weights", "camera")
+        keep.clicked.connect(actions["keep_weights"].trigger)
+        header = self.header(self.values, self.filter, self.layouts, STRETCH, keep)
+        scale = row(self.legend, self.lock, spacing=4)
+        footer = row(self.statistics, STRETCH, scale, margins=(16, 3, 8, 3))
+        self.setLayout(column(header, self.zoomer, holder(footer, "footer"), spacing=2))
 
     def show_weights_of(self, parts: Sequence[Part]) -> None:
         """Narrow the view to the groups and projections of some parts."""
@@ -143,7 +87,14 @@ class WeightsPage(PicturePage):
         canvas, filters, choices = self.canvas, self._filters(), self._choices()
         only = canvas.picture.only if canvas.picture.only in filters.values() else None
         canvas.choose(only=only, shown=choices.get(canvas.picture.shown.label, WEIGHTS))
+        has_map = canvas.picture.shown == WEIGHTS and map_in(self.document.network, only)
+        offered = [name for name in LAYOUTS if has_map or name != MAP]
+        arrangement = self._arrangement if self._arrangement in offered else BEST_FIT
+        canvas.kind, layout = LAYOUTS[arrangement]
+        canvas.choose(layout=layout)
         picture = canvas.picture
+        self.layouts.offer(offered, arrangement)
+        self.lock.setVisible(picture.scale is not None)
         self.filter.offer(list(filters), next(k for k, part in filters.items() if part == only))
         self.values.offer(list(choices), picture.shown.label)
         self.legend.show_scale(picture.scale)
@@ -160,11 +111,11 @@ class WeightsPage(PicturePage):
             for part in chosen or map(LinkPart, values):
                 absent, some = part.projection(network).absent, values[part.key][part.region]
                 arrays.append(some if absent is None else some[~absent[part.region]])
-            self.statistics.setText("Selected: " * bool(chosen) + statistics(arrays))
+            self.statistics.describe(arrays, selected=bool(chosen))
 
     def _arrange(self, name: str) -> None:
-        self.canvas.kind, layout = LAYOUTS[name]
-        self.choose(layout=layout)
+        self._arrangement = name
+        self.refresh()
         self.zoomer.fit()
 
     def _choices(self) -> dict[str, LinkValue]:

@@ -1,16 +1,18 @@
 """A view that shows a picture, whose parts can be hovered, selected and dragged."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, Generic, TypeVar
 
-from PySide6.QtCore import QEvent, QMarginsF, QPointF, QRect, QRectF, QSize, QSizeF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QMouseEvent, QPainter, QPaintEvent, QPixmap
+from PySide6.QtCore import QEvent, QMarginsF, QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QApplication
 
 from simulator.app.document.document import Document
 from simulator.app.document.scene import Still
 from simulator.app.look import theme
 from simulator.app.widgets.drawing import rounded
+from simulator.app.widgets.layer import Layer
 from simulator.app.widgets.picture import Picture
 from simulator.app.widgets.view import Actions, View
 
@@ -52,7 +54,7 @@ class Canvas(View, Generic[Drawn]):
         self.pointer: QPointF | None = None
         self.gesture: Gesture | None = None
         self._composed: tuple[object, Drawn] | None = None
-        self._painted: tuple[object, QRect, QPixmap] = (None, QRect(), QPixmap())
+        self._layer = Layer()  # so that hovering costs the same, however much the picture holds
 
     @property
     def picture(self) -> Drawn:
@@ -90,7 +92,7 @@ class Canvas(View, Generic[Drawn]):
         Canvas.refresh(self)
 
     def refresh(self) -> None:
-        if self.pointer is not None or self._painted[0] != self._look:
+        if self.pointer is not None or not self._layer.shows(self._look):
             self.update()
 
     def press(self, event: QMouseEvent) -> Gesture | None:
@@ -101,17 +103,17 @@ class Canvas(View, Generic[Drawn]):
         """Add what belongs to the window alone, and not in an export."""
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        sight = self.visibleRegion().boundingRect().united(event.rect())
-        pixmap = self._pixmap(sight)
+        sight = QRectF(self.visibleRegion().boundingRect().united(event.rect()))
+        draw = partial(self.picture.paint, sight=sight)
         with QPainter(self) as painter:
-            painter.drawPixmap(sight.topLeft(), pixmap)
+            self._layer.paint(painter, sight, self._look, draw, QColor(self.background))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             self.paint_marks(painter)
             if self.gesture and self.gesture.begun:
                 self.gesture.paint(painter)
             elif self.pointer is not None:
                 self.picture.paint_hover(painter, self.pointer)
-                _paint_reading(painter, self.pointer, self.reading, QRectF(sight))
+                _paint_reading(painter, self.pointer, self.reading, sight)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.pointer = None  # the reading would cover what the click brings up
@@ -148,28 +150,7 @@ class Canvas(View, Generic[Drawn]):
     @property
     def _look(self) -> object:
         picture = self.picture
-        return (
-            self.kind,
-            picture.drawn_from,
-            picture.size,
-            picture.pixel,
-            self.options,
-            theme.current(),
-        )
-
-    def _pixmap(self, sight: QRect) -> QPixmap:
-        """The picture is kept, so that hovering costs the same however much it holds."""
-        picture = self.picture
-        if self._painted[:2] != (self._look, sight):
-            pixmap = QPixmap(sight.size() / picture.pixel + QSize(1, 1))  # however it rounds
-            pixmap.setDevicePixelRatio(1 / picture.pixel)
-            pixmap.fill(QColor(self.background))
-            with QPainter(pixmap) as painter:
-                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                painter.translate(-sight.topLeft())
-                picture.paint(painter, QRectF(sight))
-            self._painted = self._look, sight, pixmap
-        return self._painted[2]
+        return self.kind, picture.drawn_from, picture.size, picture.pixel, self.options
 
 
 class PartCanvas(Canvas[Drawn]):

@@ -13,7 +13,10 @@ from PySide6.QtWidgets import (
     QLayout,
     QScrollArea,
     QSizePolicy,
+    QStyle,
     QStyledItemDelegate,
+    QStyleOptionComboBox,
+    QStylePainter,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -23,6 +26,7 @@ from simulator.app.look import theme
 from simulator.app.widgets.faults import guarded
 
 STRETCH = None
+CHOOSER_FRAME, WIDEST_POPUP = 36, 480  # pixels; the frame is the padding and the arrow
 Item = QWidget | QLayout | None
 Margins = tuple[int, int, int, int]
 
@@ -102,7 +106,10 @@ def set_state(widget: QWidget, name: str, value: object) -> None:
 
 @guarded
 class Chooser(QComboBox):
-    """A drop-down list that the wheel cannot alter in passing."""
+    """A drop-down list that the wheel cannot alter in passing.
+
+    It likes to be as wide as its longest choice, but needs only the room for its present one.
+    """
 
     def __init__(self, name: str) -> None:
         super().__init__()
@@ -112,6 +119,7 @@ class Chooser(QComboBox):
         self.setMaximumWidth(220)
         self.setItemDelegate(QStyledItemDelegate(self))  # the default one ignores the style sheet
         self._choices: list[str] = []
+        self.currentTextChanged.connect(self.updateGeometry)
 
     def offer(self, choices: Sequence[str], chosen: str | None) -> None:
         if list(choices) != self._choices:
@@ -120,6 +128,23 @@ class Chooser(QComboBox):
             self.addItems(self._choices)
         if not self.view().isVisible():
             self.setCurrentIndex(self.findText(chosen or ""))
+
+    def minimumSizeHint(self) -> QSize:
+        width = self.fontMetrics().horizontalAdvance(self.currentText()) + CHOOSER_FRAME
+        return QSize(min(width, self.maximumWidth()), self.sizeHint().height())
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 20, WIDEST_POPUP))
+        super().showPopup()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        look = QStyleOptionComboBox()
+        self.initStyleOption(look)
+        look.currentText = _elided(self, self.currentText(), self.width() - CHOOSER_FRAME)
+        painter = QStylePainter(self)
+        with painter:
+            painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, look)
+            painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, look)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if self.hasFocus():
@@ -139,12 +164,27 @@ class Line(QLabel):
         self.setMinimumWidth(1)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        shown = self.fontMetrics().elidedText(
-            self.text(), Qt.TextElideMode.ElideRight, self.width() + 1
-        )
+        shown = _elided(self, self.text(), self.width())
         self.setToolTip("" if shown == self.text() else tooltip(self.text()))
         with QPainter(self) as painter:
             painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, shown)
+
+
+class Complaint(QLabel):
+    """What is wrong with something typed. It takes no room while all is well."""
+
+    def __init__(self) -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+        self.setProperty("role", "failed")
+        self.hide()
+
+    def say(self, problem: str) -> None:
+        self.setText(problem)
+        self.setVisible(bool(problem))
+
+
+def _elided(widget: QWidget, text: str, room: int) -> str:
+    return widget.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room + 1)
 
 
 def _filled(

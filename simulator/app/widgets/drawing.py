@@ -32,6 +32,22 @@ def write(
     painter.drawText(area, align.value | UNCLIPPED, text)
 
 
+def write_upright(
+    painter: QPainter,
+    area: QRectF,
+    text: str,
+    colour: str,
+    align: Qt.AlignmentFlag = CENTRE,
+    font: QFont | None = None,
+) -> None:
+    """Reading upwards, so that the left is the bottom of `area`."""
+    painter.save()
+    painter.translate(area.bottomLeft())
+    painter.rotate(-90)
+    write(painter, QRectF(0, 0, area.height(), area.width()), text, colour, align, font)
+    painter.restore()
+
+
 @lru_cache(maxsize=4096)
 def text_width(text: str, font: QFont | None = None) -> float:
     return QFontMetricsF(font or theme.font(SMALL)).horizontalAdvance(text)

@@ -59,9 +59,13 @@ def save(picture: Picture, path: Path, colours: theme.Theme, sight: QRectF | Non
         case ".svg":
             write_bytes(path, svg(picture, colours, sight))
         case _:
-            buffer = QBuffer()
-            image(picture, colours, sight).save(buffer, "PNG")  # type: ignore[call-overload]
-            write_bytes(path, bytes(buffer.data().data()))
+            write_bytes(path, png(image(picture, colours, sight)))
+
+
+def png(pixels: QImage) -> bytes:
+    buffer = QBuffer()
+    pixels.save(buffer, "PNG")  # type: ignore[call-overload]
+    return bytes(buffer.data().data())
 
 
 def _size(sight: QRectF) -> QSize:
@@ -79,7 +83,7 @@ def _render(
         footer = QRectF(sight.left(), sight.bottom(), sight.width(), FOOTER)
         painter.fillRect(footer, QColor(colours.canvas))
         if scale := picture.scale:
-            footer.adjust(0, 0, -legend.WIDTH, 0)
+            footer.adjust(0, 0, -legend.width_of(scale) - 12, 0)
             legend.paint(painter, footer.topRight() + QPointF(0, (FOOTER - legend.CELL) / 2), scale)
         if captioned:
-            write(painter, footer.adjusted(12, 0, 0, 0), picture.caption, colours.muted, LEFT)
+            write(painter, footer.adjusted(12, 0, -8, 0), picture.caption, colours.muted, LEFT)

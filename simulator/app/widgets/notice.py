@@ -1,28 +1,48 @@
-"""Why the example cannot run, with the ways to mend it."""
+"""Tinted strips that tell something, with the ways to act on it."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
 
 from simulator.app.document.building import misfits
 from simulator.app.document.document import Document
-from simulator.app.widgets.controls import button, holder, label, row
+from simulator.app.widgets.controls import button, label, row
 from simulator.app.widgets.view import Actions, View
 
 
+class Strip(QWidget):
+    """It takes no room while it has nothing to say."""
+
+    def __init__(self, *controls: QWidget) -> None:
+        super().__init__()
+        self.setObjectName("notice")
+        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        self.message = label(wrap=True)
+        self.message.setMinimumWidth(1)
+        line = row(self.message, *controls, spacing=4, margins=(12, 3, 6, 3))
+        line.setStretchFactor(self.message, 1)
+        line.addStrut(self.fontMetrics().height() + 8)  # the same with or without a button
+        self.setLayout(line)
+        self.hide()
+
+    def say(self, text: str) -> None:
+        self.message.setText(text)
+        self.setVisible(bool(text))
+
+
 class Notice(View):
-    """It takes no room while all is well."""
+    """Why the example cannot run, with the ways to mend it."""
 
     def __init__(self, document: Document, actions: Actions) -> None:
         super().__init__(document)
-        self.message = label(wrap=True)
         names = ("add_examples", "import_examples", "resize_to_fit", "choose_set")
         self.remedies = {name: button(actions[name], "link") for name in names}
-        line = row(self.message, *self.remedies.values(), spacing=4, margins=(10, 4, 6, 4))
-        line.setStretchFactor(self.message, 1)
-        self._bar = holder(line, "notice")
-        self.setLayout(row(self._bar))
+        self._strip = Strip(*self.remedies.values())
+        self.message = self._strip.message
+        self.setLayout(row(self._strip))
 
     def refresh(self) -> None:
         frame, sets = self.document.frame, len(self.document.frame.snapshot.sets)
-        self._bar.setVisible(bool(frame.obstacle))
-        self.message.setText(frame.obstacle)
+        self._strip.say(frame.obstacle)
         offered = (not sets, not sets, bool(misfits(self.document)), sets > 1)
         for remedy, shown in zip(self.remedies.values(), offered, strict=True):
             remedy.setVisible(shown)

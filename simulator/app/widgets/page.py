@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import QEvent
+from PySide6.QtCore import QEvent, QSize
 from PySide6.QtWidgets import QToolButton, QWidget
 
 from simulator.app.document.document import Document
 from simulator.app.widgets.canvas import EXPORT_ACTIONS, Canvas
-from simulator.app.widgets.controls import Item, button, holder, row
+from simulator.app.widgets.controls import Item, Margins, button, holder, row
 from simulator.app.widgets.legend import Legend
 from simulator.app.widgets.menu_button import MenuButton
 from simulator.app.widgets.view import Actions, View
@@ -38,20 +38,26 @@ class PicturePage(Page):
             row(*(button(self._actions[n], "small", text=False) for n in ZOOM_ACTIONS), spacing=0)
         )
         export = export_button(self._actions, self.zoomer.canvas.setFocus)
-        return Header(*items, row(zoom, export, spacing=0), spare=(zoom, self.legend))
+        return Header(
+            *items, row(zoom, export, spacing=0), spare=(zoom, self.legend), margins=(12, 8, 8, 2)
+        )
 
 
 class Header(QWidget):
     """A row that gives up its `spare` widgets, in turn, when it is short of room."""
 
-    def __init__(self, *items: Item, spare: tuple[QWidget, ...]) -> None:
+    def __init__(
+        self, *items: Item, spare: tuple[QWidget, ...], margins: Margins = (0, 0, 0, 0)
+    ) -> None:
         super().__init__()
-        self._spare: list[QWidget] = []
-        self._row = row(*items, margins=(12, 8, 8, 2))
+        self._spare: list[QWidget] = []  # events come before the row is ready
+        self._row = row(*items, margins=margins)
         self.setLayout(self._row)
         self._spare = [widget for widget in spare if self.isAncestorOf(widget)]
-        spared = sum(map(self._room_for, self._spare))
-        self.setMinimumWidth(max(1, self._row.minimumSize().width() - spared))
+
+    def minimumSizeHint(self) -> QSize:
+        shown = (widget for widget in self._spare if not widget.isHidden())
+        return self._row.minimumSize() - QSize(sum(map(self._room_for, shown)), 0)
 
     def event(self, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):

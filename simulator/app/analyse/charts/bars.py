@@ -12,19 +12,18 @@ from PySide6.QtGui import QPainter
 from simulator.app.analyse.charts.chart import (
     Chart,
     Damage,
-    KeyEntry,
     Spot,
     dashed,
-    paint_key,
     widest,
     wording,
 )
 from simulator.app.look import theme
 from simulator.app.plots.axes import Axis
+from simulator.app.plots.key import KeyEntry, paint_key
 from simulator.app.widgets.drawing import LEFT, RIGHT, rounded, write
 from simulator.app.widgets.picture import Table
 
-ROW, HEAD, VALUE_WIDTH = 24, 52, 210
+ROW, HEAD, VALUE_WIDTH = 24, 52, 80
 
 
 class Bar(NamedTuple):
@@ -46,7 +45,7 @@ class Bars(Chart):
         values = [bar.value for bar in self.bars if math.isfinite(bar.value)]
         values += [0, 1] if self.is_share else [0]
         left = widest([bar.label for bar in self.bars]) + 32
-        after = VALUE_WIDTH if any(bar.remark for bar in self.bars) else 80
+        after = VALUE_WIDTH + widest([bar.remark for bar in self.bars])
         right = max(left + 1, self.size.width() - after)
         return Axis(min(values), max(values) or 1, left, right)
 

@@ -10,23 +10,12 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from simulator.app.analyse.charts.chart import (
-    Chart,
-    Damage,
-    KeyEntry,
-    Spot,
-    dashed,
-    dot,
-    key_height,
-    nearest,
-    paint_key,
-    percent,
-    series_pen,
-    wording,
-)
-from simulator.app.analyse.charts.plane import MARGINS, Plane, around, tick_text
+from simulator.app.analyse.charts.chart import Chart, Damage, Spot, dashed, percent, wording
 from simulator.app.document.figures import number
 from simulator.app.look import theme
+from simulator.app.plots.key import KeyEntry, key_height, paint_key, series_pen
+from simulator.app.plots.plane import MARGINS, Plane, around, tick_text
+from simulator.app.plots.points import dot, nearest
 from simulator.app.widgets.drawing import square
 from simulator.app.widgets.picture import Table
 from simulator.model.words import count

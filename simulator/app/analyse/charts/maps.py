@@ -9,19 +9,12 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from simulator.app.analyse.charts.chart import (
-    Chart,
-    KeyEntry,
-    Spot,
-    dot,
-    key_height,
-    paint_key,
-    series_pen,
-    swatch,
-)
-from simulator.app.analyse.charts.plane import Plane
+from simulator.app.analyse.charts.chart import Chart, Spot, swatch
 from simulator.app.document.figures import number
 from simulator.app.look import theme
+from simulator.app.plots.key import KeyEntry, key_height, paint_key, series_pen
+from simulator.app.plots.plane import Plane
+from simulator.app.plots.points import dot
 from simulator.app.widgets import tiles
 from simulator.app.widgets.drawing import rounded, square
 from simulator.app.widgets.picture import Scale, Table

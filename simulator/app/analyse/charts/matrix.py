@@ -24,6 +24,7 @@ from simulator.app.widgets.drawing import (
     square,
     text_width,
     write,
+    write_upright,
 )
 from simulator.app.widgets.picture import Scale, Table
 from simulator.studies.bands import Doubles
@@ -146,8 +147,8 @@ class Matrix(Chart):
         for row in range(0, len(self.rows), label_step(self.cell.height(), LINE - 1)):
             area = QRectF(grid.left() - room - 8, self._area_of(row, 0).center().y() - 8, room, 16)
             write(painter, area, self.rows[row], colours.text, RIGHT)
-        corner = QPointF(grid.left() - room - 34, grid.center().y() + 150)
-        _write_upright(painter, corner, 300, self.row_title, colours.muted, centred=True)
+        title = QRectF(grid.left() - room - 34, grid.center().y() - 150, 16, 300)
+        write_upright(painter, title, self.row_title, colours.muted)
 
     def _paint_columns(self, painter: QPainter) -> None:
         colours, grid, across = theme.current(), self.grid, self.cell.width()
@@ -157,8 +158,9 @@ class Matrix(Chart):
             if flat:
                 write(painter, QRectF(area.left(), area.top() - 20, across, 16), name, colours.text)
             else:
-                corner = QPointF(area.center().x() - 8, grid.top() - 6)
-                _write_upright(painter, corner, self._column_labels, name, colours.text)
+                height = self._column_labels
+                above = QRectF(area.center().x() - 8, grid.top() - 6 - height, 16, height)
+                write_upright(painter, above, name, colours.text, LEFT)
         title = QRectF(grid.center().x() - 200, grid.top() - self._head(across) + 6, 400, 16)
         write(painter, title, self.column_title, colours.muted)
 
@@ -202,14 +204,3 @@ class Verdicts(Matrix):
         else:
             gauge = grown(area, -1).adjusted(0, (area.height() - 2) * (1 - value), 0, 0)
             rounded(painter, gauge, 2, theme.faded(colours.passed, 0.6))
-
-
-def _write_upright(
-    painter: QPainter, corner: QPointF, room: float, text: str, ink: str, centred: bool = False
-) -> None:
-    painter.save()
-    painter.translate(corner)
-    painter.rotate(-90)
-    inset = (room - text_width(text)) / 2 if centred else 0
-    write(painter, QRectF(inset, 0, room, 16), text, ink, LEFT)
-    painter.restore()

@@ -8,19 +8,12 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QPainter
 
-from simulator.app.analyse.charts.chart import (
-    Chart,
-    Example,
-    Spot,
-    dot,
-    nearest,
-    ring,
-    series_pen,
-    widest,
-)
-from simulator.app.analyse.charts.plane import MARGINS, Plane, around
+from simulator.app.analyse.charts.chart import Chart, Example, Spot, widest
 from simulator.app.look import theme
 from simulator.app.plots.axes import Axis
+from simulator.app.plots.key import series_pen
+from simulator.app.plots.plane import MARGINS, Plane, around
+from simulator.app.plots.points import dot, nearest, ring
 from simulator.app.widgets.drawing import LEFT, RIGHT, rounded, square, text_width, write
 from simulator.app.widgets.picture import Table
 from simulator.model.arrays import Integers

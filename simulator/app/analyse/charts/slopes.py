@@ -6,23 +6,16 @@ from functools import cached_property
 from itertools import groupby
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
-from simulator.app.analyse.charts.chart import (
-    Chart,
-    KeyEntry,
-    Spot,
-    dot,
-    key_height,
-    nearest,
-    paint_key,
-    series_pen,
-)
+from simulator.app.analyse.charts.chart import Chart, Spot
 from simulator.app.analyse.charts.maps import class_colour, paint_path
-from simulator.app.analyse.charts.plane import MARGINS, Plane, around
 from simulator.app.document.figures import number
 from simulator.app.look import theme
+from simulator.app.plots.key import KeyEntry, key_height, paint_key, series_pen
+from simulator.app.plots.plane import MARGINS, Plane, around
+from simulator.app.plots.points import dot, nearest
 from simulator.app.widgets.drawing import square
 from simulator.app.widgets.picture import Table
 from simulator.studies.bands import Doubles
@@ -30,7 +23,7 @@ from simulator.studies.descents import DIVERGED, NOT_TRIED, UNSETTLED, Basins
 
 MOST_STEPS = 400
 SHARE_IN_VIEW = 0.65
-STRIP = 16
+STRIP, STEP_DOT = 16, 7
 FATES = {UNSETTLED: "never settles", DIVERGED: "diverges", NOT_TRIED: "not tried"}
 
 
@@ -57,8 +50,8 @@ class Slope(Chart):
             steps = plane.points(np.vstack([self.path[:-1][:MOST_STEPS], self.path[-1:]]))
             with plane.clipping(painter, 6):
                 paint_path(painter, steps)
-                for step in steps[1:-1]:
-                    dot(painter, step, colours.positive, 7)
+                for step in _apart(steps[:-1])[1:]:
+                    dot(painter, step, colours.positive, STEP_DOT)
 
     def spot_at(self, point: QPointF) -> Spot | None:
         for points in (self.path, self.curve):
@@ -137,6 +130,15 @@ class Starts(Slope):
         area, x = self.plane.area, self.plane.x.pixels(self.basins.starts[start])
         width = area.width() / (len(self.basins.starts) - 1)
         return QRectF(x - width / 2, area.bottom() - STRIP, width, STRIP).intersected(area)
+
+
+def _apart(points: Sequence[QPointF]) -> list[QPointF]:
+    """Without those whose dot would cover the one before."""
+    kept = list(points[:1])
+    for point in points:
+        if QLineF(kept[-1], point).length() > STEP_DOT:
+            kept.append(point)
+    return kept
 
 
 def _colour(end: int) -> QColor:

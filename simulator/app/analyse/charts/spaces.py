@@ -8,21 +8,13 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from simulator.app.analyse.charts.chart import (
-    Chart,
-    Example,
-    KeyEntry,
-    Spot,
-    dot,
-    key_height,
-    nearest,
-    paint_key,
-    ring,
-)
+from simulator.app.analyse.charts.chart import Chart, Example, Spot
 from simulator.app.analyse.charts.maps import paint_example
-from simulator.app.analyse.charts.plane import MARGINS, Plane, around
 from simulator.app.document.figures import number
 from simulator.app.look import theme
+from simulator.app.plots.key import KeyEntry, key_height, paint_key
+from simulator.app.plots.plane import MARGINS, Plane, around
+from simulator.app.plots.points import dot, nearest, ring
 from simulator.app.widgets.drawing import LEFT, rounded, square, write
 from simulator.app.widgets.picture import Table
 from simulator.model.words import count

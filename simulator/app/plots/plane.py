@@ -12,16 +12,27 @@ from PySide6.QtGui import QPainter
 
 from simulator.app.look import theme
 from simulator.app.plots.axes import Axis
-from simulator.app.widgets.drawing import RIGHT, grown, label_step, square, text_width, write
-from simulator.studies.bands import Doubles
-from simulator.studies.surfaces import Range
+from simulator.app.plots.envelope import Points
+from simulator.app.widgets.drawing import (
+    RIGHT,
+    grown,
+    label_step,
+    square,
+    text_width,
+    write,
+    write_upright,
+)
 
-MARGINS = QMarginsF(72, 14, 26, 46)  # for the numbers and the titles
+MARGINS = QMarginsF(72, 14, 26, 40)  # for the numbers and the titles
+X_SPACING = 60  # the least between numbers, in pixels
 FAR = 1e5  # pixels; Qt is slow to draw a line that goes further off than this
 Marks = Mapping[float, str]
+Range = tuple[float, float]
 
 
 def tick_text(value: float) -> str:
+    if 1e5 <= value < 1e12:
+        return f"{value / 1e6:,g}M" if value >= 1e6 else f"{value / 1e3:g}k"
     return f"{round(value, 12):z,.7g}".replace("-", "−")
 
 
@@ -55,7 +66,7 @@ class Plane:
     def area(self) -> QRectF:
         return QRectF(QPointF(self.x.start, self.y.end), QPointF(self.x.end, self.y.start))
 
-    def pixels(self, points: ArrayLike) -> Doubles:
+    def pixels(self, points: ArrayLike) -> Points:
         x, y = np.asarray(points, float).reshape(-1, 2).T
         with np.errstate(over="ignore", invalid="ignore"):
             return np.column_stack([self.x.pixels(x), self.y.pixels(y)]).clip(-FAR, FAR)
@@ -87,30 +98,31 @@ class Plane:
         y_text: Callable[[float], str] = tick_text,
     ) -> None:
         colours, area = theme.current(), self.area
-        for value in self.y.ticks(26 if self.y.log else 34):
+        spacing = min(max(area.height() / 6, 18), 26 if self.y.log else 34)
+        numbers = {value: y_text(value) for value in self.y.ticks(spacing)}
+        widest = min(max([30, *map(text_width, numbers.values())]), 50)
+        for value, text in numbers.items():
             y = float(self.y.pixels(value))
             painter.setPen(theme.pen(colours.zero))
             painter.drawLine(QLineF(area.left(), y, area.right(), y))
-            place = QRectF(area.left() - 58, y - 8, 50, 16)
-            write(painter, place, y_text(value), colours.muted, RIGHT)
+            write(painter, QRectF(area.left() - 56, y - 8, 50, 16), text, colours.muted, RIGHT)
         self.paint_foot(painter, x_title, x_marks)
-        painter.save()
-        painter.translate(area.left() - 68, area.bottom() + 14)
-        painter.rotate(-90)
-        write(painter, QRectF(0, 0, area.height() + 28, 16), y_title, colours.text)
-        painter.restore()
+        beside = QRectF(area.left() - widest - 24, area.top() - 6, 16, area.height() + 12)
+        if text_width(y_title) > beside.height():
+            beside.setBottom(area.bottom() + MARGINS.bottom() - 6)
+        write_upright(painter, beside, y_title, colours.text)
 
     def paint_foot(self, painter: QPainter, title: str, marks: Marks | None = None) -> None:
         colours, area, bottom = theme.current(), self.area, self.y.start
-        marks = marks or {x: tick_text(x) for x in self.x.ticks(56)}
+        marks = marks or {x: tick_text(x) for x in self.x.ticks(X_SPACING)}
         painter.setPen(theme.pen(colours.line))
         painter.drawLine(QLineF(area.bottomLeft(), area.bottomRight()))
-        foot = QRectF(area.left() - 20, bottom + 25, area.width() + 40, 16)
+        foot = QRectF(area.left() - 20, bottom + 19, area.width() + 40, 16)
         write(painter, foot, title, colours.text)
         needed = max(map(text_width, marks.values()), default=0) + 8
         step = label_step(area.width() / max(1, len(marks)), needed)
         for value, text in list(marks.items())[::step]:
             x = float(self.x.pixels(value))
             painter.setPen(theme.pen(colours.line))
-            painter.drawLine(QLineF(x, bottom, x, bottom + 4))
-            write(painter, QRectF(x - needed / 2, bottom + 6, needed, 16), text, colours.muted)
+            painter.drawLine(QLineF(x, bottom, x, bottom + 3))
+            write(painter, QRectF(x - needed / 2, bottom + 4, needed, 16), text, colours.muted)

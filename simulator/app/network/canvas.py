@@ -1,0 +1,104 @@
+"""The canvas of the diagram, where groups are added, connected and moved."""
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QMouseEvent, QPainter, QResizeEvent
+
+from simulator.app.document import building
+from simulator.app.document.document import Document
+from simulator.app.document.frame import Cost
+from simulator.app.look import icons, theme
+from simulator.app.network.bar import SelectionBar
+from simulator.app.network.diagram import Diagram
+from simulator.app.network.gestures import Connecting, Cutting, Moving
+from simulator.app.network.picture import NetworkPicture
+from simulator.app.widgets.canvas import Gesture, PartCanvas
+from simulator.app.widgets.drawing import grown, rounded, square, write
+from simulator.app.widgets.view import Actions
+
+HANDLE = 18
+INVITATION = "Double-click to add a group: low for inputs, high for outputs."
+
+
+class NetworkCanvas(PartCanvas[NetworkPicture]):
+    def __init__(self, document: Document, actions: Actions) -> None:
+        super().__init__(document, actions, "Network diagram", NetworkPicture)
+        self._rename = actions["rename"]
+        self.insertAction(actions["remove"], actions["add_group"])
+        self._bar = SelectionBar(self, actions)
+        self.buttons, self.cost = self._bar.buttons, self._bar.cost
+
+    @property
+    def diagram(self) -> Diagram:
+        return self.picture.diagram
+
+    def handle_of(self, group: str) -> QRectF:
+        """From where a group is connected to another."""
+        return square(self.diagram.boxes[group].area.topRight() + QPointF(-4, 2), HANDLE)
+
+    def press(self, event: QMouseEvent) -> Gesture | None:
+        point = event.position()
+        if sender := self._handle_at(point):
+            return Connecting(self, self.handle_of(sender).center(), sender)
+        super().press(event)
+        if group := self.diagram.group_at(point):
+            return Moving(self, point, group)
+        return None if self.picture.part_at(point) else Cutting(self, point)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        point = event.position()
+        if self.diagram.group_at(point):
+            self._rename.trigger()
+        elif self.picture.part_at(point) is None:
+            building.add_group(self.document, height=1 - point.y() / self.height())
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        super().mouseMoveEvent(event)
+        if self.gesture and self.gesture.begun:
+            self._bar.hide()
+
+    def cursor_at(self, point: QPointF) -> Qt.CursorShape:
+        return Qt.CursorShape.CrossCursor if self._handle_at(point) else super().cursor_at(point)
+
+    @property
+    def reading(self) -> str:
+        at_handle = self.pointer is not None and self._handle_at(self.pointer)
+        if at_handle:
+            return "Drag to a group to connect to it"
+        return super().reading
+
+    def paint_marks(self, painter: QPainter) -> None:
+        """Handles show near the pointer, and on any group that sends to nothing yet."""
+        colours, network = theme.current(), self.document.network
+        near = self.pointer is not None and self.diagram.group_at(self.pointer, HANDLE)
+        for name in self.diagram.boxes:
+            group = network.group(name)
+            if name == near or not (group.is_output or network.outgoing(group)):
+                handle = self.handle_of(name)
+                rounded(painter, handle, HANDLE / 2, colours.accent, theme.pen(colours.canvas, 2))
+                icons.draw(painter, "next", grown(handle, -3), colours.canvas, 3.5)
+        if not self.diagram.boxes:
+            write(painter, self.in_sight, INVITATION, colours.muted, font=theme.font(1.1))
+
+    def refresh(self) -> None:
+        if self.options.get("moving") and not (self.gesture or self.document.has_commands):
+            self.choose(moving=None)
+        self._place_bar()
+        self.update()
+
+    def _handle_at(self, point: QPointF) -> str | None:
+        return next(
+            (name for name in self.diagram.boxes if self.handle_of(name).contains(point)), None
+        )
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._place_bar()
+
+    def _place_bar(self) -> None:
+        parts, outcome = self.document.selection.parts, self.document.frame.outcome
+        anchor = self.diagram.area_of(parts[-1]) if parts else None
+        if anchor is None or (self.gesture and self.gesture.begun):
+            self._bar.hide()
+            return
+        is_about_this = isinstance(outcome, Cost) and self.document.selection.title in outcome.label
+        cost = outcome.change.replace("; c", "\nC") if isinstance(outcome, Cost) else ""
+        self._bar.show_beside(anchor, self.diagram, self.in_sight, cost * is_about_this)

@@ -1,0 +1,24 @@
+"""Points on a plot: drawing them, and finding the one under the pointer."""
+
+import numpy as np
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QColor, QPainter
+
+from simulator.app.look import theme
+from simulator.app.plots.envelope import Points
+from simulator.app.widgets.drawing import rounded, selection_ring, square
+
+REACH = 12  # pixels; a point nearer the pointer than this is under it
+
+
+def dot(painter: QPainter, centre: QPointF, colour: str | QColor, size: float = 9) -> None:
+    rounded(painter, square(centre, size), size / 2, colour, theme.pen(theme.current().canvas))
+
+
+def ring(painter: QPainter, centre: QPointF) -> None:
+    selection_ring(painter, square(centre, 16), 8)
+
+
+def nearest(pixels: Points, point: QPointF) -> int | None:
+    distances = np.nan_to_num(np.hypot(*(pixels - (point.x(), point.y())).T), nan=np.inf)
+    return int(distances.argmin()) if distances.size and distances.min() <= REACH else None

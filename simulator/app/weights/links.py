@@ -1,0 +1,80 @@
+"""What the pictures of the Weights tab have in common."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+from PySide6.QtCore import QPointF
+
+from simulator.app.document.figures import number
+from simulator.app.document.frame import Frame
+from simulator.app.document.parts import LinkPart, Part, Several
+from simulator.app.weights.blocks import (
+    Layout,
+)
+from simulator.app.weights.values import WEIGHTS, LinkValue
+from simulator.app.widgets import tiles
+from simulator.app.widgets.picture import Picture, Table
+from simulator.model.arrays import Floats
+from simulator.model.network import Key, Projection
+
+
+@lru_cache(maxsize=1)
+def _values(
+    frame: Frame, shown: LinkValue, keys: tuple[Key, ...]
+) -> tuple[dict[Key, Floats], float]:
+    values = {key: shown.of(frame, key) for key in keys}
+    return values, tiles.scale_for(values.values())
+
+
+@dataclass(eq=False)
+class LinkPicture(Picture):
+    """Some value of each link of some projections."""
+
+    shown: LinkValue = WEIGHTS
+    only: Part | Several | None = None  # the group or projection that it is narrowed to
+    locked: float | None = None  # the scale, if it is not to follow the values
+    layout: Layout | None = None  # None: a matrix, if that can be read
+    greyscale: bool = False
+
+    @property
+    def drawn_from(self) -> object:
+        frame = self.scene.frame
+        return frame.snapshot, bool(frame.gradients), self.scene.selection.parts
+
+    @cached_property
+    def projections(self) -> tuple[Projection, ...]:
+        """By receiver, each one's biases last."""
+        network = self.scene.network
+        return tuple(
+            projection
+            for group in network.groups
+            for projection in sorted(
+                network.incoming(group), key=lambda p: network.group(p.sender).is_bias
+            )
+            if self.only is None or self.only.touches(projection.key)
+        )
+
+    @property
+    def values(self) -> dict[Key, Floats]:
+        return _values(self.scene.frame, self.shown, tuple(p.key for p in self.projections))[0]
+
+    @property
+    def reach(self) -> float:
+        keys = tuple(p.key for p in self.projections)
+        return self.locked or _values(self.scene.frame, self.shown, keys)[1]
+
+    def reading_at(self, point: QPointF) -> str:
+        part = self.part_at(point)
+        if isinstance(part, LinkPart) and part.is_one_link and self.shown != WEIGHTS:
+            value = self.values[part.key][part.region].item()
+            return f"{part.title}: {self.shown.label.lower()} {number(value)}"
+        return super().reading_at(point)
+
+    def table(self) -> Table:
+        yield "projection", "sender", "receiver", self.shown.label.lower()
+        for projection in self.projections:
+            present, name = self.scene.network.present(projection), str(projection.key)
+            values = self.values[projection.key][present]
+            for link, value in zip(np.argwhere(present).tolist(), values, strict=True):
+                yield name, *link, value

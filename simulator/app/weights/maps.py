@@ -1,0 +1,154 @@
+"""A Kohonen map in the space of its inputs: a point for each unit, joined to its neighbours."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtGui import QPainter
+
+from simulator.app.document.parts import Part, Several, UnitPart
+from simulator.app.look import theme
+from simulator.app.plots.envelope import Points
+from simulator.app.plots.key import KeyEntry, key_height, paint_key
+from simulator.app.plots.plane import Plane, around
+from simulator.app.plots.points import dot, nearest, ring
+from simulator.app.weights.links import LinkPicture
+from simulator.app.widgets.drawing import rounded, square
+from simulator.model.event_values import Units
+from simulator.model.examples import ExampleSet
+from simulator.model.network import Group, Network, Projection
+from simulator.studies.patterns import Components, principal_components
+
+MOST_EVENTS = 500
+MOST_UNITS, MOST_INPUTS = 2500, 100  # beyond these, receptive fields say more
+
+
+def map_in(network: Network, only: Part | Several | None = None) -> Projection | None:
+    """The first projection into a Kohonen map that can be drawn like this."""
+    for projection in network.projections:
+        senders, receivers = network.shape(projection)
+        is_map = "kohonen" in network.group(projection.receiver).stages
+        fits = 2 <= senders <= MOST_INPUTS and receivers <= MOST_UNITS
+        if is_map and fits and (only is None or only.touches(projection.key)):
+            return projection
+    return None
+
+
+@dataclass(eq=False)
+class MapInInputSpace(LinkPicture):
+    """More than two inputs are seen along their first two principal components."""
+
+    @property
+    def drawn_from(self) -> object:
+        return self.scene
+
+    @property
+    def caption(self) -> str:
+        updates = self.scene.frame.snapshot.progress.updates
+        return f"Each unit at its weights, joined to its neighbours, at update {updates:,}."
+
+    @cached_property
+    def projection(self) -> Projection | None:
+        return map_in(self.scene.network, self.only)
+
+    @cached_property
+    def points(self) -> Points:
+        """Units x 2."""
+        return self._flattened(self._weights)
+
+    @cached_property
+    def plane(self) -> Plane:
+        every = np.vstack([self.points, self._flattened(self._inputs)])
+        x, y = (around(values, 0.04) for values in every.T)
+        above = key_height(self._key, self.size.width() - 32) + 2
+        return Plane.square_within(self.area.adjusted(0, above, 0, 0), x, y)
+
+    def part_at(self, point: QPointF) -> Part | None:
+        unit = nearest(self.plane.pixels(self.points), point) if self.projection else None
+        return None if unit is None else UnitPart(self._map.name, unit)
+
+    def paint(self, painter: QPainter, sight: QRectF) -> None:
+        if self.projection is None:
+            return
+        colours, plane, sender = theme.current(), self.plane, self._sender
+        titles = [f"component {place} of {sender.name}" for place in (1, 2)]
+        if sender.size == 2:
+            titles = list(sender.unit_names or map(sender.address, (0, 1)))
+        plane.paint(painter, titles[0], titles[1])
+        left = max(16, min(plane.area.left(), self.size.width() - 420))
+        paint_key(painter, QPointF(left, 4), self.size.width() - 32, self._key)
+        painter.setPen(theme.pen(theme.faded(colours.ghost, 0.55), 3))
+        painter.drawPoints(plane.points(self._flattened(self._inputs)))
+        self._paint_map(painter, plane.points(self.points))
+        if (given := self.scene.values("output", sender.name)) is not None:
+            for place in plane.points(self._flattened(given[None])):
+                rounded(painter, square(place, 9), 1, colours.text, theme.pen(colours.canvas, 1.5))
+
+    def _paint_map(self, painter: QPainter, places: list[QPointF]) -> None:
+        colours, group = theme.current(), self._map
+        columns = self.scene.network.setting("num_columns", group) or group.size
+        pairs = [(unit - 1, unit) for unit in range(group.size) if unit % columns]
+        pairs += [(unit - columns, unit) for unit in range(columns, group.size)]
+        painter.setPen(theme.pen(colours.accent, 1.2 if group.size <= 150 else 0))
+        painter.drawLines([QLineF(places[a], places[b]) for a, b in pairs])
+        outputs, size = self.scene.values("output", group.name), np.clip(64 / group.size**0.5, 4, 9)
+        for unit, place in enumerate(places):
+            ink = colours.positive if outputs is not None and outputs[unit] > 0 else colours.accent
+            dot(painter, place, ink if group.healthy[unit] else colours.ghost, size)
+        for unit in self.scene.selection.units_of(group.name):
+            ring(painter, places[unit])
+
+    @property
+    def _key(self) -> list[KeyEntry]:
+        colours = theme.current()
+        inks = {
+            "unit": colours.accent,
+            "active unit": colours.positive,
+            "this input": colours.text,
+            "other inputs": colours.ghost,
+        }
+        return [KeyEntry(name, theme.pen(ink, 8)) for name, ink in inks.items()]
+
+    @property
+    def _map(self) -> Group:
+        assert self.projection is not None
+        return self.scene.network.group(self.projection.receiver)
+
+    @property
+    def _sender(self) -> Group:
+        assert self.projection is not None
+        return self.scene.network.group(self.projection.sender)
+
+    @cached_property
+    def _weights(self) -> Points:
+        assert self.projection is not None
+        weights = self.scene.frame.snapshot.weights(self.projection.key)
+        return np.nan_to_num(weights.T).astype(float)
+
+    @property
+    def _inputs(self) -> Points:
+        return _inputs_to(self._sender, self.scene.network, self.scene.examples)
+
+    @cached_property
+    def _components(self) -> Components:
+        """Those of the examples, where there are any, as they hold still during training."""
+        patterns = self._inputs if len(self._inputs) > 2 else self._weights
+        return principal_components(patterns.astype(np.float32))
+
+    def _flattened(self, patterns: NDArray[Any]) -> Points:
+        return patterns if self._sender.size == 2 else self._components.project(patterns)
+
+
+@lru_cache(maxsize=1)
+def _inputs_to(group: Group, network: Network, examples: ExampleSet | None) -> Points:
+    """Events x units, evenly spaced through the set."""
+    if examples is None or not group.is_input:
+        return np.zeros((0, group.size))
+    inputs, total = Units.of(network, "inputs"), len(examples.events)
+    events = range(0, total, 1 + total // (MOST_EVENTS + 1))
+    values = np.array([inputs.read(examples, event)[0] for event in events], float)
+    own = values.reshape(-1, inputs.size)[:, inputs.places[group.name]]
+    return own[np.isfinite(own).all(axis=1)]

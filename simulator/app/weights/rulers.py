@@ -1,0 +1,61 @@
+"""The numbers or names of units, along the edges of a Hinton diagram."""
+
+import math
+from dataclasses import dataclass
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter
+
+from simulator.app.look import theme
+from simulator.app.widgets import tiles
+from simulator.app.widgets.drawing import LEFT, RIGHT, label_step, text_width, write, write_upright
+from simulator.model.network import Group
+
+NUMBERS, SIDE = 15, 28  # the room for numbers above a block, and beside it
+LABEL_TEXT = 0.75
+NAMED_FROM, LONGEST_NAME = 9, 72  # pixels
+
+
+@dataclass(frozen=True)
+class Ruler:
+    """Along the left of `area` for senders, and along its top for receivers."""
+
+    group: Group
+    area: QRectF
+    senders: bool
+
+    def paint(self, painter: QPainter, sight: QRectF) -> None:
+        """Every so many units in sight or, if the cells are large enough, each by its name."""
+        group, area = self.group, self.area
+        font, ink = theme.font(LABEL_TEXT), theme.current().muted
+        if group.is_bias:
+            return
+        cell = round((area.height() if self.senders else area.width()) / group.size, 9)
+        span = tiles.in_sight(area, cell, sight)[not self.senders]
+        is_named = any(group.unit_names) and cell >= NAMED_FROM
+        is_upright = ruler_depth(group, cell, senders=False) > NUMBERS
+        down, across = 11 if cell >= 4 else 24, text_width(str(group.size - 1), font) + 6
+        step = 1 if is_named else label_step(cell, down if self.senders else across)
+        for unit in range(math.ceil(span.start / step) * step, min(span.stop, group.size), step):
+            text, along = group.unit_names[unit] if is_named else str(unit), (unit + 0.5) * cell
+            x, y = area.left() + along, area.top() + along
+            if self.senders:
+                place = QRectF(area.left() - 4 - LONGEST_NAME, y - 7, LONGEST_NAME, 14)
+                write(painter, place, text, ink, RIGHT, font)
+            elif is_upright:
+                place = QRectF(x - 7, area.top() - 4 - LONGEST_NAME, 14, LONGEST_NAME)
+                write_upright(painter, place, text, ink, LEFT, font)
+            else:
+                place = QRectF(x - 50, area.top() - NUMBERS, 100, NUMBERS)
+                write(painter, place, text, ink, font=font)
+
+
+def ruler_depth(group: Group, cell: float, *, senders: bool) -> int:
+    """The room for a group's numbers or names. Over columns, a wide name stands on end."""
+    least = SIDE if senders else NUMBERS
+    if cell < NAMED_FROM or not any(group.unit_names):
+        return least
+    widest = max(text_width(name, theme.font(LABEL_TEXT)) for name in group.unit_names)
+    if not senders and widest <= cell - 3:
+        return least
+    return max(least + 1, math.ceil(min(widest, LONGEST_NAME)) + 6)

@@ -1,0 +1,60 @@
+"""The statistics of the links in view, each under its name."""
+
+from collections.abc import Callable, Iterable
+
+import numpy as np
+from PySide6.QtWidgets import QWidget
+
+from simulator.app.document.figures import number
+from simulator.app.look import theme
+from simulator.app.widgets.controls import Line, column, row
+from simulator.model.arrays import Floats
+
+PIECE = 2**16
+MEASURES = ("mean", "variance", "mean absolute", "mean distance", "maximum")
+
+
+class Statistics(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.names = {name: Line("muted") for name in ("links", *MEASURES)}
+        self.figures = {name: Line() for name in self.names}
+        for name, line in self.names.items():
+            line.setText(name)
+            line.setFont(theme.font(0.85))
+            self.figures[name].setFont(theme.figures_font())
+        self.figures["mean"].setMinimumWidth(self.fontMetrics().horizontalAdvance("−0.0000"))
+        pairs = (column(self.names[name], self.figures[name], spacing=0) for name in self.names)
+        self.setLayout(row(*pairs, spacing=14))
+
+    def describe(self, arrays: Iterable[Floats], *, selected: bool) -> None:
+        links, figures = statistics(arrays)
+        self.names["links"].setText("selected" if selected else "links")
+        self.figures["links"].setText(f"{links:,}")
+        for name in MEASURES:
+            self.figures[name].setText(number(figures[name]) if links else "–")
+
+
+def statistics(arrays: Iterable[Floats]) -> tuple[int, dict[str, float]]:
+    """As in Lens, the mean distance is from the mean, and the maximum is of the magnitudes."""
+    # Small pieces stay in the cache, which makes this several times faster for a million links.
+    pieces = [
+        flat[at : at + PIECE] for flat in map(np.ravel, arrays) for at in range(0, flat.size, PIECE)
+    ]
+    pieces = [piece if np.isfinite(piece).all() else piece[np.isfinite(piece)] for piece in pieces]
+    if not (links := sum(piece.size for piece in pieces)):
+        return 0, {}
+
+    def mean_of(measure: Callable[[Floats], Floats]) -> float:
+        return sum(float(np.einsum("i->", measure(piece))) for piece in pieces) / links
+
+    with np.errstate(over="ignore", invalid="ignore"):
+        mean = mean_of(lambda piece: piece)
+        figures = {
+            "mean": mean,
+            "variance": mean_of(lambda piece: np.square(piece - mean)),
+            "mean absolute": mean_of(np.abs),
+            "mean distance": mean_of(lambda piece: np.abs(piece - mean)),
+            "maximum": max(float(np.abs(piece).max(initial=0)) for piece in pieces),
+        }
+    return links, figures

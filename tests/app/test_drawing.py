@@ -1,0 +1,71 @@
+"""Single links, the buttons beside a selection, and a Kohonen map among its inputs."""
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QFont
+
+from simulator.app.document.parts import LinkPart, UnitPart
+from simulator.app.weights.hinton import Hinton
+from simulator.app.weights.rulers import NAMED_FROM
+from tests.app.user import links
+
+
+def test_every_link_of_a_small_network_is_drawn_and_can_be_cut(open_network):
+    sizes = {"input": 18, "hidden": 3, "output": 2}
+    user = open_network(sizes, sizes, ("input", "output"), ("hidden", "hidden"), kind="continuous")
+    user.click(user.views.network.tools["single_links"])
+    canvas = user.views.network.canvas
+    arrows = canvas.diagram.links.arrows
+    assert len(arrows) == 18 * 3 + 3 * 2 + 18 * 2 + 3 * 3
+    assert not canvas.diagram.arrows
+    assert all(canvas.in_sight.contains(arrow.middle) for arrow in arrows.values())
+    hidden, skipping = canvas.diagram.boxes["hidden"].area, links("input", "output")
+    assert not any(hidden.contains(a.middle) for link, a in arrows.items() if skipping.holds(link))
+
+    start, end = QPointF(2, hidden.center().y()), QPointF(hidden.left() - 2, hidden.center().y())
+    user.drag(canvas, start, end)
+    cut = np.argwhere(skipping.projection(user.document.network).lesioned).tolist()
+    on_the_left = [
+        [link.sender, link.receiver]
+        for link, arrow in arrows.items()
+        if skipping.holds(link) and arrow.middle.x() < hidden.left()
+    ]
+    assert cut == on_the_left
+
+
+@pytest.mark.parametrize("name", ["grasping", "deep-dyslexia", "jets-sharks"])
+def test_the_buttons_beside_a_selection_cover_no_group(user, name):
+    user.open(name)
+    canvas = user.views.network.canvas
+    bar, diagram = canvas.cost.parentWidget(), canvas.diagram
+    assert QRectF(canvas.rect()) == canvas.in_sight
+    for part in [*map(UnitPart, diagram.boxes), *map(LinkPart, diagram.arrows)]:
+        user.document.select(parts=(part,))
+        assert bar.isVisible()
+        assert not any(box.area.intersects(bar.geometry()) for box in diagram.boxes.values())
+
+
+def test_all_the_projections_of_a_middling_network_have_room_for_names(user):
+    user.open("grasping")
+    user.tab("Weights")
+    assert all(b.cell.width() >= NAMED_FROM for b in user.views.weights.canvas.picture.blocks)
+
+
+def test_a_kohonen_unit_is_drawn_at_its_weights(user):
+    user.open("kohonen")
+    user.tool("train")
+    user.tab("Weights")
+    page = user.views.weights
+    weights = user.snapshot.weights(links("point", "map").key)
+    user.click(page.canvas, page.canvas.picture.plane.points(weights[:, 27])[0])
+    assert user.document.selection.parts == (UnitPart("map", 27),)
+    user.choose(page.values, "Last step")
+    assert isinstance(page.canvas.picture, Hinton)
+
+
+def test_the_present_step_stays_bold_in_another_theme(on_off):
+    on_off.press("Ctrl+]")
+    on_off.act("dark_theme")
+    titles = (heading.title for heading in on_off.views.lesson.headings[:3])
+    assert [title.font().weight() > QFont.Weight.Normal for title in titles] == [False, True, False]
