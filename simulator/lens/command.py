@@ -68,7 +68,8 @@ class Command:
 
     def __call__(self, root: Root, given: Sequence[str]) -> object:
         needs_net, slots, rest, options = self._signature
-        subject, values = root.net if needs_net else root, list[object]()
+        subject = root.net if needs_net else root
+        values: list[object] = []
         for word in given:
             slot = slots[len(values)] if len(values) < len(slots) else rest
             if slot is None or (options and not slot.is_required and words.is_option(word)):
@@ -77,6 +78,8 @@ class Command:
             values.append(slot.read(root, word))
         if len(values) < len(slots) and slots[len(values)].is_required:
             raise self.misuse(f"{slots[len(values)].label} is missing")
+        if len(values) == len(given):
+            return self.function(subject, *values)
         return self.function(subject, *values, **self._options(root, given[len(values) :]))
 
     def misuse(self, problem: str) -> SimulatorError:

@@ -73,6 +73,12 @@ class Files:
         else:
             files.write_bytes(self._path_to_write(name), data, append=append)
 
+    def print(self, text: str) -> None:
+        if self._terminal:
+            self._terminal.write(text.encode(errors="replace"))
+        else:
+            self._tcl.call("::tcl::chan::puts", "-nonewline", "stdout", text)
+
     def sink(self, name: str, append: bool = False) -> Sink:
         if self._terminal and name in ("-", "-stdout", "-stderr"):
             return self._terminal

@@ -55,7 +55,7 @@ class Hooks:
             output.close()
 
     def _run(self, script: str | None, owner: str) -> str:
-        return self._tcl.run(script, place=f'script of "{owner}"') if script else ""
+        return self._tcl.run_often(script, f'script of "{owner}"') if script else ""
 
     def _run_hook(self, field: str) -> None:
         self._run(self.procs.get(field), field)

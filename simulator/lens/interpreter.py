@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
+from functools import partial
 from pathlib import Path
 from typing import Self
 
@@ -12,7 +13,7 @@ from simulator.lens.commands.shell import run_file
 from simulator.lens.display import Display
 from simulator.lens.errors import Exit
 from simulator.lens.files import Files
-from simulator.lens.objects.paths import Readers
+from simulator.lens.objects.paths import peek
 from simulator.lens.root import Root
 from simulator.lens.sharing import take_up
 from simulator.lens.tcl import GLOBAL, Tcl
@@ -51,7 +52,7 @@ class Interpreter:
         files = Files(self._tcl, None if trusted else folder, output and _Terminal(output))
         seed = secrets.randbits(31) if seed is None else seed
         self._root = Root(self._tcl, files, Display(has_window), seed, watch)
-        self._tcl.offer("peek", Readers(self._root).peek)
+        self._tcl.offer("peek", partial(peek, self._root))
         self._tcl.call("::pdp::define", tuple(self._commands))
         if output:
             self._tcl.call("::pdp::redirect_output")

@@ -1,5 +1,6 @@
 """A network as scripts know it: a simulation, and what Lens keeps beside one."""
 
+import re
 import warnings
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from simulator.lens.root import Root
 
 Fact = TypeVar("Fact")
+UNIT_NUMBER = re.compile(r"\d{1,18}")
 NOT_RECORDED = (
     "train has not kept the units' derivatives, nor any history but of outputs, so this value is "
     "out of date. To keep them, set a hook such as `setObj postExampleProc list`."
@@ -34,7 +36,7 @@ NOT_RECORDED = (
 class Net:
     def __init__(self, root: "Root", simulation: Simulation) -> None:
         self.root, self._simulation, kind = root, simulation, simulation.network.kind
-        self.units, self._links = self._simulation.units, self._simulation.links
+        self.units, self._weights = self._simulation.units, self._simulation.links
         self.hooks = Hooks(self._simulation, root.tcl, root.set_named)
         self.kept: dict[Hashable, Any] = {}  # fields that only scripts care about
         self.examples_learn = kind is Kind.BOLTZMANN  # the last choice made in doExample
@@ -44,7 +46,8 @@ class Net:
         self._new_links: list[NewLinks] = []
         self._linked: dict[Key, Mask] = {}  # with the new links
         self._facts: dict[Hashable, Any] = {}
-        self._facts_of: Network | None = None
+        self._places: dict[str, Any] = {}
+        self._remembered_for = simulation.network
 
     @classmethod
     def new(cls, root: "Root", name: str, kind: Kind, intervals: int, ticks: int) -> "Net":
@@ -74,22 +77,40 @@ class Net:
 
     @property
     def network(self) -> Network:
-        if self._new_links:
-            self._add_new_links()
-        return self._links.network  # the shortest way, as every getObj comes here
+        return self.simulation.network
 
-    def _add_new_links(self) -> None:
-        batches, self._new_links, self._linked = self._new_links, [], {}
-        self._simulation.add_links(batches)
+    def setting(self, name: str) -> Any:
+        """A parameter of the whole network, which need not wait for new links."""
+        return self._weights.network.setting(name)
+
+    # What is remembered for as long as the groups and links stay as they are
+
+    @property
+    def places(self) -> dict[str, Any]:
+        """Where object paths lead."""
+        if self._weights.network is not self._remembered_for:
+            self._forget_if_rebuilt()
+        return self._places
 
     def fact(self, name: Hashable, work_out: Callable[[], Fact]) -> Fact:
-        """Something about the network, remembered until that changes."""
-        if self._facts_of is not self._simulation.network:
-            self._facts, self._facts_of = {}, self._simulation.network
+        if self._weights.network is not self._remembered_for:
+            self._forget_if_rebuilt()
         if name not in self._facts:
             self._facts[name] = work_out()
         fact: Fact = self._facts[name]
         return fact
+
+    def _forget_if_rebuilt(self) -> None:
+        old, new = self._remembered_for, self._weights.network
+        if old.groups is not new.groups or old.projections is not new.projections:
+            self._facts, self._places = {}, {}
+        self._remembered_for = new
+
+    # New links
+
+    def _add_new_links(self) -> None:
+        batches, self._new_links, self._linked = self._new_links, [], {}
+        self._simulation.add_links(batches)
 
     def add_links_soon(self, links: NewLinks) -> None:
         """Scripts add links by the thousand, so they wait until something needs them."""
@@ -105,6 +126,7 @@ class Net:
             raise SimulatorError(f"Some of those links of {key} already exist.")
         self._linked[key][pairs] = True
         self._new_links.append(links)
+        self._places.clear()
 
     # Groups and units, which do not depend on the links that wait
 
@@ -114,6 +136,9 @@ class Net:
 
     def group(self, name: str) -> Group:
         return self._simulation.network.group(name)
+
+    def has_group(self, name: str) -> bool:
+        return self._weights.network.has_group(name)
 
     def group_number(self, name: str) -> int:
         return self.groups.index(self.group(name))
@@ -130,14 +155,11 @@ class Net:
         if unit := self.fact("named units", self._named_units).get(name):
             return unit
         group, _, number = name.rpartition(":")
-        if not self._simulation.network.has_group(group):
+        if not self.has_group(group):
             group = self.former_names.get(group, group)
-        is_address = number.isdecimal() and self._simulation.network.has_group(group)
-        return (
-            Unit(group, int(number))
-            if is_address and int(number) < self.group(group).size
-            else None
-        )
+        if not (self.has_group(group) and UNIT_NUMBER.fullmatch(number)):
+            return None
+        return Unit(group, int(number)) if int(number) < self.group(group).size else None
 
     def unit(self, name: str) -> Unit:
         if unit := self.find_unit(name):
@@ -155,16 +177,15 @@ class Net:
 
     @property
     def max_ticks(self) -> int:
-        network = self._simulation.network
-        if network.setting("time_intervals") is None:  # a network that no script made
+        if (intervals := self.setting("time_intervals")) is None:  # a network that no script made
             return max(self.units.ticks, 1)
-        ticks = network.setting("time_intervals") * network.setting("ticks_per_interval")
-        return int(ticks) + (network.kind is Kind.CONTINUOUS)
+        opening = self._weights.network.kind is Kind.CONTINUOUS
+        return int(intervals * self.setting("ticks_per_interval")) + opening
 
     @property
     def dt(self) -> float:
-        setting = self._simulation.network.setting
-        return float(1 / setting("ticks_per_interval") if setting("dt") is None else setting("dt"))
+        dt = self.setting("dt")
+        return float(1 / self.setting("ticks_per_interval") if dt is None else dt)
 
     @property
     def history_length(self) -> int:
@@ -235,10 +256,10 @@ class Net:
         return piped
 
     def _warn_of_missing_groups(self, examples: Set) -> None:
-        network, named = self._simulation.network, examples.in_use.groups
-        missing = [name for name in named if not network.has_group(name)]
+        missing = [name for name in examples.in_use.groups if not self.has_group(name)]
         if not examples.missing_groups.issuperset(missing):
-            for name, note in zip(missing, skipped_groups(network, examples.in_use), strict=True):
+            notes = skipped_groups(self._weights.network, examples.in_use)
+            for name, note in zip(missing, notes, strict=True):
                 if name not in examples.missing_groups:
                     examples.missing_groups.add(name)
                     warnings.warn(note, SimulatorWarning, stacklevel=1)

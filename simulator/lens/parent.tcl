@@ -20,6 +20,15 @@ proc in_script {words} {
     interp eval script $words
 }
 
+# Tcl keeps its compiled code with a value, and text from Python is a new value every time.
+proc in_script_again {text} {
+    if {![info exists ::compiled($text)]} {
+        if {[array size ::compiled] > 10000} {unset ::compiled}
+        set ::compiled($text) [list uplevel #0 $text]
+    }
+    interp eval script $::compiled($text)
+}
+
 proc unwind {} {
     interp cancel -unwind script
 }

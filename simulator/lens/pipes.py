@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from simulator.formats.example_files import ExampleStream
+from simulator.formats.examples.files import ExampleStream
 from simulator.lens.files import Files, is_stream
 from simulator.model.errors import SimulatorError
 from simulator.model.example_edits import joined, selected

@@ -36,7 +36,7 @@ class Root:
         self.reseed(seed)
 
     def write(self, text: str) -> None:
-        self.files.write("-", text.encode(errors="replace"))
+        self.files.print(text)
 
     def report(self, text: str) -> None:
         """Tell of progress, unless the script has asked for silence."""
@@ -91,8 +91,20 @@ class Root:
             self.remove_net(old)
         self.nets.append(net)
         self.current = net
+        self.forget_places()
         for examples in self.sets:
             net.receive(examples)
+
+    def rename_net(self, net: Net, name: str) -> None:
+        if self.find_net(name) not in (None, net):
+            raise SimulatorError(f"There is already a network '{name}'.")
+        net.simulation.title = name
+        self.forget_places()
+
+    def forget_places(self) -> None:
+        """In a path, a network's name comes before that of a group or a unit."""
+        for net in self.nets:
+            net.places.clear()
 
     def remove_net(self, net: Net) -> None:
         self.nets.remove(net)
@@ -110,7 +122,10 @@ class Root:
     # Sets
 
     def find_set(self, name: str | None) -> Set | None:
-        return next((examples for examples in self.sets if examples.name == name), None)
+        for examples in self.sets:
+            if examples.name == name:
+                return examples
+        return None
 
     def set_named(self, name: str) -> Set:
         if examples := self.find_set(name):

@@ -15,6 +15,7 @@ def take_up(root: Root, simulation: Simulation) -> None:
             if examples.name not in simulation.sets:
                 net.receive(examples)
     root.current = net
+    root.forget_places()
     root.link_types.update(dict.fromkeys(p.key.type for p in net.network.projections))
     for examples in [each for each in root.sets if each.name not in simulation.sets]:
         simulation.put_examples(examples.examples)  # so that it leaves every network alike

@@ -1,7 +1,7 @@
 """The bridge to the standard library's Tcl. It belongs to the thread that made it."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from importlib.resources import files
 from threading import Event
@@ -41,6 +41,8 @@ class Tcl:
         self._ending: BaseException | None = None
         self._depth = 0
         self.stopping = Event()
+        self.memo: dict[Hashable, Any] = {}
+        """What getObj has worked out. It is emptied whenever anything else has a turn."""
         self.offer("python", self._answer)
         self.offer("poll", self._poll)
         parent, prelude = (
@@ -64,8 +66,19 @@ class Tcl:
 
     def run(self, script: object, level: str = GLOBAL, place: str = "") -> str:
         """Evaluate some text, or a tuple of words. `place` names it in the trace of an error."""
+        return self._placed(place, "in_script", ("uplevel", level, script))
+
+    def run_often(self, script: str, place: str) -> str:
+        """The same at global level, for text that is worth compiling only once."""
+        return self._placed(place, "in_script_again", script)
+
+    def call(self, *words: object) -> str:
+        """Run one command as the script would, with its rights and its channels."""
+        return self._enter("in_script", words)
+
+    def _placed(self, place: str, way: str, script: object) -> str:
         try:
-            return self.call("uplevel", level, script)
+            return self._enter(way, script)
         except ScriptError as problem:
             if found := SCRIPT_LINE.match(self._trace(problem)):
                 problem.trace = found[1] + f"\n    ({place} line {found[2]})" * bool(place)
@@ -73,13 +86,13 @@ class Tcl:
                 problem.trace = problem.message + f"\n    ({place} line 1)" * bool(place)
             raise
 
-    def call(self, *words: object) -> str:
-        """Run one command as the script would, with its rights and its channels."""
+    def _enter(self, way: str, script: object) -> str:
         if self._depth >= DEEPEST:
             raise ScriptError(f"Scripts and hooks are nested more than {DEEPEST} deep.")
         self._depth += 1
+        self.memo.clear()
         try:
-            result = self.call_parent("in_script", words)
+            result = self.call_parent(way, script)
             if self._ending is None:
                 return result
         except ScriptError as problem:
@@ -141,6 +154,7 @@ class Tcl:
         try:
             if self._ending is not None:
                 raise self._ending
+            self.memo.clear()
             result = self._perform(*words)
             self.check_stop()
         except BaseException as problem:
@@ -149,6 +163,8 @@ class Tcl:
             if isinstance(problem, ScriptError):
                 return ("-errorinfo", problem.trace, "-errorcode", problem.code), problem.message
             return ("-errorcode", "NONE"), str(problem)
+        finally:
+            self.memo.clear()
         if isinstance(result, InCaller):
             return "tail", result.words
         return "", "" if result is None else result

@@ -5,11 +5,14 @@ import warnings
 from collections.abc import Iterable, Mapping
 from typing import TypeVar
 
+import numpy as np
+
 from simulator.model.errors import SimulatorError, SimulatorWarning, unknown
 from simulator.model.parameters import TRUTHS
 
 Meaning = TypeVar("Meaning")
 ABSENT = "-"
+LARGEST_REAL = float(np.finfo(np.float32).max)
 TYPOGRAPHIC_DASHES = ("\N{EN DASH}", "\N{EM DASH}", "\N{MINUS SIGN}")
 
 
@@ -26,6 +29,13 @@ def real(word: str) -> float:
 
 def real_or_none(word: str) -> float | None:
     return None if math.isnan(value := real(word)) else value
+
+
+def finite(word: str) -> float:
+    """One that the engine can hold."""
+    if not abs(value := real(word)) <= LARGEST_REAL:
+        raise SimulatorError(f"It must be a finite number, not '{word}'.")
+    return value
 
 
 def integer(word: str) -> int:

@@ -124,4 +124,5 @@ def set_time(
             values["dt"] = net.dt if dtfixed else None
         net.simulation.set(**values)
         net.chosen_history_length = history or None
-    return [*map(net.network.setting, given), net.history_length]
+        net.places.clear()
+    return [*map(net.setting, given), net.history_length]

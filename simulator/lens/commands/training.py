@@ -49,21 +49,22 @@ def _train(
 ) -> str:
     given = {"num_updates": updates, "report_interval": interval, "algorithm": algorithm}
     simulation = net.simulation
-    changes = {name: v for name, v in given.items() if v not in (None, simulation.get(name))}
-    simulation.set(**changes)
-    if set_only or not simulation.get("num_updates"):
+    if changes := {name: v for name, v in given.items() if v not in (None, net.setting(name))}:
+        simulation.set(**changes)
+    if set_only or not net.setting("num_updates"):
         return ""
     simulation.require_idle()
     if (examples := net.training_set) is None:
         raise SimulatorError("There is no training set: use loadExamples or useTrainingSet.")
-    net.root.report(reports.training_began(*map(simulation.get, given)))
-    simulation.progress = replace(simulation.progress, good_batches=0)
+    net.root.report(reports.training_began(*map(net.setting, given)))
+    if simulation.progress.good_batches:
+        simulation.progress = replace(simulation.progress, good_batches=0)
     follower = _Follower(net)
     with net.running(examples):
         run = simulation.train(watch=follower.watch, report=follower.report, as_given=True)
     if run.stopped_by is Stop.DIVERGED:
         warnings.warn(run.explanation, SimulatorWarning, stacklevel=1)
-    return reports.training_ended(run, simulation.get("criterion"), follower.seconds)
+    return reports.training_ended(run, net.setting("criterion"), follower.seconds)
 
 
 class _Follower:
@@ -87,7 +88,7 @@ class _Follower:
         net, used = self._net, self.seconds
         if net.root.verbosity > 0:
             made = max(due[-1].update - self._updates_before, 1)
-            left = used / made * max(net.network.setting("num_updates") - made, 0)
+            left = used / made * max(net.setting("num_updates") - made, 0)
             net.root.report("\n".join(reports.progress_line(each, used, left) for each in due))
 
 
@@ -99,7 +100,7 @@ def update_weights(
 
     The algorithm is for this update only.
     """
-    simulation, usual = net.simulation, net.network.setting("algorithm")
+    simulation, usual = net.simulation, net.setting("algorithm")
     is_other = algorithm not in (None, usual)
     if is_other:
         simulation.set(algorithm=algorithm)

@@ -18,7 +18,6 @@ from simulator.lens.objects.members import (
 )
 from simulator.lens.objects.nodes import Anything, ExampleNode, GroupNode, UnitNode
 from simulator.lens.root import Root
-from simulator.model.errors import SimulatorError
 from simulator.model.network import Field, Group, Trait
 from simulator.model.parameters import Level, Parameter
 
@@ -49,18 +48,12 @@ ROOT: Members[Root] = {
 }
 
 
-def _rename_net(net: Net, name: str) -> None:
-    if net.root.find_net(name) not in (None, net):
-        raise SimulatorError(f"There is already a network '{name}'.")
-    net.simulation.title = name
-
-
 def _network_setting(net: Net, parameter: Parameter) -> object:
     if parameter.name == "dt":
         return net.dt
     if parameter.name == "gain" and (annealed := net.units.annealed_gain) is not None:
         return annealed
-    return net.network.setting(parameter.name)
+    return net.setting(parameter.name)
 
 
 def _proc(field: str) -> Single[Net]:
@@ -124,14 +117,16 @@ def _units(has_role: Callable[[Group], bool]) -> Items[Net]:
 def _current_example(net: Net) -> object:
     ran = net.units.examples
     examples = net.root.find_set(None if ran is None else ran.name)
-    if examples is None or net.units.example >= len(examples.in_use):
+    if examples is None or (number := net.units.example) >= len(examples.in_use):
         return Missing
-    return ExampleNode(examples, net.units.example)
+    return ExampleNode(examples, number)
 
 
 def _event_at(net: Net, slot: int) -> int:
     net.warn_if_unrecorded()
-    events = net.units.events
+    memo = net.root.tcl.memo
+    if (events := memo.get((net, "events"))) is None:
+        events = memo[net, "events"] = net.units.events
     tick = net.tick_in(slot, len(events))
     return 0 if tick < 0 else int(events[tick])
 
@@ -139,7 +134,7 @@ def _event_at(net: Net, slot: int) -> int:
 INPUTS, OUTPUTS = _units(lambda group: group.is_input), _units(lambda group: group.is_output)
 
 NETWORK: Members[Net] = {
-    "name": Single(lambda net: net.name, _rename_net),
+    "name": Single(lambda net: net.name, lambda net, name: net.root.rename_net(net, name)),
     "num": Single(lambda net: net.root.nets.index(net)),
     "root": Single(lambda net: net.root),
     "numGroups": Single(lambda net: len(net.groups)),

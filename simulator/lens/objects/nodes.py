@@ -1,6 +1,5 @@
 """The objects that have no class elsewhere. Each only says which one it is."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -72,20 +71,17 @@ class UnitNode(NamedTuple):
         return LinkNode(self.net, block.key, sender, self.number)
 
 
-@dataclass(frozen=True)
-class ExampleNode:
+class ExampleNode(NamedTuple):
     set: Set
     number: int
 
 
-@dataclass(frozen=True)
-class EventNode:
+class EventNode(NamedTuple):
     set: Set
     number: int  # counted through the set
 
 
-@dataclass(frozen=True)
-class RangeNode:
+class RangeNode(NamedTuple):
     set: Set
     first_span: int
     end_of_field: int
@@ -97,6 +93,5 @@ class RangeNode:
         return spans[: 1 + int(np.append(spans["opens"][1:], True).argmax())]
 
 
-@dataclass(frozen=True)
 class Anything:
     """A graph or a trace: it has whatever field is asked for, and forgets what is written."""

@@ -9,10 +9,10 @@ import numpy as np
 
 from simulator.lens import selection, words
 from simulator.lens.hooks import target_history
+from simulator.lens.net import Net
 from simulator.lens.objects.members import Items, Members, Single, parameter_fields
 from simulator.lens.objects.nodes import BlockNode, GroupNode, LinkMemory, LinkNode, UnitNode
 from simulator.model.arrays import Floats
-from simulator.model.errors import SimulatorError
 from simulator.model.layout import Unit
 from simulator.model.network import Field, Trait, gain_key
 from simulator.model.parameters import Level, Parameter
@@ -41,17 +41,22 @@ def _derivative(field: Field) -> Single[UnitNode]:
 
 def _history(field: Field) -> Items[UnitNode]:
     """Slots that the example did not reach read 0."""
-    of_targets = field is Field.TARGET
+
+    def fetch(net: Net, group: str) -> Floats:
+        if field is not Field.OUTPUT:
+            net.warn_if_unrecorded()
+        if field is Field.TARGET:
+            return target_history(net.simulation, group)
+        return net.units.history(group, field)
 
     def get(unit: UnitNode, slot: int) -> float:
         net, group, number = unit
-        if field is not Field.OUTPUT:
-            net.warn_if_unrecorded()
-        values = (
-            target_history(net.simulation, group) if of_targets else net.units.history(group, field)
-        )
+        memo, key = net.root.tcl.memo, (net, group, field)
+        if (values := memo.get(key)) is None:
+            values = memo[key] = fetch(net, group)
         tick = net.tick_in(slot, len(values))
-        return values.item(tick, number) if tick >= 0 else 0.0
+        value: float = values.item(tick, number) if tick >= 0 else 0.0
+        return value
 
     def put(unit: UnitNode, slot: int, word: str) -> None:
         values = unit.net.units.history(unit.group, field)
@@ -84,14 +89,8 @@ def _dt_scales(unit: UnitNode) -> Floats:
 
 def _set_dt_scale(unit: UnitNode, word: str) -> None:
     scales = _dt_scales(unit).copy()
-    scales[unit.number] = _finite(word)
+    scales[unit.number] = words.finite(word)
     unit.net.simulation.put_group(replace(unit.net.group(unit.group), unit_dt_scales=scales))
-
-
-def _finite(word: str) -> float:
-    if not abs(value := words.real(word)) <= float(np.finfo(np.float32).max):
-        raise SimulatorError(f"It must be a finite number, not '{word}'.")
-    return value
 
 
 def _outgoing_count(unit: UnitNode) -> int:
@@ -128,13 +127,16 @@ UNIT: Members[UnitNode] = {
 
 
 def _link_value(kind: str) -> Single[LinkNode]:
+    def values(link: LinkNode) -> Floats:
+        net, key = link.net, link.key
+        return net.fact((key, kind), lambda: net.simulation.links.of(key, kind))
+
     def get(link: LinkNode) -> float:
-        return link.net.simulation.links.of(link.key, kind).item(link.sender, link.receiver)
+        return values(link).item(link.sender, link.receiver)
 
     def put(link: LinkNode, word: str) -> None:
-        links = link.net.simulation.links
-        links.of(link.key, kind)[link.sender, link.receiver] = _finite(word)
-        links.touch()
+        values(link)[link.sender, link.receiver] = words.finite(word)
+        link.net.simulation.links.touch()
 
     return Single(get, None if kind == "gradient" else put)
 
