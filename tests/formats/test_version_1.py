@@ -1,21 +1,134 @@
-"""A project saved in format version 1. Every later release must open it; never write it anew."""
+"""A project in format version 1 that uses every feature. Every later release must open it.
 
+Never write it anew once released. A new saved field gets a further `version-*.pdp` that uses it.
+"""
+
+import io
+import json
+from collections.abc import Mapping
+from dataclasses import MISSING, fields, is_dataclass
 from pathlib import Path
+from typing import get_args, get_origin, get_type_hints
+from zipfile import ZipFile
 
+import numpy as np
+import pytest
 from pytest import approx
 
 import simulator
-from simulator import lessons, studies
+from simulator import SimulatorWarning, lessons, studies
+from simulator.model.network import Key
+from simulator.model.snapshot import EXTRA_VALUES, Snapshot
 
 PROJECT = Path(__file__).with_name("version-1.pdp")
 
 
-def test_it_opens_whole_and_trains_on():
-    sim = simulator.load(PROJECT)
-    assert (len(sim.history), len(sim.history.validation), len(sim.earlier_runs)) == (30, 30, 3)
-    assert (sim.get("algorithm"), sim.validation_set) == ("adam", "validation")
-    assert sim.network.group("hidden").lesioned.tolist() == [False, False, False, True]
-    assert None not in lessons.outcomes(sim)
-    assert all(studies.recall(sim, name) is not None for name in ("sizes", "code"))
-    assert sim.test().error == approx(2.798274, rel=1e-4)
-    assert sim.train(5).error == approx(2.803841, rel=1e-4)
+@pytest.fixture
+def sim():
+    return simulator.load(PROJECT)
+
+
+def test_the_network_is_whole(sim):
+    network, hidden = sim.network, sim.network.group("hidden")
+    assert (network.kind, sim.get("algorithm"), sim.get("schedule")) == (
+        "srbptt",
+        "adam",
+        "multiply",
+    )
+    assert (hidden.place, hidden.unit_dt_scales.tolist()) == ((0.25, 0.5), [1, 0.5, 0.75, 1])
+    assert hidden.lesioned.tolist() == [False, False, False, True]
+    assert network.group("context").sources == (("elman_clamp", "hidden", "output"),)
+    assert np.argwhere(network.projection(Key("hidden", "output", "hidden")).lesioned).tolist() == [
+        [0, 1]
+    ]
+    assert network.projection(Key("input", "hidden", "input")).frozen[:, 0].tolist() == [1, 0, 0, 0]
+    shortcut = network.projection(Key("input", "output", "shortcut"))
+    assert np.argwhere(network.present(shortcut)).tolist() == [[0, 2], [1, 2], [2, 0], [2, 1]]
+    assert shortcut.link_settings["learning_rate"][2, 0] == approx(0.02)
+    assert shortcut.arrivals[2] < shortcut.arrivals[0]
+    assert all(links.extra.keys() == EXTRA_VALUES.keys() for links in sim.snapshot().links)
+
+
+def test_the_record_is_whole(sim):
+    history, (first,) = sim.history, sim.earlier_runs
+    assert (len(history), history.stretch, len(history.validation)) == (60, 4, 12)
+    assert (history.markers[0].update, history.markers[0].label) == (20, "Add noise output")
+    assert (len(first), first.name, first.pinned) == (5, "first try", True)
+    assert lessons.outcomes(sim)[0].verdicts[0].sentence == "It made 5 updates."
+    assert sim.lesson.answers == {"Why?": "Because √2 <b>is</b> text."}
+    assert studies.recall(sim, "sweep").explanation == "4 of 4 done, 2 failed."
+    assert (sim.unit_layout[0], sim.clippings[0].caption) == ((("output", 0), None), "A dot")
+    sim.recall_weights("halfway")
+
+
+def test_the_examples_are_whole(sim, tmp_path):
+    timed = sim.examples("timed")
+    assert (timed.names, timed.frequencies.tolist()) == (("first", "second"), [2, 1])
+    assert (timed.event_procs, sim.get("order", "timed")) == ({0: "set d 4"}, "randomized")
+    assert sim.outputs("input", "timed", 0)[0] == approx([0.1, 1, 0, 0.1])
+    (tmp_path / "new.csv").write_text("id,height,soil,year,species\nnew,2.3,dry,2021,oak\n")
+    sim.add_table("new", tmp_path / "new.csv")
+    assert sim.outputs("input", "new")[0, 0] == approx((2.3 - 1.356) / 0.8952, abs=1e-3)
+
+
+def test_training_goes_on_to_known_figures(sim):
+    assert sim.test().error == approx(1.246106, rel=1e-4)
+    with pytest.warns(SimulatorWarning, match="Saved without the hook post_update"):
+        assert sim.train(20).error == approx(1.349845, rel=1e-4)
+    weights = sim.weights("input->output")
+    assert weights[weights != 0] == approx([5.743742, -2.171479, -0.0378, 0.256457], abs=1e-4)
+
+
+def leaves(path):
+    """Every value in a project, by where it stands, read without our own reader."""
+    with ZipFile(path) as archive:
+        found, waiting = {}, [((), json.loads(archive.read("project.json"))["simulation"])]
+        while waiting:
+            place, value = waiting.pop()
+            if isinstance(value, dict | list):
+                items = value.items() if isinstance(value, dict) else enumerate(value)
+                waiting += [((*place, key), item) for key, item in items]
+            elif value in archive.namelist() and "contents" not in place:  # a study names its own
+                found[place] = np.load(io.BytesIO(archive.read(value))).tobytes()
+            else:
+                found[(*place[:-1], value) if "traits" in place else place] = value  # a set
+    return found
+
+
+def test_saving_it_again_loses_nothing(sim, tmp_path):
+    sim.save(tmp_path / "again.pdp", with_journal=True)
+    old, new = leaves(PROJECT), leaves(tmp_path / "again.pdp")
+    assert [place for place in old if new.get(place, MISSING) != old[place]] == []
+
+
+def saved_classes(hint, found):
+    if is_dataclass(kind := get_origin(hint) or hint) and kind not in found:
+        found.add(kind)
+        for each in get_type_hints(kind).values():
+            saved_classes(each, found)
+    for each in get_args(hint):
+        saved_classes(each, found)
+    return found
+
+
+def fields_in_use(value):
+    """The class and name of each field that is somewhere not at its default."""
+    if is_dataclass(value):
+        for field in fields(value):
+            held = getattr(value, field.name)
+            usual = field.default if field.default_factory is MISSING else field.default_factory()
+            if repr(held) != repr(usual):
+                yield type(value), field.name
+            yield from fields_in_use(held)
+    elif isinstance(value, Mapping | tuple | list):
+        for item in value.values() if isinstance(value, Mapping) else value:
+            yield from fields_in_use(item)
+
+
+def test_no_saved_field_is_left_at_its_default():
+    projects = [simulator.load(path).snapshot() for path in PROJECT.parent.glob("version-*.pdp")]
+    findings = [studies.recall(each, name) for each in projects for name in each.studies]
+    used = set(fields_in_use([projects, findings]))
+    classes = saved_classes(Snapshot | studies.Finding, set())
+    assert len(classes) > 30
+    assert {(kind, field.name) for kind in classes for field in fields(kind)} - used == set()
