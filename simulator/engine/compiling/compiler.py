@@ -33,7 +33,8 @@ def compile_op(function: Callable[..., None], entry: str) -> bytes:
 
 
 def _standalone(assembly: str, function: str, entry: str) -> bytes:
-    module = binding.parse_assembly(assembly)
+    # Numba keeps a cfunc apart from its wrapper, which would cost every step a second call.
+    module = binding.parse_assembly(assembly.replace("{ noinline }", "{ alwaysinline }"))
     for value in (*module.functions, *module.global_variables):
         if value.name == function:
             value.name = entry

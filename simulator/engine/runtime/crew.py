@@ -124,7 +124,7 @@ class Crew:
             return
         assert self.service.address and entry.address  # Any compiling happens before the timing.
         self._runs += 1
-        helps = self._pace[True] <= self._pace[False]
+        helps = True
         if self._runs % TRY_OTHER_EVERY == 0:
             helps = not helps
         began = time.perf_counter()
