@@ -7,7 +7,8 @@ from simulator.engine.compiling.op import Steps, op
 from simulator.engine.compiling.operands import PlanningError, Rows
 from simulator.engine.runtime.buffers import aligned, constant, copy, padded
 from simulator.engine.runtime.maths import exp, log
-from simulator.engine.runtime.products import multiply, transpose
+from simulator.engine.runtime.products import multiply
+from simulator.engine.runtime.tiles import transpose
 
 
 @op

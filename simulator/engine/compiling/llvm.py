@@ -256,6 +256,39 @@ def _set(context: Any, b: Any, call: Any, values: Sequence[Any]) -> None:
     b.store(value, _element(context, b, call.args[0], view, index))
 
 
+def _unaligned(context: Any, b: Any, call: Any, view: Any, index: Any) -> Any:
+    return b.bitcast(_element(context, b, call.args[0], view, index), FLOATS.as_pointer())
+
+
+_declare(declared.vector_at, lambda view, i: signature(vector, view, _index_type(i)))
+_declare(declared.put_vector, lambda view, i, x: signature(types.none, view, _index_type(i), x))
+
+
+@lower_builtin(declared.vector_at, ViewType, types.Any)
+def _vector_at(context: Any, b: Any, call: Any, values: Sequence[Any]) -> Any:
+    return b.load(_unaligned(context, b, call, *values), align=4)
+
+
+@lower_builtin(declared.put_vector, ViewType, types.Any, VectorType)
+def _put_vector(context: Any, b: Any, call: Any, values: Sequence[Any]) -> Any:
+    b.store(values[2], _unaligned(context, b, call, *values[:2]), align=4)
+    return context.get_dummy_value()
+
+
+def _define_prefetch(function: Emit, writes: int, nearness: int) -> None:
+    _declare(function, _for_views(lambda view, i: signature(types.none, view, _index_type(i))))
+
+    @lower_builtin(function, ViewType, types.Any)
+    def lower(context: Any, b: Any, call: Any, values: Sequence[Any]) -> Any:
+        address = b.bitcast(_element(context, b, call.args[0], *values), I8.as_pointer())
+        _call(b, "llvm.prefetch.p0", ir.VoidType(), address, I32(writes), I32(nearness), I32(1))
+        return context.get_dummy_value()
+
+
+_define_prefetch(declared.prefetch, writes=0, nearness=2)
+_define_prefetch(declared.prefetch_to_write, writes=1, nearness=3)
+
+
 def _floats(b: Any, view: Any) -> Any:
     address, rows, width, row_stride, _ = _fields(b, view)
     return _view(b, address, rows, b.mul(width, I64(LANES)), row_stride, I64(4))
@@ -292,6 +325,12 @@ def _swap_float_mode(b: Any, mode: Any) -> Any:
     return old
 
 
+_define(
+    declared.address_of,
+    types.int64,
+    [ViewType(types.int64)],
+    lambda b, view: b.ptrtoint(_fields(b, view)[0], I64),
+)
 _define(declared.word_at, types.int64, [types.int64], _load)
 _define(declared.call, types.int64, [types.int64] * 3, _call_kernel)
 _define(declared.swap_float_mode, types.int32, [types.int32], _swap_float_mode)

@@ -4,7 +4,7 @@ import ctypes
 import struct
 from collections.abc import Callable, Iterator
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
@@ -12,13 +12,15 @@ from simulator.engine.compiling.kernels import kernel_address
 from simulator.engine.compiling.operands import (
     WORD,
     Array,
+    Axes,
     Operand,
     PlanningError,
     Sizes,
+    Tick,
     TickOperand,
     operands_of,
 )
-from simulator.engine.compiling.vector import call, inline, word_at
+from simulator.engine.compiling.vector import View, call, inline, word_at
 
 OPS: dict[str, "Op"] = {}
 Kernel = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64, ctypes.c_int64)
@@ -89,6 +91,12 @@ class Steps:
     def extend(self, other: "Steps") -> None:
         self._steps += other._steps
 
+    def add_tasks(self, tasks: list["Steps"]) -> None:
+        if len(tasks) > 1:
+            self.add(in_any_order, tasks)
+        else:
+            self.extend(*tasks)
+
     def take(self) -> list[tuple[Op, dict[str, Any]]]:
         """Remove the calls, and return them."""
         taken, self._steps = self._steps, []
@@ -138,3 +146,13 @@ def perform(steps: int, tick: int) -> None:
     """Run the steps laid out at an address. Each begins with its kernel, and 0 ends them."""
     while word_at(steps):
         steps = call(word_at(steps), steps, tick)
+
+
+Tasks = Annotated[View[int], Axes("tasks")]
+
+
+@op
+def in_any_order(tasks: Tasks, tick: Tick) -> None:
+    """Perform lists of steps that do not depend on one another, so that threads may share them."""
+    for i in range(len(tasks)):
+        perform(tasks[i], tick)

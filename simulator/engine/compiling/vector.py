@@ -122,8 +122,28 @@ def floats(view: View[Vector]) -> View[float]:
     """The same memory, a unit at a time."""
 
 
+def vector_at(view: View[float], index: int) -> Vector:
+    """The neighbouring floats from an index on, which need not be aligned."""
+
+
+def put_vector(view: View[float], index: tuple[int, int], x: Vector) -> None:
+    """Write them."""
+
+
 def registers() -> View[Vector]:
     """Room for 32 vectors, which stay in registers if every index is known when compiling."""
+
+
+def prefetch(view: View[Vector], index: int | tuple[int, int]) -> None:
+    """Send for an element that will soon be read. It does no harm if there is none."""
+
+
+def prefetch_to_write(view: View[Vector], index: int | tuple[int, int]) -> None:
+    """Likewise, and take it from the caches of other cores."""
+
+
+def address_of(cells: View[int]) -> int:
+    """Where a view begins."""
 
 
 def word_at(address: int) -> int:

@@ -5,9 +5,10 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
+from simulator.engine.compiling.cpu import LANES
 from simulator.engine.compiling.op import Steps, op
 from simulator.engine.compiling.operands import Array, Axes, Float32, Int32, Record, Rows, Units
-from simulator.engine.compiling.vector import View, floats
+from simulator.engine.compiling.vector import View, floats, put_vector, vector_at
 from simulator.engine.fit import INPUTS, TARGETS, Side, check_fit
 from simulator.engine.runtime.buffers import constant
 from simulator.engine.runtime.records import Clocks, Timing
@@ -63,9 +64,13 @@ def load_events(
             continue
         for p in range(piece_starts[field], piece_starts[field + 1]):
             piece = pieces[p]
-            start, first, step = piece.start, piece.first, piece.dense
-            for i in range(piece.count):
-                units[row, first + i] = values[start + i * step] + floats(blanks)[first + i]
+            start, first, count = piece.start, piece.first, piece.count
+            whole = count // LANES * LANES if piece.dense else 0
+            for i in range(0, whole, LANES):
+                given = vector_at(values, start + i) + vector_at(floats(blanks), first + i)
+                put_vector(units, (row, first + i), given)
+            for i in range(whole, count):
+                units[row, first + i] = values[start + i * piece.dense] + floats(blanks)[first + i]
 
 
 @dataclass(frozen=True, eq=False)
@@ -156,7 +161,9 @@ def _feed(examples: ExampleSet, side: Side, group: Group, offset: int | None) ->
     pieces["start"] += (first - begin) * pieces["dense"] * (pieces["count"] > 0)
     piece_starts = np.searchsorted(np.flatnonzero(mine), examples.span_starts)
     defaults = events[side.default] if offset is not None else np.full(len(events), np.nan, "f4")
-    return Feed(events[side.field], defaults, piece_starts, pieces, examples.values)
+    return Feed(
+        events[side.field], defaults, piece_starts, pieces, np.ascontiguousarray(examples.values)
+    )
 
 
 def _timings(examples: ExampleSet, network: Network) -> Array:

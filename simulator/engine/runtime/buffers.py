@@ -8,23 +8,29 @@ from numpy.typing import ArrayLike
 
 from simulator.engine.compiling.cpu import LANES
 from simulator.engine.compiling.op import Steps, op
-from simulator.engine.compiling.operands import VECTOR_BYTES, Axes, Rows, SomeRows, Tick
+from simulator.engine.compiling.operands import Axes, Rows, SomeRows, Tick
 from simulator.engine.compiling.vector import Vector, View
 from simulator.model.arrays import Floats
 
+LINE = 16  # floats in a cache line
+
 
 def padded(units: int) -> int:
-    """The length of a row: whole vectors, and one more where rows would share their cache sets."""
-    whole = -(-units // LANES) * LANES
-    return whole + LANES if whole and whole % 256 == 0 else whole
+    """The length of a row: whole vectors or, if it is long, whole cache lines.
+
+    It has one more where rows would otherwise share their cache sets.
+    """
+    quantum = LINE if units > 16 * LINE - LANES else LANES
+    whole = -(-units // quantum) * quantum
+    return whole + LINE if whole and whole % 256 == 0 else whole
 
 
 def aligned(*shape: int) -> Floats:
-    """Zeros that start on a vector, with the last axis padded to whole vectors."""
+    """Zeros that start on a cache line, with the last axis padded to whole vectors."""
     shape = (*shape[:-1], padded(shape[-1]))
     size = math.prod(shape)
-    room = np.zeros(size + LANES, np.float32)
-    skip = -room.ctypes.data % VECTOR_BYTES // room.itemsize
+    room = np.zeros(size + LINE, np.float32)
+    skip = -room.ctypes.data // room.itemsize % LINE
     return room[skip:][:size].reshape(shape)  # In one step, an empty slice would ignore `skip`.
 
 

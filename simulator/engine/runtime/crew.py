@@ -16,27 +16,27 @@ from typing import Annotated
 import numpy as np
 import psutil
 
-from simulator.engine.compiling.op import Steps, op, perform
-from simulator.engine.compiling.operands import Axes, Tick
+from simulator.engine.compiling.op import Steps, Tasks, op, perform
+from simulator.engine.compiling.operands import WORD, Axes, Tick
 from simulator.engine.compiling.vector import (
     View,
+    address_of,
     atomic_add,
     atomic_get,
     atomic_swap_if,
     call,
     inline,
     swap_float_mode,
+    word_at,
 )
 from simulator.engine.runtime.loop import FLUSH_DENORMALS
 
-MOST_TASKS = 16
 # Cells of the board. Those that different threads write lie on different cache lines.
-OFFERED, FIRST, TICK, YIELD, DISMISSED, TASKS, CLAIMED, FINISHED = 0, 1, 2, 3, 4, 8, 32, 48
+OFFERED, FIRST, TICK, TASKS, YIELD, DISMISSED, CLAIMED, FINISHED = 0, 1, 2, 3, 4, 5, 32, 48
 SPINS = 2000  # before a waiting thread lets others have its core
 TRY_OTHER_EVERY = 24  # runs
 
 Board = Annotated[View[int], Axes("cells")]
-Tasks = Annotated[View[int], Axes("tasks")]
 
 
 @inline
@@ -45,7 +45,7 @@ def _work_or_wait(board: Board, waited: int) -> int:
     ticket = atomic_get(board, CLAIMED)
     if ticket < atomic_get(board, OFFERED):
         if atomic_swap_if(board, CLAIMED, ticket, ticket + 1):
-            perform(board[TASKS + ticket - board[FIRST]], board[TICK])
+            perform(word_at(board[TASKS] + WORD * (ticket - board[FIRST])), board[TICK])
             atomic_add(board, FINISHED, 1)
         return 0
     if waited > SPINS:
@@ -55,10 +55,8 @@ def _work_or_wait(board: Board, waited: int) -> int:
 
 @op
 def offer(board: Board, tasks: Tasks, tick: Tick) -> None:
-    board[FIRST], board[TICK] = board[OFFERED], tick
-    for i in range(min(len(tasks), MOST_TASKS)):
-        board[TASKS + i] = tasks[i]
-    atomic_add(board, OFFERED, min(len(tasks), MOST_TASKS))
+    board[FIRST], board[TICK], board[TASKS] = board[OFFERED], tick, address_of(tasks)
+    atomic_add(board, OFFERED, len(tasks))
 
 
 @op
@@ -96,7 +94,7 @@ class Crew:
     """One plan's board of tasks, and the threads that serve it while the plan runs."""
 
     def __init__(self, threads: int) -> None:
-        self.threads = min(threads or cores(), MOST_TASKS)
+        self.threads = threads or cores()
         self.board = np.zeros(64, np.int64)
         self.board[YIELD] = _yield_address()
         self.service = Steps(1)
@@ -124,7 +122,7 @@ class Crew:
             return
         assert self.service.address and entry.address  # Any compiling happens before the timing.
         self._runs += 1
-        helps = True
+        helps = self._pace[True] <= self._pace[False]
         if self._runs % TRY_OTHER_EVERY == 0:
             helps = not helps
         began = time.perf_counter()

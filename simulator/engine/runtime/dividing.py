@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from simulator.engine.compiling.op import Op, Steps
+from simulator.engine.compiling.op import Op, Steps, in_any_order
 from simulator.engine.compiling.operands import ViewOperand
 from simulator.engine.runtime.crew import Crew
 
@@ -16,7 +16,11 @@ def divide_large_steps(steps: Steps, crew: Crew) -> None:
         for argument in arguments.values():
             if isinstance(argument, Steps):
                 divide_large_steps(argument, crew)
-        if tasks := _tasks(op, arguments, steps.ticks, crew.threads):
+        is_divided = op is in_any_order
+        tasks = (
+            arguments["tasks"] if is_divided else _tasks(op, arguments, steps.ticks, crew.threads)
+        )
+        if tasks:
             crew.plan_offer(steps, tasks[1:])
             steps.extend(tasks[0])  # Always the same part, which so stays in this core's cache.
             crew.plan_finish(steps)

@@ -9,9 +9,12 @@ import numpy as np
 
 from simulator.engine.compiling.op import Steps
 from simulator.engine.runtime.buffers import Workspace, constant, copy, padded, sum_ticks
-from simulator.engine.runtime.products import multiply, transpose
+from simulator.engine.runtime.products import multiply, multiply_by_transpose
+from simulator.engine.runtime.tiles import transpose
 from simulator.model.arrays import Floats
 from simulator.model.network import Network, Projection
+
+FEW_RECEIVERS = 24
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,6 +101,10 @@ class DotProduct(LinkRule):
         )
 
     def backward(self, steps: Steps, wire: Wire, delta: Floats, so_far: Floats, dy: Floats) -> None:
+        uses = self.space.rows * self.space.ticks
+        if wire.receivers > max(2 * uses, FEW_RECEIVERS):  # too few to repay a transposed copy
+            multiply_by_transpose(steps, delta, wire.weights, so_far, dy)
+            return
         if wire not in self._transposed:
             name = f"{wire.projection.key} transposed"
             self._transposed[wire] = self.space.common.buffer(

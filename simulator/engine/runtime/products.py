@@ -1,87 +1,68 @@
-"""The matrix product that does the forward pass, the backward pass and the weight gradient."""
+"""Planning the matrix product that does the forward pass, the backward pass and the gradient.
 
-from collections.abc import Iterator, Sequence
+A large one is cut into blocks that fit the cache and that threads can share. However it is cut,
+each element is summed in the same order.
+"""
+
 from functools import cache
-from typing import Annotated
+from itertools import pairwise
+from typing import NamedTuple
 
-from simulator.engine.compiling.cpu import LANES, REGISTERS
-from simulator.engine.compiling.op import Division, Op, Steps, divisible
-from simulator.engine.compiling.operands import Axes, Float32, SomeRows, Tick
-from simulator.engine.compiling.vector import Vector, View, registers, splat, zip_high, zip_low
+from simulator.engine.compiling.cpu import LANES
+from simulator.engine.compiling.op import Steps
+from simulator.engine.runtime.tiles import DOT_PRODUCTS, PRODUCTS
 from simulator.model.arrays import Floats
 
-Left = Annotated[View[Float32], Axes("rows", "depth", strided=True)]
-Right = Annotated[View[Vector], Axes("depth", "units", strided=True)]
-
-HEIGHTS = (6, 4, 2, 1)
+TASK_WORK, MOST_BLOCKS = 1_000_000, 16  # multiplications that are worth another core's while
 SLAB = 128  # rows of a large right-hand matrix that are used together, while they are in the cache
-LARGE = 100_000  # elements
-ZIPS = LANES.bit_length() - 1
+LARGE = 100_000  # elements, which the nearest caches do not hold
+WIDEST = max(width for height, width in PRODUCTS if height == 6) * LANES
+# Rough costs, in cycles: of waiting for a multiply-add, of a tile besides its sums, and of a step.
+LATENCY, TILE_COST, STEP_COST = 4, 15, 30
 
 
-def _tiled_product(height: int, width: int) -> Op:
-    def product(
-        a: Left, b: Right, start: SomeRows, result: SomeRows, per_tick: int, tick: Tick
-    ) -> None:
-        """result = start + a @ b, in tiles of `height` rows by `width` vectors held in registers.
+class Run(NamedTuple):
+    """Equal tiles that one step computes. Columns count vectors."""
 
-        The sum covers `per_tick` rows of b for each tick so far.
-        """
-        depth = min(b.rows, per_tick * (tick + 1))
-        tile = registers()
-        j = 0
-        while j + width <= result.width:
-            i = 0
-            while i + height <= result.rows:
-                for r in range(height):
-                    for v in range(width):
-                        tile[r * width + v] = start[i + r, j + v]
-                for k in range(depth):
-                    for r in range(height):
-                        for v in range(width):
-                            tile[r * width + v] += a[i + r, k] * b[k, j + v]
-                for r in range(height):
-                    for v in range(width):
-                        result[i + r, j + v] = tile[r * width + v]
-                i += height
-            j += width
+    height: int
+    width: int
+    top: int
+    left: int
+    rows: int
+    columns: int
 
-    return Op(
-        product,
-        f"product_{height}x{width}",
-        Division("units", width * LANES, (1 + 5 / height) * 15e-12),
-    )
-
-
-def _widths(height: int) -> list[int]:
-    """The tile widths that leave registers for a row of b and a value of a."""
-    wanted = (8, 4, 3, 2, 1) if height == 1 else (4, 3, 2, 1)
-    return [width for width in wanted if (height + (height > 1)) * width + 1 <= REGISTERS]
-
-
-TILES = {(h, w): _tiled_product(h, w) for h in HEIGHTS for w in _widths(h)}
-
-
-def _cover(start: int, end: int, sizes: Sequence[int]) -> Iterator[tuple[slice, int]]:
-    """Cut a stretch into runs of equal tiles, largest first."""
-    for size in sizes:
-        if span := (end - start) // size * size:
-            yield slice(start, start + span), size
-            start += span
+    def cycles(self, depth: int) -> float:
+        height, width = self.height, self.width
+        per_term = max(height * width / 2, (height + width) / 1.9, LATENCY)
+        per_tile = depth * per_term + TILE_COST + height * width
+        return STEP_COST + self.rows // height * (self.columns // width) * per_tile
 
 
 @cache
-def _tiling(rows: int, units: int) -> list[tuple[Op, slice, slice]]:
-    """The tiles that cover a result, and the rows and units of each run of them."""
-    # A tile one vector wide waits on its loads, so an odd one out joins two others if it can.
-    is_odd = units // LANES % 2 and units > 2 * LANES and rows >= 4 and (6, 3) not in TILES
-    edge = units - 3 * LANES if is_odd and (4, 3) in TILES else units
-    return [
-        (TILES[height, width // LANES], down, across)
-        for first, last, narrowest in ((0, edge, 1), (edge, units, 3))
-        for down, height in _cover(0, rows, [h for h in HEIGHTS if (h, narrowest) in TILES])
-        for across, width in _cover(first, last, [w * LANES for w in _widths(height)])
-    ]
+def _tiling(rows: int, columns: int, depth: int) -> tuple[float, tuple[Run, ...]]:
+    """The quickest way to cover a result: one run from its corner, and then what that leaves."""
+    options = []
+    for height, width in PRODUCTS:
+        if height <= rows and width <= columns:
+            down, across = rows // height * height, columns // width * width
+            first = Run(height, width, 0, 0, down, across)
+            beside, more = _tiling(down, columns - across, depth)
+            below, last = _tiling(rows - down, columns, depth)
+            runs = (
+                first,
+                *(run._replace(left=run.left + across) for run in more),
+                *(run._replace(top=run.top + down) for run in last),
+            )
+            options.append((first.cycles(depth) + beside + below, runs))
+    return min(options, default=(0, ()))
+
+
+def _blocks(length: int, quantum: int, work: int) -> list[slice]:
+    """Cut an axis into a power of two of nearly equal parts, which two or four cores share well."""
+    quanta = -(-length // quantum)
+    count = 1 << max(min(work // TASK_WORK, quanta // 2, MOST_BLOCKS), 1).bit_length() - 1
+    ends = (quanta * block // count * quantum for block in range(count + 1))
+    return [slice(start, end) for start, end in pairwise(ends)]
 
 
 def multiply(
@@ -89,39 +70,61 @@ def multiply(
 ) -> None:
     """Plan result = start + a @ b. With `per_tick`, the sum runs over the ticks so far."""
     (rows, depth), units = a.shape[-2:], b.shape[-1]
+    work, everything = rows * depth * units, slice(None)
+    if rows > depth:  # It is the larger matrix that is cut.
+        blocks = [(down, everything) for down in _blocks(rows, 12, work)]
+    else:
+        blocks = [(everything, across) for across in _blocks(units, WIDEST, work)]
+    is_large = max(rows, depth) * units > LARGE
     slab = SLAB if per_tick is None and depth * units > LARGE else depth
-    for k in range(0, depth, slab):
-        inner = slice(k, k + slab)
-        for tile, down, across in _tiling(rows, units):
-            so_far = result if k else start
-            block = ..., down, across
-            steps.add(
-                tile,
-                a[..., down, inner],
-                b[..., inner, across],
-                so_far[block],
-                result[block],
-                per_tick or depth,
-            )
+    tasks = [Steps(steps.ticks) for _ in blocks]
+    for task, (down, across) in zip(tasks, blocks, strict=True):
+        for k in range(0, depth, slab):
+            inner, block = slice(k, k + slab), (..., down, across)
+            so_far = (result if k else start)[block]
+            factors = a[..., down, inner], b[..., inner, across]
+            ahead = min(slab, depth - k - slab) if is_large else None
+            _plan_tiles(task, *factors, so_far, result[block], per_tick or depth, ahead)
+    steps.add_tasks(tasks)
 
 
-@divisible("receivers", LANES, 0.4e-9)
-def transpose(
-    source: Annotated[View[Vector], Axes("senders", "receivers", strided=True)],
-    result: Annotated[View[Vector], Axes("receivers", "padded senders")],
+def _plan_tiles(
+    steps: Steps,
+    a: Floats,
+    b: Floats,
+    start: Floats,
+    result: Floats,
+    per_tick: int,
+    coming: int | None,
 ) -> None:
-    """Turn squares of LANES x LANES over, by interleaving their halves again and again."""
-    x, y = registers(), registers()
-    for i in range(result.width):
-        for j in range(source.width):
-            for r in range(LANES):
-                row = i * LANES + r
-                x[r] = source[row, j] if row < source.rows else splat(0.0)
-            for _ in range(ZIPS):
-                for r in range(LANES // 2):
-                    y[2 * r] = zip_low(x[r], x[r + LANES // 2])
-                    y[2 * r + 1] = zip_high(x[r], x[r + LANES // 2])
-                for r in range(LANES):
-                    x[r] = y[r]
-            for r in range(LANES):
-                result[j * LANES + r, i] = x[r]
+    """`coming` is how many rows after b are needed next, or None if all is in the cache."""
+    (rows, depth), columns = a.shape[-2:], b.shape[-1] // LANES
+    for run in _tiling(rows, columns, depth)[1]:
+        down = slice(run.top, run.top + run.rows)
+        across = slice(run.left * LANES, (run.left + run.columns) * LANES)
+        ahead = 0
+        if coming is not None and run.top == 0 and rows > 1:
+            ahead = max(1, -(-coming * run.height // run.rows))
+        steps.add(
+            PRODUCTS[run.height, run.width],
+            *(a[..., down, :], b[..., across], start[..., down, across], result[..., down, across]),
+            per_tick,
+            ahead,
+        )
+
+
+def multiply_by_transpose(
+    steps: Steps, a: Floats, b: Floats, start: Floats, result: Floats
+) -> None:
+    """Plan result = start + a @ b.T. The rows of `a` and `b` come with their padding."""
+    (rows, depth), units = a.shape[-2:], result.shape[-1]
+    tasks = []
+    for across in _blocks(units, WIDEST, rows * depth * units):
+        tasks.append(task := Steps(steps.ticks))
+        top = 0
+        for height, dots in DOT_PRODUCTS.items():
+            down = slice(top, top := top + (rows - top) // height * height)
+            if down.stop > down.start:
+                block = ..., down, across
+                task.add(dots, a[..., down, :], b[across], start[block], result[block])
+    steps.add_tasks(tasks)

@@ -12,10 +12,12 @@ from simulator.engine.stages.stage import Pipeline, Stage
 @op
 def standard_crit(y: Rows, target: Rows, clocks: Clocks, tolerance: float) -> None:
     for row in range(y.rows):
-        for v in range(y.width):
+        v = 0
+        while v < y.width and not clocks[row].missed:
             t = target[row, v]
             near = where(abs(y[row, v] - t) < tolerance, 1.0, 0.0)  # an output of NaN is not
-            clocks[row].missed |= any_lane(present(t) & (near == 0.0))
+            clocks[row].missed = any_lane(present(t) & (near == 0.0))
+            v += 1
 
 
 STANDARD_CRIT = Stage(

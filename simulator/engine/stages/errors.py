@@ -72,6 +72,10 @@ SQUARED_ERROR = Stage(
 
 @unit_by_unit
 def cross_entropy(y: Vector, t: Vector) -> tuple[Vector, Vector]:
+    if not any_lane(abs(t * (1.0 - t)) > 0.0):  # Targets of 0 and 1 need only one of the terms.
+        right = where(t > 0.0, y, 1.0 - y)
+        surprise = 1.0 / at_least(right, TINY)
+        return where(right <= 0.0, HUGE, log(surprise)), where(t > 0.0, -surprise, surprise)
     on, off = t / at_least(y, TINY), (1.0 - t) / at_least(1.0 - y, TINY)
     undefined = ((y <= 0.0) & (t > 0.0)) | ((y >= 1.0) & (t < 1.0)) | (t < 0.0) | (t > 1.0)
     return where(undefined, HUGE, t * log(on) + (1.0 - t) * log(off)), off - on

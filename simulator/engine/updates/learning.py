@@ -12,6 +12,7 @@ from simulator.engine.compiling.vector import (
     at_least,
     at_most,
     inline,
+    prefetch_to_write,
     splat,
     sqrt,
     total,
@@ -38,10 +39,21 @@ def _if_live(live: Live, i: int, new: Vector, old: Vector) -> Vector:
 def inner_product(
     a: Links, b: Links, live: Live, result: Annotated[View[float], Axes("one")]
 ) -> None:
-    summed = splat(0.0)
+    """There are four running sums, so that each addition need not wait for the last."""
+    first = second = third = fourth = splat(0.0)
     for i in range(len(a)):
-        summed += only(live[i], a[i] * b[i]) if len(live) else a[i] * b[i]
-    result[0] += total(summed)
+        term = only(live[i], a[i] * b[i]) if len(live) else a[i] * b[i]
+        first, second, third, fourth = second, third, fourth, first + term
+    result[0] += total(first + second + third + fourth)
+
+
+@op
+def add_up(
+    parts: Annotated[View[float], Axes("parts")], result: Annotated[View[float], Axes("one")]
+) -> None:
+    for i in range(len(parts)):
+        result[0] += parts[i]
+        parts[i] = 0.0
 
 
 @inline
@@ -66,6 +78,7 @@ def descend(
     """For links that all learn, and all alike."""
     rate = learning_rate * splat(_rate_factor(status, normalise))
     for i in range(len(weight)):
+        prefetch_to_write(weight, i + 64)  # Other cores have been reading it.
         change[i] = momentum * change[i] - weight_decay * weight[i] - rate * slope[i]
         weight[i] += change[i]
 

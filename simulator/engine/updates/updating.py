@@ -18,6 +18,7 @@ from simulator.model.network import Projection, Trait, gain_key
 SHARED = ("learning_rate", "momentum", "weight_decay")
 RARE = ("weight_elimination_w0", "min_weight", "max_weight")
 WITHOUT_MOMENTUM = ("steepest", "adam")
+LINKS_SUMMED_TOGETHER = 2**17  # in single precision, and by one thread
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,16 @@ class Update:
         """Add the inner product of two kinds of value, over the links that learn, to `result`."""
         for segment in self.segments:
             operands = self.values(segment, a), self.values(segment, b), segment.live
-            steps.add(learning.inner_product, *operands, result.reshape(1))
+            starts = range(0, segment.end - segment.start, LINKS_SUMMED_TOGETHER)
+            if len(starts) == 1:
+                steps.add(learning.inner_product, *operands, result.reshape(1))
+                continue
+            parts, tasks = np.zeros((len(starts), 1)), [Steps(1) for _ in starts]
+            for task, start, part in zip(tasks, starts, parts, strict=True):
+                stretches = (each[start : start + LINKS_SUMMED_TOGETHER] for each in operands)
+                task.add(learning.inner_product, *stretches, part)
+            steps.add_tasks(tasks)
+            steps.add(learning.add_up, parts[:, 0], result.reshape(1))
 
     def plan_review(self, steps: Steps) -> None:
         for segment in self.segments:
