@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from numbers import Integral
 from typing import Any, TypeVar
 
-from simulator.engine.compiling.kernels import cached_code
+from simulator.compiling.kernels import cached_code
 from simulator.engine.events.binding import Binding, bind, shape_for_binding
 from simulator.engine.hooks import PHASE_OF, Hook, Hooks, check_hooks
 from simulator.engine.plans.collecting import CollectingPlan

@@ -8,8 +8,8 @@ import sys
 from collections.abc import Iterator, Sequence
 
 import simulator.engine.engine  # noqa: F401 (importing an op declares it)
-from simulator.engine.compiling.kernels import cached_code
-from simulator.engine.compiling.op import OPS
+from simulator.compiling.kernels import cached_code
+from simulator.compiling.op import OPS
 
 
 def missing() -> list[str]:

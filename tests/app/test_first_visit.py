@@ -8,8 +8,8 @@ import sys
 import numpy as np
 import pytest
 
-from simulator.engine.compiling import kernels
-from simulator.engine.compiling.op import OPS
+from simulator.compiling import kernels
+from simulator.compiling.op import OPS
 from simulator.engine.trace import Ending
 from tests.app.user import links, same_weights
 

@@ -7,7 +7,7 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 import numpy as np
 
-from simulator.engine.compiling.op import Steps
+from simulator.compiling.op import Steps
 from simulator.engine.runtime.buffers import aligned, constant
 from simulator.engine.runtime.products import multiply
 

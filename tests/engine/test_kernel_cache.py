@@ -9,7 +9,7 @@ import simulator
 COPY = """
 import sys
 from simulator.engine.runtime.buffers import aligned, constant, copy
-from simulator.engine.compiling.op import Steps
+from simulator.compiling.op import Steps
 steps, result = Steps(1), aligned(1, 1)
 steps.add(copy, constant([[7]]), result)
 steps.run()

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from simulator.engine.compiling.op import Steps, op
-from simulator.engine.compiling.operands import PlanningError, Rows
+from simulator.compiling.op import Steps, op
+from simulator.compiling.operands import PlanningError, Rows
 from simulator.engine.runtime.buffers import aligned, constant, copy, padded
 from simulator.engine.runtime.maths import exp, log
 from simulator.engine.runtime.products import multiply

@@ -4,9 +4,9 @@ Training: the positive phase, with targets clamped; one tick of partial reset; t
 Testing: one tick that holds the starting state; the negative phase.
 """
 
-from simulator.engine.compiling.op import op
-from simulator.engine.compiling.operands import Record, Rows, Units
-from simulator.engine.compiling.vector import Vector, inline, present, where
+from simulator.compiling.op import op
+from simulator.compiling.operands import Record, Rows, Units
+from simulator.compiling.vector import Vector, inline, present, where
 from simulator.engine.events.clocks import CUT_OFF, GOES_ON, EventRules, count_tick, end_example
 from simulator.engine.runtime.records import Clock, Clocks, Status, Timings
 from simulator.engine.trace import Ending

@@ -5,10 +5,10 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from simulator.engine.compiling.cpu import LANES
-from simulator.engine.compiling.op import Steps, op
-from simulator.engine.compiling.operands import Array, Axes, Float32, Int32, Record, Rows, Units
-from simulator.engine.compiling.vector import View, floats, put_vector, vector_at
+from simulator.compiling.cpu import LANES
+from simulator.compiling.op import Steps, op
+from simulator.compiling.operands import Array, Axes, Float32, Int32, Record, Rows, Units
+from simulator.compiling.vector import View, floats, put_vector, vector_at
 from simulator.engine.fit import INPUTS, TARGETS, Side, check_fit
 from simulator.engine.runtime.buffers import constant
 from simulator.engine.runtime.records import Clocks, Timing

@@ -2,9 +2,9 @@
 
 from typing import Annotated
 
-from simulator.engine.compiling.op import op
-from simulator.engine.compiling.operands import Axes, Float32, Record
-from simulator.engine.compiling.vector import View, inline
+from simulator.compiling.op import op
+from simulator.compiling.operands import Axes, Float32, Record
+from simulator.compiling.vector import View, inline
 from simulator.engine.runtime.records import Clock, Clocks, Status, Timings
 from simulator.engine.trace import Ending
 

@@ -4,9 +4,9 @@ from typing import Annotated
 
 import numpy as np
 
-from simulator.engine.compiling.op import Steps, op
-from simulator.engine.compiling.operands import Array, Axes, Record
-from simulator.engine.compiling.vector import View
+from simulator.compiling.op import Steps, op
+from simulator.compiling.operands import Array, Axes, Record
+from simulator.compiling.vector import View
 from simulator.engine.runtime.randomness import uniform
 from simulator.engine.runtime.records import Clocks, Status
 from simulator.model.errors import SimulatorError

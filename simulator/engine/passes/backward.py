@@ -6,9 +6,9 @@ from typing import Annotated
 
 import numpy as np
 
-from simulator.engine.compiling.op import Steps, op, perform
-from simulator.engine.compiling.operands import NOTHING, Axes, Float32, Tick
-from simulator.engine.compiling.vector import View
+from simulator.compiling.op import Steps, op, perform
+from simulator.compiling.operands import NOTHING, Axes, Float32, Tick
+from simulator.compiling.vector import View
 from simulator.engine.events import annealing
 from simulator.engine.passes.circuit import Circuit
 from simulator.engine.passes.costs import cost_slope

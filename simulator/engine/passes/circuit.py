@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 
-from simulator.engine.compiling.op import Steps
+from simulator.compiling.op import Steps
 from simulator.engine.events import annealing
 from simulator.engine.passes import silence
 from simulator.engine.passes.layer import Context, Joint, Layer

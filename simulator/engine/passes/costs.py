@@ -17,9 +17,9 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from simulator.engine.compiling.op import Steps, op
-from simulator.engine.compiling.operands import NOTHING, Array, Axes, Float32, Rows
-from simulator.engine.compiling.vector import View, where
+from simulator.compiling.op import Steps, op
+from simulator.compiling.operands import NOTHING, Array, Axes, Float32, Rows
+from simulator.compiling.vector import View, where
 from simulator.engine.passes.layer import Joint, Layer
 from simulator.engine.runtime.buffers import clear
 from simulator.engine.runtime.records import Clocks, RowWeights

@@ -1,8 +1,8 @@
 """Adaptive gain: each unit multiplies its input by a gain of its own, which learns."""
 
-from simulator.engine.compiling.op import op
-from simulator.engine.compiling.operands import Rows, Units
-from simulator.engine.compiling.vector import at_least, where
+from simulator.compiling.op import op
+from simulator.compiling.operands import Rows, Units
+from simulator.compiling.vector import at_least, where
 from simulator.engine.stages.stage import Pipeline, Stage
 
 LEAST_GAIN = 1e-8

@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from simulator.engine.compiling.op import Op, Steps
-from simulator.engine.compiling.operands import Array
+from simulator.compiling.op import Op, Steps
+from simulator.compiling.operands import Array
 from simulator.engine.passes import silence
 from simulator.engine.passes.gains import UNIT_GAIN
 from simulator.engine.runtime.buffers import Timeline, Workspace, constant

@@ -1,8 +1,8 @@
 """Steps that the planner adds to keep some units out of the computation."""
 
-from simulator.engine.compiling.op import op
-from simulator.engine.compiling.operands import Rows, Units
-from simulator.engine.compiling.vector import any_lane, present, where
+from simulator.compiling.op import op
+from simulator.compiling.operands import Rows, Units
+from simulator.compiling.vector import any_lane, present, where
 from simulator.engine.runtime.maths import only
 from simulator.engine.runtime.records import Clocks
 from simulator.engine.stages.stage import Pipeline, Stage

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from simulator.engine.compiling.operands import Array
+from simulator.compiling.operands import Array
 from simulator.engine.stages import STAGES
 from simulator.engine.stages.stage import Charge
 from simulator.model.network import Network

@@ -4,9 +4,9 @@ from typing import Annotated
 
 import numpy as np
 
-from simulator.engine.compiling.op import op
-from simulator.engine.compiling.operands import Axes, Rows
-from simulator.engine.compiling.vector import Vector, View
+from simulator.compiling.op import op
+from simulator.compiling.operands import Axes, Rows
+from simulator.compiling.vector import Vector, View
 from simulator.engine.events.binding import ENDLESS, Binding
 from simulator.engine.plans.recording import opening_values
 from simulator.engine.plans.scoring import ScoringPlan

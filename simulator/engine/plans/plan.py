@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Annotated
 
-from simulator.engine.compiling.op import Op, Steps, op
-from simulator.engine.compiling.operands import NOTHING, Array, Axes, Int32, Record, dtype_of
-from simulator.engine.compiling.vector import View
+from simulator.compiling.op import Op, Steps, op
+from simulator.compiling.operands import NOTHING, Array, Axes, Int32, Record, dtype_of
+from simulator.compiling.vector import View
 from simulator.engine.events import annealing
 from simulator.engine.events.binding import Binding
 from simulator.engine.events.clocks import NOT_LOADED, EventRules, advance_clocks, start_examples

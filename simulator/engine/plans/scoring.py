@@ -4,9 +4,9 @@ from typing import Annotated
 
 import numpy as np
 
-from simulator.engine.compiling.op import op
-from simulator.engine.compiling.operands import Axes, Float32, Int32, Record
-from simulator.engine.compiling.vector import View
+from simulator.compiling.op import op
+from simulator.compiling.operands import Axes, Float32, Int32, Record
+from simulator.compiling.vector import View
 from simulator.engine.events.binding import Binding
 from simulator.engine.plans.plan import Plan, new_context
 from simulator.engine.plans.sizing import own_workspace

@@ -7,9 +7,9 @@ a fixed order, so it makes no difference which thread runs which.
 from itertools import pairwise
 from typing import Annotated
 
-from simulator.engine.compiling.op import Steps, op
-from simulator.engine.compiling.operands import Array, Axes
-from simulator.engine.compiling.vector import View
+from simulator.compiling.op import Steps, op
+from simulator.compiling.operands import Array, Axes
+from simulator.compiling.vector import View
 from simulator.engine.events.binding import Binding
 from simulator.engine.passes.backward import Backward
 from simulator.engine.passes.layer import Context

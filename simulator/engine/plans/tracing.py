@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from simulator.engine.compiling.op import op
-from simulator.engine.compiling.operands import Array
+from simulator.compiling.op import op
+from simulator.compiling.operands import Array
 from simulator.engine.events.binding import Binding
 from simulator.engine.passes.backward import Backward
 from simulator.engine.plans.plan import Plan, new_context

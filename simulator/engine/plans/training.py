@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from simulator.engine.compiling.op import Steps
-from simulator.engine.compiling.operands import Array
+from simulator.compiling.op import Steps
+from simulator.compiling.operands import Array
 from simulator.engine.plans.scoring import ScoringPlan
 from simulator.engine.plans.sharing import plan_gradient, plan_shares
 from simulator.engine.plans.validation import NO_BEST, plan_scoring

@@ -2,9 +2,9 @@
 
 from typing import Annotated
 
-from simulator.engine.compiling.op import Steps, op, perform
-from simulator.engine.compiling.operands import Array, Axes, Float32
-from simulator.engine.compiling.vector import View
+from simulator.compiling.op import Steps, op, perform
+from simulator.compiling.operands import Array, Axes, Float32
+from simulator.compiling.vector import View
 from simulator.engine.plans.scoring import ScoringPlan
 from simulator.engine.runtime.buffers import copy
 from simulator.engine.runtime.loop import GOING, IMPATIENT

@@ -6,8 +6,8 @@ from ctypes import c_void_p, cast
 from dataclasses import dataclass, replace
 from typing import Any
 
-from simulator.engine.compiling.op import Kernel, Steps
-from simulator.engine.compiling.operands import Array
+from simulator.compiling.op import Kernel, Steps
+from simulator.compiling.operands import Array
 from simulator.engine.events.binding import Binding
 from simulator.engine.hooks import BEFORE_BACKWARD, PHASE_OF, Hook
 from simulator.engine.plans.live import Units

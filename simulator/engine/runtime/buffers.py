@@ -6,10 +6,10 @@ from typing import Annotated, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from simulator.engine.compiling.cpu import LANES
-from simulator.engine.compiling.op import Steps, op
-from simulator.engine.compiling.operands import Axes, Rows, SomeRows, Tick
-from simulator.engine.compiling.vector import Vector, View
+from simulator.compiling.cpu import LANES
+from simulator.compiling.op import Steps, op
+from simulator.compiling.operands import Axes, Rows, SomeRows, Tick
+from simulator.compiling.vector import Vector, View
 from simulator.model.arrays import Floats
 
 LINE = 16  # floats in a cache line

@@ -16,9 +16,9 @@ from typing import Annotated
 import numpy as np
 import psutil
 
-from simulator.engine.compiling.op import Steps, Tasks, op, perform
-from simulator.engine.compiling.operands import WORD, Axes, Tick
-from simulator.engine.compiling.vector import (
+from simulator.compiling.op import Steps, Tasks, op, perform
+from simulator.compiling.operands import WORD, Axes, Tick
+from simulator.compiling.vector import (
     View,
     address_of,
     atomic_add,

@@ -3,8 +3,8 @@
 import math
 from typing import Any
 
-from simulator.engine.compiling.op import Op, Steps, in_any_order
-from simulator.engine.compiling.operands import ViewOperand
+from simulator.compiling.op import Op, Steps, in_any_order
+from simulator.compiling.operands import ViewOperand
 from simulator.engine.runtime.crew import Crew
 
 WORTH_DIVIDING = 20e-6  # seconds

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from simulator.engine.compiling.op import Steps
+from simulator.compiling.op import Steps
 from simulator.engine.runtime.buffers import Workspace, constant, copy, padded, sum_ticks
 from simulator.engine.runtime.products import multiply, multiply_by_transpose
 from simulator.engine.runtime.tiles import transpose

@@ -3,9 +3,9 @@
 import math
 from typing import Annotated
 
-from simulator.engine.compiling.op import op, perform
-from simulator.engine.compiling.operands import Axes, Int32, Record, Tick
-from simulator.engine.compiling.vector import View, call, inline, swap_float_mode
+from simulator.compiling.op import op, perform
+from simulator.compiling.operands import Axes, Int32, Record, Tick
+from simulator.compiling.vector import View, call, inline, swap_float_mode
 from simulator.engine.results import Stop
 from simulator.engine.runtime.records import GroupErrors, Log, LogEntry, Status
 

@@ -1,6 +1,6 @@
 """Elementary functions of vectors, as short polynomials that are good to float32's last bits."""
 
-from simulator.engine.compiling.vector import (
+from simulator.compiling.vector import (
     Vector,
     at_least,
     at_most,

@@ -8,8 +8,8 @@ from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from simulator.engine.compiling.cpu import LANES
-from simulator.engine.compiling.op import Steps
+from simulator.compiling.cpu import LANES
+from simulator.compiling.op import Steps
 from simulator.engine.runtime.tiles import DOT_PRODUCTS, PRODUCTS
 from simulator.model.arrays import Floats
 

@@ -5,8 +5,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from simulator.engine.compiling.cpu import LANES
-from simulator.engine.compiling.vector import Vector, floats, inline, registers, sqrt
+from simulator.compiling.cpu import LANES
+from simulator.compiling.vector import Vector, floats, inline, registers, sqrt
 from simulator.engine.runtime.maths import log, sin_turns
 
 

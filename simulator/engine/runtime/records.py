@@ -2,8 +2,8 @@
 
 from typing import Annotated
 
-from simulator.engine.compiling.operands import Axes, Float32, Int32, Record
-from simulator.engine.compiling.vector import View
+from simulator.compiling.operands import Axes, Float32, Int32, Record
+from simulator.compiling.vector import View
 
 
 class Clock(Record):

@@ -2,10 +2,10 @@
 
 from typing import Annotated
 
-from simulator.engine.compiling.cpu import LANES, REGISTERS
-from simulator.engine.compiling.op import Op, divisible
-from simulator.engine.compiling.operands import Axes, Float32, SomeRows, Tick
-from simulator.engine.compiling.vector import (
+from simulator.compiling.cpu import LANES, REGISTERS
+from simulator.compiling.op import Op, divisible
+from simulator.compiling.operands import Axes, Float32, SomeRows, Tick
+from simulator.compiling.vector import (
     Vector,
     View,
     floats,

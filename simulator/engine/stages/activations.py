@@ -1,8 +1,8 @@
 """Stages that turn a unit's net input into its output."""
 
-from simulator.engine.compiling.op import op
-from simulator.engine.compiling.operands import Rows
-from simulator.engine.compiling.vector import at_least, at_most, where
+from simulator.compiling.op import op
+from simulator.compiling.operands import Rows
+from simulator.compiling.vector import at_least, at_most, where
 from simulator.engine.runtime.buffers import copy
 from simulator.engine.runtime.maths import exp, limited, sigmoid
 from simulator.engine.stages.clamps import block_back

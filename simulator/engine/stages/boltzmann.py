@@ -1,8 +1,8 @@
 """The units of a deterministic Boltzmann machine."""
 
-from simulator.engine.compiling.op import op
-from simulator.engine.compiling.operands import Rows, Units
-from simulator.engine.compiling.vector import any_lane, present, where
+from simulator.compiling.op import op
+from simulator.compiling.operands import Rows, Units
+from simulator.compiling.vector import any_lane, present, where
 from simulator.engine.events.annealing import clamped_to
 from simulator.engine.runtime.links import DotProduct
 from simulator.engine.runtime.maths import only, sigmoid

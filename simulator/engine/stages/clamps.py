@@ -1,8 +1,8 @@
 """Stages that set a unit's output from outside."""
 
-from simulator.engine.compiling.op import op
-from simulator.engine.compiling.operands import Rows
-from simulator.engine.compiling.vector import present, where
+from simulator.compiling.op import op
+from simulator.compiling.operands import Rows
+from simulator.compiling.vector import present, where
 from simulator.engine.stages.stage import Pipeline, Stage
 
 

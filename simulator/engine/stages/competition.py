@@ -2,9 +2,9 @@
 
 import math
 
-from simulator.engine.compiling.op import op
-from simulator.engine.compiling.operands import Rows, Units
-from simulator.engine.compiling.vector import floats, inline
+from simulator.compiling.op import op
+from simulator.compiling.operands import Rows, Units
+from simulator.compiling.vector import floats, inline
 from simulator.engine.runtime.records import Clocks
 from simulator.engine.stages.clamps import block_back
 from simulator.engine.stages.stage import Pipeline, Stage

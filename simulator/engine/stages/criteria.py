@@ -2,9 +2,9 @@
 
 import math
 
-from simulator.engine.compiling.op import op
-from simulator.engine.compiling.operands import Rows
-from simulator.engine.compiling.vector import any_lane, floats, present, where
+from simulator.compiling.op import op
+from simulator.compiling.operands import Rows
+from simulator.compiling.vector import any_lane, floats, present, where
 from simulator.engine.runtime.records import Clocks
 from simulator.engine.stages.stage import Pipeline, Stage
 

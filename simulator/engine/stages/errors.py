@@ -4,9 +4,9 @@ import math
 from collections.abc import Callable
 from typing import Annotated
 
-from simulator.engine.compiling.op import Op, op
-from simulator.engine.compiling.operands import Axes, Rows
-from simulator.engine.compiling.vector import (
+from simulator.compiling.op import Op, op
+from simulator.compiling.operands import Axes, Rows
+from simulator.compiling.vector import (
     Vector,
     View,
     any_lane,

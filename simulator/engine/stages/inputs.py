@@ -1,8 +1,8 @@
 """Stages that make a unit's net input."""
 
-from simulator.engine.compiling.op import op
-from simulator.engine.compiling.operands import Rows
-from simulator.engine.compiling.vector import present, where
+from simulator.compiling.op import op
+from simulator.compiling.operands import Rows
+from simulator.compiling.vector import present, where
 from simulator.engine.runtime.links import DotProduct
 from simulator.engine.runtime.maths import HUGE, log
 from simulator.engine.stages.stage import Pipeline, Stage

@@ -2,9 +2,9 @@
 
 import math
 
-from simulator.engine.compiling.op import op
-from simulator.engine.compiling.operands import Rows
-from simulator.engine.compiling.vector import at_least, at_most, where
+from simulator.compiling.op import op
+from simulator.compiling.operands import Rows
+from simulator.compiling.vector import at_least, at_most, where
 from simulator.engine.stages.clamps import block_back
 from simulator.engine.stages.stage import Pipeline, Stage
 

@@ -3,9 +3,9 @@
 A target above 0 asks for a positive net input, and any other for a negative one.
 """
 
-from simulator.engine.compiling.op import op
-from simulator.engine.compiling.operands import Rows
-from simulator.engine.compiling.vector import Vector, at_least, inline, present, splat, total, where
+from simulator.compiling.op import op
+from simulator.compiling.operands import Rows
+from simulator.compiling.vector import Vector, at_least, inline, present, splat, total, where
 from simulator.engine.runtime.maths import TINY
 from simulator.engine.runtime.records import RowErrors, RowWeights
 from simulator.engine.stages.stage import Charge, Pipeline, Stage

@@ -1,8 +1,8 @@
 """Stages that add noise. The derivative passes straight through it."""
 
-from simulator.engine.compiling.op import op
-from simulator.engine.compiling.operands import Rows, Tick, Units
-from simulator.engine.compiling.vector import Vector, inline
+from simulator.compiling.op import op
+from simulator.compiling.operands import Rows, Tick, Units
+from simulator.compiling.vector import Vector, inline
 from simulator.engine.runtime.buffers import copy
 from simulator.engine.runtime.maths import only
 from simulator.engine.runtime.randomness import noise, scramble

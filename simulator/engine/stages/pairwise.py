@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import Annotated
 
-from simulator.engine.compiling.op import Op, Steps, op
-from simulator.engine.compiling.operands import Axes, Float32, Rows, Tick
-from simulator.engine.compiling.vector import Vector, View, floats, inline, splat, total, where
+from simulator.compiling.op import Op, Steps, op
+from simulator.compiling.operands import Axes, Float32, Rows, Tick
+from simulator.compiling.vector import Vector, View, floats, inline, splat, total, where
 from simulator.engine.runtime.buffers import copy
 from simulator.engine.runtime.links import LinkRule, Span, Wire
 from simulator.engine.runtime.maths import only

@@ -2,9 +2,9 @@
 
 import math
 
-from simulator.engine.compiling.op import op
-from simulator.engine.compiling.operands import Rows, Units
-from simulator.engine.compiling.vector import at_least, inline, largest, splat, total, where
+from simulator.compiling.op import op
+from simulator.compiling.operands import Rows, Units
+from simulator.compiling.vector import at_least, inline, largest, splat, total, where
 from simulator.engine.runtime.maths import exp, only
 from simulator.engine.stages.stage import Pipeline, Stage
 

@@ -27,7 +27,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from simulator.engine.compiling.op import Op
+from simulator.compiling.op import Op
 from simulator.engine.runtime.links import LinkRule
 
 Bounds = tuple[float | None, float | None]

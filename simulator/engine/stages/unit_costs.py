@@ -3,9 +3,9 @@
 import math
 from collections.abc import Callable
 
-from simulator.engine.compiling.op import Op, op
-from simulator.engine.compiling.operands import Rows, Units
-from simulator.engine.compiling.vector import Vector, at_least, at_most, inline, splat, total, where
+from simulator.compiling.op import Op, op
+from simulator.compiling.operands import Rows, Units
+from simulator.compiling.vector import Vector, at_least, at_most, inline, splat, total, where
 from simulator.engine.runtime.maths import log, only, sign, sin_turns
 from simulator.engine.runtime.records import Clocks, RowErrors, RowWeights
 from simulator.engine.stages.stage import Charge, Pipeline, Stage

@@ -3,10 +3,10 @@
 import math
 from typing import Annotated
 
-from simulator.engine.compiling.cpu import LANES
-from simulator.engine.compiling.op import divisible, op
-from simulator.engine.compiling.operands import Axes, Rows, SomeRows
-from simulator.engine.compiling.vector import (
+from simulator.compiling.cpu import LANES
+from simulator.compiling.op import divisible, op
+from simulator.compiling.operands import Axes, Rows, SomeRows
+from simulator.compiling.vector import (
     Vector,
     View,
     at_least,

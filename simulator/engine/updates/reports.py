@@ -2,8 +2,8 @@
 
 import math
 
-from simulator.engine.compiling.op import Steps, op, perform
-from simulator.engine.compiling.operands import Array, Record
+from simulator.compiling.op import Steps, op, perform
+from simulator.compiling.operands import Array, Record
 from simulator.engine.runtime.loop import GOING
 from simulator.engine.runtime.records import REPORTED, GroupErrors, Log, Status
 from simulator.engine.updates.updating import Update

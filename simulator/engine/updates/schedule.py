@@ -1,8 +1,8 @@
 """The learning rate's schedule."""
 
-from simulator.engine.compiling.op import Steps, op
-from simulator.engine.compiling.operands import Array
-from simulator.engine.compiling.vector import inline
+from simulator.compiling.op import Steps, op
+from simulator.compiling.operands import Array
+from simulator.compiling.vector import inline
 from simulator.engine.runtime.records import Status
 from simulator.model.network import Network
 

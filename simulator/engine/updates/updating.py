@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from simulator.engine.compiling.op import Steps
-from simulator.engine.compiling.operands import NOTHING, Array
+from simulator.compiling.op import Steps
+from simulator.compiling.operands import NOTHING, Array
 from simulator.engine.passes.gains import adapt_gains
 from simulator.engine.runtime.buffers import Workspace, constant
 from simulator.engine.runtime.weights import Weights

@@ -14,9 +14,9 @@ from numba.core import cgutils
 from numba.core.typing.templates import AbstractTemplate, infer_global, signature
 from numba.extending import intrinsic, lower_builtin, make_attribute_wrapper, models, register_model
 
-from simulator.engine.compiling import vector as declared
-from simulator.engine.compiling.cpu import IS_X86, LANES
-from simulator.engine.compiling.operands import (
+from simulator.compiling import vector as declared
+from simulator.compiling.cpu import IS_X86, LANES
+from simulator.compiling.operands import (
     VECTOR_BYTES,
     WORD,
     NumberOperand,

@@ -6,9 +6,9 @@ import numba
 from llvmlite import binding
 from numba.extending import register_jitable
 
-from simulator.engine.compiling import cpu, llvm
-from simulator.engine.compiling.operands import WORD, operands_of
-from simulator.engine.compiling.vector import INLINED
+from simulator.compiling import cpu, llvm
+from simulator.compiling.operands import WORD, operands_of
+from simulator.compiling.vector import INLINED
 
 # Ops never raise and never allocate.
 OPTIONS = {"error_model": "numpy", "_nrt": False}

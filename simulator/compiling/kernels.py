@@ -19,8 +19,8 @@ import llvmlite
 import platformdirs
 from llvmlite import binding
 
-from simulator.engine.compiling import cpu
-from simulator.engine.compiling.operands import operands_of
+from simulator.compiling import cpu
+from simulator.compiling.operands import operands_of
 
 ENTRY = "kernel"
 COMPILER = ("compiler", "cpu", "llvm", "operands")
@@ -34,7 +34,7 @@ def kernel_address(name: str, function: Callable[..., None]) -> int:
     with _llvm_lock:
         code = cached_code(name, function)
         if code is None:
-            from simulator.engine.compiling.compiler import compile_op
+            from simulator.compiling.compiler import compile_op
 
             code = compile_op(function, ENTRY)
             _store(_path(name, function), code)
@@ -78,6 +78,8 @@ def _compiler_fingerprint() -> str:
 
 def _meaning(value: object) -> object:
     """A function's code, with that of every function and the value of every number that it uses."""
+    if isinstance(value, tuple):
+        return [_meaning(part) for part in value]
     if not isinstance(value, FunctionType):
         return value if isinstance(value, int | float) else type(value).__name__
     code, names = value.__code__, value.__globals__

@@ -13,8 +13,8 @@ from typing import Annotated, Any, NamedTuple, get_args, get_origin, get_type_hi
 import numpy as np
 from numpy.typing import NDArray
 
-from simulator.engine.compiling.cpu import LANES
-from simulator.engine.compiling.vector import Vector, View
+from simulator.compiling.cpu import LANES
+from simulator.compiling.vector import Vector, View
 
 Array = NDArray[Any]
 WORD = 8  # bytes

@@ -8,8 +8,8 @@ from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
-from simulator.engine.compiling.kernels import kernel_address
-from simulator.engine.compiling.operands import (
+from simulator.compiling.kernels import kernel_address
+from simulator.compiling.operands import (
     WORD,
     Array,
     Axes,
@@ -20,7 +20,7 @@ from simulator.engine.compiling.operands import (
     TickOperand,
     operands_of,
 )
-from simulator.engine.compiling.vector import View, call, inline, word_at
+from simulator.compiling.vector import View, call, inline, word_at
 
 OPS: dict[str, "Op"] = {}
 Kernel = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64, ctypes.c_int64)
