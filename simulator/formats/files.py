@@ -8,7 +8,6 @@ import os
 import shutil
 import zlib
 from collections.abc import Callable, Iterator
-from concurrent.futures import CancelledError
 from contextlib import AbstractContextManager, contextmanager, suppress
 from contextvars import ContextVar
 from functools import partial
@@ -19,7 +18,7 @@ from typing import Any, BinaryIO
 
 import charset_normalizer
 
-from simulator.model.errors import SimulatorError, located
+from simulator.model.errors import Cancelled, SimulatorError, located
 from simulator.model.memory import require_memory
 
 MOST_UNPACKED = 2_000_000_000  # bytes
@@ -78,10 +77,12 @@ def as_text(data: bytes) -> str:
     raise SimulatorError("This is not a text file.")
 
 
-def require_unpackable(size: int) -> None:
+def require_unpackable(size: int, what: str = "It") -> None:
     if size > MOST_UNPACKED:
-        raise SimulatorError(f"It unpacks to more than the limit of {MOST_UNPACKED / 1e9:g} GB.")
-    require_memory("Unpacking it", size)
+        raise SimulatorError(
+            f"{what} unpacks to more than the limit of {MOST_UNPACKED / 1e9:g} GB."
+        )
+    require_memory(what, size)
 
 
 def open_for_reading(path: Path) -> BinaryIO:
@@ -172,7 +173,7 @@ class _Guarded(io.RawIOBase):
 
 @contextmanager
 def cancelled_by(event: Event) -> Iterator[None]:
-    """Once `event` is set, `replacing` raises `CancelledError` and leaves the old file."""
+    """Once `event` is set, `replacing` raises `Cancelled` and leaves the old file."""
     token = _cancelled.set(event)
     try:
         yield
@@ -187,7 +188,7 @@ class _Draft(io.BufferedWriter):
 
     def require_wanted(self) -> None:
         if (event := _cancelled.get()) and event.is_set():
-            raise CancelledError
+            raise Cancelled("The writing was cancelled.")
 
 
 @contextmanager

@@ -2,14 +2,15 @@
 
 import re
 import struct
+from array import array
 from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
 
 from simulator.formats.files import as_text
-from simulator.formats.numbers import as_lines, as_number, as_numbers, as_reals, as_singles
-from simulator.formats.scanner import COMMENT, Scanner, token
+from simulator.formats.numbers import as_lines, as_number, as_reals, as_singles
+from simulator.formats.places import Place, quoted, with_newlines
 from simulator.model.arrays import Floats
 from simulator.model.errors import SimulatorError, located
 from simulator.model.words import count
@@ -20,8 +21,8 @@ OLD_HEADER = struct.Struct(">3i")  # the mark, links, and bytes for each
 REAL = np.dtype(">f4")
 MOST_VALUES = 3
 DIGITS = 9  # enough to keep a float32 exactly
-INTEGER = token(r"([-+]?[0-9]{1,10})(?![^\s#])")
-WORD = re.compile(rf"{COMMENT.pattern}|([^\s#]+)")
+INTEGER, WORD, COMMENT = re.compile("[-+]?[0-9]{1,10}"), re.compile(r"\S+"), re.compile("#.*")
+STRETCH = re.compile(r"(?s).{1,65536}\S*")  # whole words, so that few are held at once
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +37,7 @@ def decode_weights(data: bytes, source: str) -> WeightFile:
         if int.from_bytes(data[:4]) in (MARK, OLD_MARK):
             return _from_binary(data)
         text = as_text(data)
-    return _from_text(Scanner(text, source))
+    return _from_text(text, source)
 
 
 def encode_weights(file: WeightFile, *, text: bool = False) -> bytes:
@@ -60,11 +61,26 @@ def _from_binary(data: bytes) -> WeightFile:
     return _weight_file(reals.astype(np.float32), links, int(width), *updates)
 
 
-def _from_text(scanner: Scanner) -> WeightFile:
+def _from_text(text: str, source: str) -> WeightFile:
+    text = COMMENT.sub("", with_newlines(text))
+    words = (word for stretch in STRETCH.finditer(text) for word in stretch[0].split())
+    taken = 0
+
+    def expected(what: str, word_number: int) -> SimulatorError:
+        word = next(islice(WORD.finditer(text), word_number, None), None)
+        at = word.start() if word else len(text)
+        advice = " Separate numbers with spaces, and write decimals with a point."
+        return SimulatorError(
+            f"{source}, {Place().after(text[:at])}: Expected {what} but found {quoted(text, at)}."
+            + advice * bool(word and "," in word[0])
+        )
+
     def integer(what: str) -> int:
-        if not (found := scanner.take(INTEGER)):
-            raise scanner.expected(what)
-        return int(found[1])
+        nonlocal taken
+        if not INTEGER.fullmatch(word := next(words, "")):
+            raise expected(what, taken)
+        taken += 1
+        return int(word)
 
     first, updates = integer("the whole number that starts a weight file"), None
     if first == MARK:
@@ -72,28 +88,15 @@ def _from_text(scanner: Scanner) -> WeightFile:
         updates = integer("the number of updates")
     else:
         links, width = (first, 1) if first >= 0 else (integer("the number of links"), -first)
-    with located(scanner.source):
+    with located(source):
         _check_shape(links, width)
-    numbers = _numbers(scanner, links * width)
-    with located(scanner.source):
-        return _weight_file(numbers, links, width, updates)
-
-
-def _numbers(scanner: Scanner, wanted: int) -> Floats:
-    rest = scanner.text[scanner.position :]
+    numbers = array("d")
     try:
-        return as_singles(as_numbers((COMMENT.sub("", rest) if "#" in rest else rest).encode()))
-    except ValueError:  # go word by word, to find the bad one and whether it matters
-        words = (found for found in WORD.finditer(scanner.text, scanner.position) if found[1])
-    numbers = []
-    for word in islice(words, wanted):
-        try:
-            numbers.append(as_number(word[1]))
-        except ValueError:
-            scanner.position = word.start()
-            advice = "Separate numbers with spaces, and write decimals with a point."
-            raise scanner.expected("a number", advice * ("," in word[1])) from None
-    return as_singles(numbers)
+        numbers.extend(map(as_number, islice(words, links * width)))
+    except ValueError:
+        raise expected("a number", taken + len(numbers)) from None
+    with located(source):
+        return _weight_file(as_singles(numbers), links, width, updates)
 
 
 def _check_shape(links: int, width: float) -> None:

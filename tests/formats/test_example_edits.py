@@ -3,8 +3,7 @@ import random
 import pytest
 
 from simulator import SimulatorError
-from simulator.formats.example_files import decode_examples
-from simulator.formats.example_text import parse_examples
+from simulator.formats.examples.files import decode_examples
 from simulator.model.example_edits import empty_set, joined, selected
 from tests.formats.samples import example_meanings, meaning, random_file
 
@@ -29,7 +28,7 @@ def test_joining_keeps_every_example_as_it_was(seed):
 
 
 def test_a_selection_holds_only_what_it_uses():
-    examples = parse_examples("I: (eye) 1 2;\n2 [] B: (ear) 3;", "set")
+    examples = decode_examples(b"I: (eye) 1 2;\n2 [] B: (ear) 3;", "set", "a.ex")
     last = selected(examples, [1], "last")
     assert (last.name, last.groups, last.values.tolist()) == ("last", ("ear",), [3])
     assert (len(last.spans), last.lines.tolist()) == (1, [2])
@@ -38,17 +37,17 @@ def test_a_selection_holds_only_what_it_uses():
 @pytest.mark.parametrize("example", [-1, 1])
 def test_selecting_an_example_that_is_not_there_is_refused(example):
     with pytest.raises(SimulatorError, match=f"no example {example}"):
-        selected(parse_examples("I: 1;", "set"), [example], "few")
+        selected(decode_examples(b"I: 1;", "set", "a.ex"), [example], "few")
 
 
 def test_a_later_header_overwrites_but_old_events_keep_their_defaults():
-    first = parse_examples("proc: a max: 2 grace: 1 defT: 5; I: 1;", "old")
-    both = joined(first, parse_examples("max: 3 defT: 6; I: 2;", "new"))
+    first = decode_examples(b"proc: a max: 2 grace: 1 defT: 5; I: 1;", "old", "a.ex")
+    both = joined(first, decode_examples(b"max: 3 defT: 6; I: 2;", "new", "b.ex"))
     assert (both.name, both.proc, both.settings) == ("old", "a", {"max_time": 3, "grace_time": 1})
     assert (both.defaults.default_target, both.events["default_target"].tolist()) == (6, [5, 6])
 
 
 def test_an_empty_set_can_be_added_to():
-    examples = parse_examples("\nI: 1;", "set", "a.ex")
-    assert example_meanings(empty_set("new")) == []
+    examples = decode_examples(b"\nI: 1;", "set", "a.ex")
+    assert example_meanings(empty_set("new", "b.ex")) == []
     assert joined(empty_set("new"), examples).place(0, 0) == "Set 'new', example 0 (a.ex, line 2)"

@@ -11,7 +11,7 @@ import pytest
 
 from simulator import SimulatorError
 from simulator.formats import files
-from simulator.formats.example_files import ExampleStream, decode_examples, encode_examples
+from simulator.formats.examples.files import ExampleStream, decode_examples, encode_examples
 from simulator.model.consistency import check_examples
 from simulator.model.examples import Defaults
 from simulator.model.tables import examples_from_arrays
@@ -122,12 +122,12 @@ def test_text_may_be_in_any_usual_encoding(encoding):
     ("at", "value", "cause"),
     [
         (4, 2, "byte 4: .*4 or 8, not 2"),
-        (9, -1082130432, "max_time must be"),
+        (9, -1082130432, "time cannot be negative"),
         (37, -1, "cannot hold -1 examples"),
         (37, 2, "cut short"),
         (49, 0, "at least 1 event"),
-        (49, 2**31 - 1, "GB of memory"),
-        (65, 1, "beyond the last"),
+        (49, 2**31 - 1, "2,147,483,647 events unpacks to more"),
+        (65, 1, "no event 1"),
         (65, -1, "no start"),
         (74, -1, "damaged"),
         (79, -1, "cannot exist"),

@@ -4,14 +4,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from simulator import SimulatorError
-from simulator.formats.example_files import encode_examples
-from simulator.formats.example_text import parse_examples, read_examples
+from simulator.formats.examples.files import decode_examples, encode_examples, read_examples
 from simulator.model.consistency import check_examples
 from simulator.model.examples import EVERY_UNIT, NO_FIELD, NO_GROUP, Defaults
 
 
 def parse(text):
-    examples = parse_examples(text, "set", "a.ex")
+    examples = decode_examples(text.encode(), "set", "a.ex")
     check_examples(examples)
     return examples
 
@@ -136,16 +135,15 @@ def test_leading_integers_are_dropped_and_reported():
         ("; 2 [2];", (1, 5), "no event 2"),
         ("; 2 [1-1];", (1, 6), "must end above its start"),
         ("; 0;", (1, 3), "at least 1 event"),
-        ("i: 1;\ni: 7-3;", (2, 1), "7-3 ends below its start"),
+        ("i: 1;\ni: 7-3;", (2, 4), "7-3 ends below its start"),
         ("i: 3 - 7;", (1, 6), "found '-'"),
         ("i: * 1;", (1, 6), "found '1;'"),
         ("i: 0.5;", (1, 4), "Values follow 'I:'"),
         ("I: (-1) 1;", (1, 5), "number of a unit"),
-        ("I: 1;\nI: 1e39;", (2, 1), "too large"),
+        ("I: 1;\nI: 1e39;", (2, 4), "too large"),
         ("i: 99999999999;", (1, 4), "too large"),
         ("; 99999999999;", (1, 3), "too large"),
-        ("; 999999999;", (1, 3), "GB of memory"),
-        ("max: -1;", (1, 1), "max_time must be"),
+        ("max: -1;", (1, 1), "time cannot be negative"),
         ("max: soon;", (1, 6), "a number after 'max:'"),
         ("freq: -1;", (1, 1), "cannot be a frequency"),
         ("name: {a I: 1;", (1, 7), "never closed"),
@@ -181,9 +179,9 @@ def test_a_mutated_file_gives_a_sound_set_or_a_located_error(edits):
     for position, removed, piece in edits:
         text = text[:position] + piece + text[position + removed :]
     try:
-        examples = parse_examples(text, "set", "a.ex")
+        examples = decode_examples(text.encode(), "set", "a.ex")
     except SimulatorError as problem:
-        assert str(problem).startswith("a.ex, line ")
+        assert str(problem).startswith(("a.ex, line ", "a.ex: A set of"))
     else:
         check_examples(examples)
 

@@ -11,7 +11,7 @@ import pytest
 import simulator
 from simulator import SimulatorError
 from simulator.formats import files
-from simulator.formats.example_text import parse_examples
+from simulator.formats.examples.files import decode_examples
 from simulator.formats.project import read_project, write_project
 
 
@@ -25,7 +25,9 @@ def snapshot():
     sim.freeze("input->hidden")
     sim.set(batch_size=2, algorithm="momentum", learning_rate=1)
     sim.train(5)
-    odd = parse_examples("max: inf defT: -; name: é proc: a [proc: b ] i: {input} *;", "odd")
+    odd = decode_examples(
+        "max: inf defT: -; name: é proc: a [proc: b ] i: {input} *;".encode(), "odd", "odd.ex"
+    )
     return dataclasses.replace(sim.snapshot(), sets={**sim.sets, "odd": odd})
 
 

@@ -2,6 +2,7 @@
 
 import math
 import re
+import struct
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import groupby, pairwise
@@ -9,12 +10,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from simulator.formats.example_binary import FLAG, INT, MARK, REAL
-from simulator.formats.example_events import SETTINGS, initial_settings
+from simulator.formats.examples.binary import MARK
+from simulator.formats.examples.filling import SETTINGS
+from simulator.formats.examples.reading import TextReader, initial_settings
 from simulator.formats.numbers import as_reals, as_singles, shortest
-from simulator.formats.scanner import PLAIN, Scanner
 from simulator.model.errors import SimulatorError
-from simulator.model.examples import EVERY_UNIT, NO_FIELD, ExampleSet
+from simulator.model.examples import EVERY_UNIT, NO_FIELD, Defaults, ExampleSet
+
+INT, REAL, FLAG = struct.Struct(">i"), struct.Struct(">f"), struct.Struct("?")
+PLAIN = re.compile(r"""[^{}()\[\]"\\#\r]*""")  # text that braces hold just as it is
 
 
 class Range(NamedTuple):
@@ -170,11 +174,12 @@ def _spans_text(spans: Iterable[tuple[int, int]]) -> str:
 
 def _block(text: str) -> str:
     """A name or a proc, written so that it reads back unchanged."""
-    if re.fullmatch(PLAIN, text):
+    if PLAIN.fullmatch(text):
         return f"{{{text}}}"
     for written in f"{{{text}}}", f"{text} ":
         with suppress(SimulatorError):
-            if Scanner(written, "").block("") == text:
+            header = TextReader("", f"proc: {written}").header("", Defaults())
+            if header is not None and header.proc == text:
                 return written
     raise SimulatorError(
         f"A text example file cannot hold {text!r}: brackets and quotes must balance, and no "

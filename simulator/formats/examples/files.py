@@ -1,38 +1,26 @@
-"""Lens's example files, text or binary, as bytes and as streams."""
+"""Example sets to and from files, bytes and streams."""
 
 import codecs
-import math
+import sys
 from collections.abc import Callable, Iterator
 from itertools import chain
-from typing import Protocol
+from pathlib import Path
 
-from simulator.formats.example_binary import MARK, BinaryReader
-from simulator.formats.example_parser import TextReader
-from simulator.formats.example_writing import as_binary_file, as_text_file
-from simulator.formats.files import as_text, require_unpackable
+from simulator.formats.examples.binary import MARK
+from simulator.formats.examples.reading import BinaryReader, Reader, TextReader
+from simulator.formats.examples.writing import as_binary_file, as_text_file
+from simulator.formats.files import as_text, locate, read_bytes, require_unpackable
 from simulator.model.errors import SimulatorError, located
 from simulator.model.example_edits import joined
 from simulator.model.examples import Defaults, ExampleSet
 
 USUAL = Defaults()
-FIRST_PART = 20_000  # examples
 
 
-class Reader(Protocol):
-    """One of the two forms. Until it is fed the end, data that stops short is no error."""
-
-    @property
-    def waiting(self) -> int:
-        """How much has been fed and not yet read."""
-
-    def feed(self, data: bytes) -> None:
-        """Take the next part of the data. An empty one is the end."""
-
-    def header(self, name: str, defaults: Defaults) -> ExampleSet | None:
-        """A set of no examples, or None if more data is needed."""
-
-    def examples(self, header: ExampleSet, limit: float) -> ExampleSet:
-        """The next examples, as far as they have arrived whole."""
+def read_examples(path: Path, name: str) -> ExampleSet:
+    """The set in a file, which may be text or binary, and compressed."""
+    path = locate(path)
+    return decode_examples(read_bytes(path), name, str(path))
 
 
 def decode_examples(
@@ -48,20 +36,10 @@ def decode_examples(
     else:
         with located(source):
             reader = TextReader(source, as_text(data))
-    return read_whole(reader, name, math.inf if limit is None else limit, defaults)
-
-
-def read_whole(reader: Reader, name: str, limit: float, defaults: Defaults) -> ExampleSet:
+    del data  # a large text is not needed twice
     header = reader.header(name, defaults)
     assert header is not None, "a reader with all its data gives a header or an error"
-    if isinstance(reader, BinaryReader):
-        return reader.examples(header, limit)
-    # Text takes several times the memory of its set to read, so a large one is read in parts.
-    parts, done = [], 0
-    while part := reader.examples(header, min(limit - done, max(FIRST_PART, done // 8))):
-        parts.append(part)
-        done += len(part)
-    return parts[0] if len(parts) == 1 else joined(header, *parts) if parts else header
+    return reader.examples(header, sys.maxsize if limit is None else min(limit, sys.maxsize))
 
 
 def encode_examples(examples: ExampleSet, *, binary: bool = False, header: bool = True) -> bytes:

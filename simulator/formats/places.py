@@ -1,0 +1,28 @@
+"""Pointing at a place in a text, for a message."""
+
+from typing import NamedTuple
+
+MOST_QUOTED = 30
+
+
+class Place(NamedTuple):
+    line: int = 1
+    column: int = 1
+
+    def after(self, text: str) -> "Place":
+        if breaks := text.count("\n"):
+            return Place(self.line + breaks, len(text) - text.rfind("\n"))
+        return Place(self.line, self.column + len(text))
+
+    def __str__(self) -> str:
+        return f"line {self.line}, column {self.column}"
+
+
+def quoted(text: str, position: int) -> str:
+    """The word at a position."""
+    words = text[position : position + MOST_QUOTED].split()
+    return repr(words[0]) if words else "the end of the file"
+
+
+def with_newlines(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
