@@ -49,5 +49,5 @@ def test_a_later_header_overwrites_but_old_events_keep_their_defaults():
 
 def test_an_empty_set_can_be_added_to():
     examples = decode_examples(b"\nI: 1;", "set", "a.ex")
-    assert example_meanings(empty_set("new", "b.ex")) == []
+    assert example_meanings(empty_set("new")) == []
     assert joined(empty_set("new"), examples).place(0, 0) == "Set 'new', example 0 (a.ex, line 2)"

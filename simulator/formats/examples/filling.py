@@ -38,6 +38,7 @@ NAME, GROUP, SET_PROC, EXAMPLE_PROC, EVENT_PROC = range(5)  # what a word can be
 END = -1  # in place of a byte, past the last
 STOPPED = 2**62  # the position after a problem: past the end, so that every loop ends
 MOST_UNITS = 10**9  # so that a unit's number fits 32 bits
+GROUPS_REMEMBERED = 256
 MOST_FREQUENT = 1e18
 OVERFLOW = 2.0**128 - 2.0**103  # the least that rounds to an infinite float32
 
@@ -120,6 +121,7 @@ class Tables(NamedTuple):
     spans: Annotated[View[Span], Axes("spans")]
     values: Annotated[View[Float32], Axes("values")]
     words: Annotated[View[Word], Axes("words")]
+    seen_groups: Annotated[View[Word], Axes("remembered")]  # each `owner` is a row of `words`
     selection: Annotated[View[Run], Axes("selections")]
 
 
@@ -306,5 +308,19 @@ def add_sparse(t: Tables, first: int, last: int, group: int, opens: bool, at: in
 
 @inline
 def add_group(t: Tables, start: int, end: int) -> int:
-    """Until the reading is over, a span's group is the number of its word."""
-    return add_word(t, GROUP, 0, 0, start, end) if end > start else NO_GROUP
+    """The number of its word, which spans hold until the reading is over.
+
+    A file names a few groups many times, so each name is looked for among those seen lately.
+    """
+    if end == start:
+        return NO_GROUP
+    slot = 0
+    for at in range(start, end):
+        slot = (31 * slot + t.data[at]) & (GROUPS_REMEMBERED - 1)
+    seen = t.seen_groups[slot]
+    is_same = seen.end - seen.start == end - start
+    for place in range(is_same * (end - start)):
+        is_same &= t.data[seen.start + place] == t.data[start + place]
+    if not is_same:
+        seen.start, seen.end, seen.owner = start, end, add_word(t, GROUP, 0, 0, start, end)
+    return seen.owner

@@ -9,7 +9,7 @@ import numpy as np
 from simulator.compiling.kernels import cached_code
 from simulator.compiling.op import Op, Steps
 from simulator.compiling.operands import Array
-from simulator.formats.examples.filling import COLUMNS, Cursor, Run, Word
+from simulator.formats.examples.filling import COLUMNS, GROUPS_REMEMBERED, Cursor, Run, Word
 from simulator.formats.examples.tokens import DEEPEST_NESTING
 from simulator.formats.files import require_unpackable
 from simulator.model.errors import SimulatorError
@@ -97,6 +97,7 @@ def _run_in(
         "awaited": np.empty(DEEPEST_NESTING, np.uint8),
         "settings": reading.events.view(np.float32).reshape(-1, len(COLUMNS)),
         "fields": reading.events.view(np.int32).reshape(-1, len(COLUMNS)),
+        "seen_groups": Word.array(GROUPS_REMEMBERED),
         "selection": Run.array(room.selections + 1),
     }
     work = len(data) - start["at"] + room.events + room.visits if start["wanted"] else 0
