@@ -1,10 +1,11 @@
 """What a lesson is made of. Each field is a key of `lesson.toml`, and all prose is Markdown."""
 
+from itertools import takewhile
 from typing import Literal
 
 from msgspec import Struct, field
 
-from simulator.lessons.actions import Action, action_in
+from simulator.lessons.actions import Action, StudyCall, action_in
 from simulator.simulation.calls import Call
 
 
@@ -62,6 +63,13 @@ class Step(Struct, frozen=True):
         """Studies and copies of the weights change nothing, so they do not count."""
         commands = [action.command for action in self.actions if isinstance(action, Call)]
         return [command for command in commands if command != "keep_weights"][-1:] == ["train"]
+
+    @property
+    def illustrations(self) -> list[StudyCall]:
+        """The studies that follow the step's training, and that its figures show."""
+        last = takewhile(lambda action: isinstance(action, StudyCall), reversed(self.actions))
+        shown = {figure.study for figure in self.figures if self.ends_in_training}
+        return [study for study in last if isinstance(study, StudyCall) and study.name in shown]
 
     @property
     def asked(self) -> tuple[str, ...]:

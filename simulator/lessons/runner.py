@@ -1,6 +1,7 @@
 """Taking a simulation through its lesson. Steps are numbered from 0."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -114,6 +115,7 @@ def keep(simulation: Simulation, outcome: Outcome) -> Outcome:
     """Count a step as done, with the outcome that `observe` gave."""
     kept = _kept(simulation)
     if outcome.step.figures:
+        _illustrate(simulation, outcome.step)
         shown = _studies_shown(simulation, outcome.step)
         state = replace(simulation.snapshot(), lesson=None, journal=(), clippings=(), studies=shown)
         kept = replace(kept, states={**kept.states, outcome.number: state})
@@ -175,6 +177,14 @@ def _kept(source: Source) -> KeptLesson:
     if source.lesson is None:
         raise SimulatorError("This project has no lesson.")
     return source.lesson
+
+
+def _illustrate(simulation: Simulation, step: Step) -> None:
+    """A student who trains by hand is not asked for the studies that only make the figures."""
+    for study in step.illustrations:
+        if study.name not in simulation.studies:
+            with suppress(SimulatorError):  # The student's network may be another by now.
+                study(simulation)
 
 
 def _studies_shown(simulation: Simulation, step: Step) -> dict[str, KeptStudy]:
