@@ -60,14 +60,14 @@ class Command:
 
     @property
     def usage(self) -> str:
-        _, arguments, rest, options = self._signature
+        _, arguments, rest, options = self.signature
         parts = [slot.label if slot.is_required else f"[{slot.label}]" for slot in arguments]
         parts += [f"[{rest.label}...]"] if rest else []
         parts += [f"[-{s.label}{f' {s.label[0]}' * bool(s.read)}]" for s in options.values()]
         return " ".join([self.name, *([self.form] if self.form else parts)])
 
     def __call__(self, root: Root, given: Sequence[str]) -> object:
-        needs_net, slots, rest, options = self._signature
+        needs_net, slots, rest, options = self.signature
         subject = root.net if needs_net else root
         values: list[object] = []
         for word in given:
@@ -87,7 +87,7 @@ class Command:
 
     def _options(self, root: Root, given: Sequence[str]) -> dict[str, object]:
         values: dict[str, object] = {}
-        options, remaining = self._signature.options, iter(given)
+        options, remaining = self.signature.options, iter(given)
         for word in remaining:
             slot = next((options[form] for form in options if word.startswith(form)), None)
             if slot is None:
@@ -102,7 +102,7 @@ class Command:
         return values
 
     @cached_property
-    def _signature(self) -> Signature:
+    def signature(self) -> Signature:
         subject, *parameters = inspect.signature(self.function).parameters.values()
         arguments, rest, options = [], None, []
         for parameter in parameters:

@@ -28,7 +28,7 @@ class Hooks:
         self.output_name, self.output_is_binary = "", False
         self._output: Sink | None = None
 
-    def install(self, sets: Iterable[Set]) -> None:
+    def install(self, sets: Iterable[Set], after_update: Action | None) -> None:
         """Give the simulation just the hooks that these sets need, as any hook slows it down."""
         actions: dict[Hook, list[Action]] = {}
         for examples in sets:
@@ -42,6 +42,8 @@ class Hooks:
             actions[Hook.POST_EXAMPLE] = [self._write_outputs]
         for field in self.procs.keys() & PROCS.keys():
             actions.setdefault(PROCS[field], []).append(partial(self._run_hook, field))
+        if after_update:
+            actions.setdefault(Hook.POST_UPDATE, []).append(after_update)
         self._simulation.hooks.clear()
         for hook, steps in actions.items():
             self._simulation.hooks[hook] = steps[0] if len(steps) == 1 else partial(_all, steps)

@@ -124,6 +124,8 @@ class Interpreter:
     def stop(self) -> None:
         """End the script or line that is running, and any training in it."""
         self._tcl.stopping.set()
+        if simulation := self._root.in_training:  # One batch may be very long.
+            simulation.stop()
 
     @property
     def simulation(self) -> Simulation | None:

@@ -1,7 +1,6 @@
 """A network as scripts know it: a simulation, and what Lens keeps beside one."""
 
 import re
-import warnings
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
@@ -10,12 +9,17 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import numpy as np
 
 from simulator.engine.fit import skipped_groups
+from simulator.engine.runtime.weights import BYTES_PER_LINK
+from simulator.lens import words
+from simulator.lens.display import EVERY_REPORT, EVERY_UPDATE
+from simulator.lens.errors import Ending
 from simulator.lens.hooks import Hooks
 from simulator.lens.sets import PIPE, Set
 from simulator.model.arrays import Mask
-from simulator.model.errors import SimulatorError, SimulatorWarning, unknown
+from simulator.model.errors import SimulatorError, unknown, warn
 from simulator.model.examples import ExampleSet
 from simulator.model.layout import Unit
+from simulator.model.memory import require_memory
 from simulator.model.network import Group, Key, Kind, Network
 from simulator.model.parameters import Level, changed
 from simulator.simulation.edits.wiring import NewLinks
@@ -119,6 +123,7 @@ class Net:
         key, network = links.key, self._simulation.network
         if key not in self._linked:
             shape = network.group(key.sender).size, network.group(key.receiver).size
+            require_memory(f"Projection {key}", BYTES_PER_LINK * shape[0] * shape[1])
             old = network.projection(key)
             self._linked[key] = network.present(old) if old else np.zeros(shape, bool)
         pairs = np.ix_(links.senders, links.receivers)
@@ -164,7 +169,12 @@ class Net:
     def unit(self, name: str) -> Unit:
         if unit := self.find_unit(name):
             return unit
-        raise unknown("unit", name, map(self.unit_name, self.units_of(self.groups)))
+        group = name.rpartition(":")[0]
+        if self.has_group(group):
+            last = self.group(group).address(self.group(group).size - 1)
+            raise SimulatorError(f"There is no unit '{name}': the group's last is '{last}'.")
+        firsts = (group.address(0) for group in self.groups)
+        raise unknown("unit", name, [*self.fact("named units", self._named_units), *firsts])
 
     def _named_units(self) -> dict[str, Unit]:
         units = self.units_of(group for group in self.groups if group.unit_names)
@@ -200,7 +210,7 @@ class Net:
     def warn_if_unrecorded(self) -> None:
         """For a script that reads what fast training does not keep."""
         if not self.units.are_recorded:
-            warnings.warn(NOT_RECORDED, SimulatorWarning, stacklevel=1)
+            warn(NOT_RECORDED)
 
     # Sets
 
@@ -224,7 +234,9 @@ class Net:
 
     def install_hooks(self) -> None:
         sets = [self._running] if self._running else [self.training_set, self.testing_set]
-        self.hooks.install(filter(None, sets))
+        display = self.root.display
+        is_graphed = display.has_window and display.traces_at(EVERY_UPDATE, EVERY_REPORT)
+        self.hooks.install(filter(None, sets), self._plot_update if is_graphed else None)
 
     @contextmanager
     def running(self, examples: Set) -> Iterator[Simulation]:
@@ -249,6 +261,24 @@ class Net:
             examples.seek(position)
         self.simulation.last_report = NO_REPORT
 
+    def plot(self, traces: Iterable[str]) -> None:
+        """Give each trace a point. One that fails must not end the training."""
+        for trace in traces:
+            try:
+                value = words.real(self.root.tcl.call("::pdp::value_of", trace))
+            except Ending:
+                raise
+            except SimulatorError:
+                warn(f"The graph of '{trace}' has no number to plot.")
+            else:
+                self._simulation.plot(trace, value)
+
+    def _plot_update(self) -> None:
+        interval = self.setting("report_interval")
+        is_reported = interval and (self._simulation.progress.updates + 1) % interval == 0
+        moments = (EVERY_UPDATE, EVERY_REPORT) if is_reported else (EVERY_UPDATE,)
+        self.plot(self.root.display.traces_at(*moments))
+
     def _supply(self, examples: Set, count: int) -> ExampleSet:
         piped = examples.supply(count)
         self._warn_of_missing_groups(examples)
@@ -262,4 +292,4 @@ class Net:
             for name, note in zip(missing, notes, strict=True):
                 if name not in examples.missing_groups:
                     examples.missing_groups.add(name)
-                    warnings.warn(note, SimulatorWarning, stacklevel=1)
+                    warn(note)

@@ -3,6 +3,8 @@
 proc start {safe prelude} {
     # Lens's scripts build file names out of results with 8 digits.
     set ::tcl_precision 8
+    # Whatever the locale, file names and channels must agree with Python's.
+    encoding system utf-8
     interp create {*}[expr {$safe ? "-safe" : ""}] script
     interp alias script ::pdp::python {} python
     interp alias script ::pdp::peek {} peek

@@ -9,6 +9,9 @@ from simulator.lens.files import Files, is_stream
 from simulator.model.errors import SimulatorError
 from simulator.model.example_edits import joined, selected
 from simulator.model.examples import ExampleSet
+from simulator.model.memory import require_memory
+
+LEAST_BYTES = 200  # that an example takes while it is read
 
 
 class Pipe:
@@ -23,8 +26,9 @@ class Pipe:
         return self._stream.header
 
     def take(self, count: int, loop: bool) -> ExampleSet:
-        parts = [self._next(count)]
-        while missing := count - sum(map(len, parts)):
+        require_memory(f"Taking {count:,} examples from a pipe", count * LEAST_BYTES)
+        parts, missing = [self._next(count)], count
+        while missing := missing - len(parts[-1]):
             if loop:
                 self._reopen()
                 parts.append(self._next(missing))

@@ -45,6 +45,11 @@ proc ::pdp::count {variable first end step body} {
     }
 }
 
+# A graph's trace is an object path, or else a command.
+proc ::pdp::value_of {trace} {
+    if {[catch {getObj $trace} value]} {uplevel #0 $trace} else {return $value}
+}
+
 # Runs a command with a channel in binary mode.
 proc ::pdp::in_binary {channel args} {
     foreach option {-translation -encoding -eofchar} {

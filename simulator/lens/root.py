@@ -15,6 +15,7 @@ from simulator.model.errors import SimulatorError, unknown
 from simulator.model.examples import ExampleSet
 from simulator.model.network import BIAS
 from simulator.simulation.seeds import LARGEST_SEED
+from simulator.simulation.simulation import Simulation
 
 
 class Root:
@@ -29,6 +30,7 @@ class Root:
         self.tcl, self.files, self.display, self.watch = tcl, files, display, watch
         self.nets: list[Net] = []
         self.current: Net | None = None
+        self.in_training: Simulation | None = None  # by the command train
         self.sets: list[Set] = []
         self.link_types = dict.fromkeys([BIAS])
         self.aliases: dict[str, str] = {}

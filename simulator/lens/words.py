@@ -1,13 +1,12 @@
 """Numbers and type names, as scripts write and read them."""
 
 import math
-import warnings
 from collections.abc import Iterable, Mapping
 from typing import TypeVar
 
 import numpy as np
 
-from simulator.model.errors import SimulatorError, SimulatorWarning, unknown
+from simulator.model.errors import SimulatorError, unknown, warn
 from simulator.model.parameters import TRUTHS
 
 Meaning = TypeVar("Meaning")
@@ -17,14 +16,17 @@ TYPOGRAPHIC_DASHES = ("\N{EN DASH}", "\N{EM DASH}", "\N{MINUS SIGN}")
 
 
 def real(word: str) -> float:
-    """An absent one is NaN."""
+    """An absent one is NaN. One that the engine's numbers cannot hold is refused."""
     try:
-        return float(word)
+        value = float(word)
     except ValueError:
         if word.strip() == ABSENT:
             return math.nan
         refuse_typographic_dash(word)
         raise SimulatorError(f"'{word}' is not a number.") from None
+    if LARGEST_REAL < abs(value) < math.inf:
+        raise SimulatorError(f"{word} is too large: the limit is {LARGEST_REAL:.2g}.")
+    return value
 
 
 def real_or_none(word: str) -> float | None:
@@ -32,8 +34,7 @@ def real_or_none(word: str) -> float | None:
 
 
 def finite(word: str) -> float:
-    """One that the engine can hold."""
-    if not abs(value := real(word)) <= LARGEST_REAL:
+    if not math.isfinite(value := real(word)):
         raise SimulatorError(f"It must be a finite number, not '{word}'.")
     return value
 
@@ -74,7 +75,7 @@ def type_name(noun: str, word: str, names: Iterable[str]) -> str:
         raise unknown(noun, word, choices)
     if len(matches) > 1 and word != matches[0]:
         note = f"The {noun} '{word}' is read as {matches[0]}, not {' or '.join(matches[1:])}."
-        warnings.warn(note, SimulatorWarning, stacklevel=1)
+        warn(note)
     return matches[0]
 
 

@@ -22,6 +22,7 @@ SCORE = np.dtype([("update", "i8"), ("error_per_example", "f4"), ("share_correct
 MEASURE = np.dtype([("update", "i8"), ("value", "f4")])
 LEARNING_RATE, WEIGHT_SIZE, EPOCHS = "learning rate", "RMS weight", "epochs"
 GROUP_ERROR = "error of "  # and then the group's name
+OWN_CURVE = "graph of "  # and then the name that a script gave it
 
 
 @dataclass(frozen=True, eq=False, repr=False)

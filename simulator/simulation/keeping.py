@@ -4,8 +4,16 @@ from dataclasses import replace
 
 import numpy as np
 
+from simulator.formats.numbers import as_singles
 from simulator.model.errors import SimulatorError, unknown
-from simulator.model.history import EPOCHS, GROUP_ERROR, LEARNING_RATE, WEIGHT_SIZE, History
+from simulator.model.history import (
+    EPOCHS,
+    GROUP_ERROR,
+    LEARNING_RATE,
+    OWN_CURVE,
+    WEIGHT_SIZE,
+    History,
+)
 from simulator.model.parameters import PARAMETERS
 from simulator.model.snapshot import Clipping, KeptStudy, KeptWeights
 from simulator.simulation.calls import Call
@@ -93,6 +101,10 @@ class Keeping(Training):
         for group, errors in zip(plan.errors.groups, plan.errors.array, strict=True):
             values[GROUP_ERROR + group] = errors.sum() / plan.batch_size
         self._recorder.measure(values, self._setup())
+
+    def plot(self, name: str, value: float) -> None:
+        """Add a point, at the present update, to a curve of your own. The window can plot it."""
+        self._recorder.measure({OWN_CURVE + name: as_singles(value).item()}, self.history.setup)
 
     def _setup(self) -> dict[str, str]:
         """What may tell this run from another."""

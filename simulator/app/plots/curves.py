@@ -9,7 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simulator.app.plots.envelope import Envelope, envelope
-from simulator.model.history import EPOCHS, GROUP_ERROR, LEARNING_RATE, WEIGHT_SIZE, History
+from simulator.model.history import (
+    EPOCHS,
+    GROUP_ERROR,
+    LEARNING_RATE,
+    OWN_CURVE,
+    WEIGHT_SIZE,
+    History,
+)
 from simulator.model.network import Network
 from simulator.model.parameters import PARAMETERS
 from simulator.model.snapshot import Snapshot
@@ -57,7 +64,8 @@ def learns_untaught(network: Network) -> bool:
 def quantities(snapshot: Snapshot) -> list[str]:
     outputs = [group.name for group in snapshot.network.groups if group.is_output]
     groups = [GROUP_ERROR + name for name in outputs if len(outputs) > 1]
-    return [ERROR, *groups, CORRECT, LEARNING_RATE, WEIGHT_SIZE]
+    own = [name for name in snapshot.history.measures if name.startswith(OWN_CURVE)]
+    return [ERROR, *groups, CORRECT, LEARNING_RATE, WEIGHT_SIZE, *own]
 
 
 @lru_cache(maxsize=24)

@@ -1,7 +1,6 @@
 """Loading, choosing, splitting and saving example sets."""
 
 import re
-import warnings
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import replace
@@ -20,7 +19,7 @@ from simulator.lens.pipes import Pipe
 from simulator.lens.root import Root
 from simulator.lens.sets import ORDERED, PIPE, as_lens_reads
 from simulator.model.arrays import Integers
-from simulator.model.errors import SimulatorError, SimulatorWarning, unknown
+from simulator.model.errors import SimulatorError, unknown, warn
 from simulator.model.example_edits import joined, selected
 from simulator.model.examples import Defaults, ExampleSet
 from simulator.simulation.simulation import Simulation
@@ -85,7 +84,7 @@ def _load(root: Root, file: str, name: str, limit: int | None, mode: str | None)
     examples.pipe = pipe
     for note in new.notes:
         if not note.endswith(PROCS_NOT_RUN):
-            warnings.warn(note, SimulatorWarning, stacklevel=1)
+            warn(note)
 
 
 def _read(root: Root, file: str, name: str, limit: int | None, defaults: Defaults) -> ExampleSet:

@@ -1,16 +1,15 @@
-"""Graphs. They are numbered and remembered, but take no points of their own."""
+"""Graphs. In a window, their traces become curves that the plot offers."""
 
-import warnings
 from collections.abc import Mapping
 
 from simulator.lens import words
 from simulator.lens.command import display_command, used_as
-from simulator.lens.display import Graph, ViewKind
+from simulator.lens.display import EVERY_REPORT, EVERY_UPDATE, USUAL_TRACE, Graph, ViewKind
 from simulator.lens.root import Root
 from simulator.lens.tcl import InCaller
-from simulator.model.errors import SimulatorError, SimulatorWarning
+from simulator.model.errors import SimulatorError, warn
 
-MOMENTS = ["NEVER", "TICKS", "EVENTS", "EXAMPLES", "WEIGHT_UPDATES", "PROGRESS_REPORTS"]
+MOMENTS = ["NEVER", "TICKS", "EVENTS", "EXAMPLES", EVERY_UPDATE, EVERY_REPORT]
 MOMENTS += ["TRAINING_AND_TESTING", "USER_SIGNALS"]
 GRAPH_ACTIONS = ("create", "list", "delete", "refresh", "update", "store", "clear", "hide", "show")
 TRACE_ACTIONS = ("create", "list", "delete", "store", "clear")
@@ -35,9 +34,10 @@ def _new_graph(root: Root, graph: Graph) -> int:
 
 
 @display_command
-def graph_object(root: Root, paths: str = "error", *, updates: str = "PROGRESS_REPORTS") -> int:
+def graph_object(root: Root, paths: str = USUAL_TRACE, *, updates: str = EVERY_REPORT) -> int:
     """Open a graph with a trace for each path or command. Returns its number."""
-    moment = updates if updates.isdecimal() else words.type_name("moment", updates, MOMENTS)
+    numbered = {str(number): moment for number, moment in enumerate(MOMENTS)}
+    moment = numbered.get(updates) or words.type_name("moment", updates, MOMENTS)
     return _new_graph(root, Graph(moment, dict(enumerate(root.tcl.split(paths)))))
 
 
@@ -54,6 +54,8 @@ def graph(root: Root, action: str = "create", graphs: str = "") -> object:
             for number in _numbers(root, graphs, root.display.graphs):
                 if meant == "delete":
                     root.display.graphs.pop(number, None)
+                elif meant == "update":
+                    root.net.plot(root.display.own_traces([root.display.graphs[number]]))
     return None
 
 
@@ -69,7 +71,7 @@ def trace(root: Root, action: str, *given: str) -> object:
     traces, subject = root.display.graphs[owners[0]].traces, " ".join(given[1:])
     match words.type_name("trace action", action, TRACE_ACTIONS):
         case "create":
-            traces[number := _free_number(traces)] = subject or "error"
+            traces[number := _free_number(traces)] = subject or USUAL_TRACE
             return number
         case "list":
             return sorted(traces)
@@ -83,6 +85,5 @@ def trace(root: Root, action: str, *given: str) -> object:
 def export_graph(
     root: Root, graph: str, file: str, *, labels: bool = False, gnuplot: bool = False
 ) -> None:
-    """Writes nothing, as graphs take no points. Use a postUpdateProc to write the values."""
-    note = f"Graph {graph} has recorded nothing, so {file} was not written."
-    warnings.warn(note, SimulatorWarning, stacklevel=1)
+    """Writes nothing. Export the window's plot, or write the values in a postUpdateProc."""
+    warn(f"{file} was not written: export the window's plot, or write values in a postUpdateProc.")

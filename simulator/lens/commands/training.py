@@ -1,7 +1,6 @@
 """Training."""
 
 import time
-import warnings
 from dataclasses import replace
 from itertools import product
 
@@ -10,7 +9,7 @@ from simulator.lens import reports
 from simulator.lens.arguments import LENS_ALGORITHMS, Algorithm
 from simulator.lens.command import Command, command
 from simulator.lens.net import Net
-from simulator.model.errors import SimulatorError, SimulatorWarning
+from simulator.model.errors import SimulatorError, warn
 from simulator.model.network import Field
 
 
@@ -61,9 +60,13 @@ def _train(
         simulation.progress = replace(simulation.progress, good_batches=0)
     follower = _Follower(net)
     with net.running(examples):
-        run = simulation.train(watch=follower.watch, report=follower.report, as_given=True)
+        net.root.in_training = simulation
+        try:
+            run = simulation.train(watch=follower.watch, report=follower.report, as_given=True)
+        finally:
+            net.root.in_training = None
     if run.stopped_by is Stop.DIVERGED:
-        warnings.warn(run.explanation, SimulatorWarning, stacklevel=1)
+        warn(run.explanation)
     return reports.training_ended(run, net.setting("criterion"), follower.seconds)
 
 

@@ -10,10 +10,11 @@ from simulator.lens.display import ViewKind
 from simulator.lens.net import Net
 from simulator.lens.root import Root
 from simulator.model.errors import SimulatorError, unknown
-from simulator.model.layout import Layout, Row, Unit
+from simulator.model.layout import Row, Unit
 
 USUAL_COLUMNS = 10
 MOST_CELLS = 10_000  # in a row or a column
+MOST_IN_ALL = 1_000_000
 ITEMS = ("next", "lnext", "cnext", "rnext", "span", "unit", "blank", "fill")
 BLANKS_BEFORE = {"l": 0.0, "c": 0.5, "r": 1.0}  # as a share of the cells that are left over
 
@@ -119,15 +120,18 @@ def _start_layout(net: Net, columns: int, automatic: bool) -> None:
 
 
 def _add_rows(net: Net, count: int | None, items: Sequence[str]) -> None:
-    layout: Layout = net.simulation.unit_layout
+    layout = list(net.simulation.unit_layout)
+    cells = sum(map(len, layout))
     placed = {cell for row in layout for cell in row if cell}
     for _ in range(MOST_CELLS if count is None else count):
         before = len(placed)
         row = _row(net, iter(items), placed)
         if count is None and len(placed) == before:
             break
-        layout += (row,)
-    net.simulation.unit_layout = layout
+        if (cells := cells + len(row)) > MOST_IN_ALL:
+            raise SimulatorError(f"A layout can have at most {MOST_IN_ALL:,} cells.")
+        layout.append(row)
+    net.simulation.unit_layout = tuple(layout)
     net.kept.update(plotRows=len(layout), autoPlot=False)
 
 

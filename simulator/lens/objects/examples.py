@@ -69,7 +69,7 @@ SET: Members[Set] = {
 
 
 def _set_frequency(example: ExampleNode, word: str) -> None:
-    if not 0 <= (frequency := words.real(word)) <= words.LARGEST_REAL:
+    if not 0 <= (frequency := words.real(word)) < np.inf:
         raise SimulatorError(f"{word} cannot be a frequency.")
     _edit(example.set, "frequencies", example.number, frequency)
 

@@ -18,6 +18,7 @@ from simulator.lens.objects.members import (
 )
 from simulator.lens.objects.nodes import Anything, ExampleNode, GroupNode, UnitNode
 from simulator.lens.root import Root
+from simulator.model.errors import SimulatorError
 from simulator.model.network import Field, Group, Trait
 from simulator.model.parameters import Level, Parameter
 
@@ -36,6 +37,7 @@ TYPE_BITS = {
     Trait.FROZEN: 31,
 }
 LESIONED_BIT = 30
+MOST_UPDATES = 10**15
 
 ROOT: Members[Root] = {
     "numNetworks": Single(lambda root: len(root.nets)),
@@ -97,7 +99,9 @@ def _statistic(name: str) -> Single[Net]:
 
 
 def _set_updates(net: Net, word: str) -> None:
-    net.simulation.progress = replace(net.simulation.progress, updates=max(words.integer(word), 0))
+    if (updates := words.integer(word)) > MOST_UPDATES:
+        raise SimulatorError(f"It can be at most {MOST_UPDATES:,}.")
+    net.simulation.progress = replace(net.simulation.progress, updates=max(updates, 0))
 
 
 def _set_correct(net: Net, word: str) -> None:

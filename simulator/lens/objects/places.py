@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
+from itertools import islice
 from typing import Any
 
 from simulator.lens import words
@@ -30,6 +31,7 @@ KINDS: dict[type, tuple[str, Members[Any]]] = {
 STEP = re.compile(r"(.*?)(?:[(\[]\s*(-?\d{1,18})\s*[)\]])?", re.DOTALL)
 ITSELF: Single[Any] = Single(lambda owner: owner)
 IGNORED: Single[Any] = Single(lambda owner: owner, lambda owner, word: None)
+LONGEST_LISTING, DEEPEST_LISTING = 20_000, 20  # lines and levels
 PARTS_OF_A_NETWORK = (Net, nodes.GroupNode, nodes.UnitNode, nodes.BlockNode, nodes.LinkNode)
 
 
@@ -85,7 +87,10 @@ class Place:
         value = self.read()
         if value is Missing and depth == 1:
             raise SimulatorError(f"'{self.name}' is not set.")
-        return "\n".join(self._lines(depth)) if _has_parts(value) else _summary(value)
+        if not _has_parts(value):
+            return _summary(value)
+        lines = list(islice(self._lines(min(depth, DEEPEST_LISTING)), LONGEST_LISTING + 1))
+        return "\n".join(lines[:LONGEST_LISTING] + ["..."] * (len(lines) > LONGEST_LISTING))
 
     def write(self, word: str) -> str:
         """Returns what is stored."""
@@ -99,15 +104,15 @@ class Place:
 
     def settings(self, path: str) -> Iterator[tuple[str, str]]:
         """The path and value of each single field here that can be set."""
-        for name, place in self._parts() if _has_parts(self.read()) else [("", self)]:
+        for name, place in self._parts() if type(self.read()) in KINDS else [("", self)]:
             if isinstance(place.member, Single) and place.member.put:
                 yield f"{path}.{name}".strip("."), place.text()
 
-    def _parts(self) -> list[tuple[str, "Place"]]:
+    def _parts(self) -> Iterator[tuple[str, "Place"]]:
         if isinstance(self.member, Items) and self.item is None:
             items = range(self.member.length(self.owner))
-            return [(f"{self.name}({item})", self._at(item)) for item in items]
-        return [(name, self.step(name)) for name in KINDS[type(self.read())][1]]
+            return ((f"{self.name}({item})", self._at(item)) for item in items)
+        return ((name, self.step(name)) for name in KINDS[type(self.read())][1])
 
     def _at(self, item: int) -> "Place":
         return Place(self.owner, self.name, self.member, item)

@@ -39,6 +39,16 @@ def _derivative(field: Field) -> Single[UnitNode]:
     return Single(get, plain.put)
 
 
+def _if_lesioned(reading: float | None, plain: Single[UnitNode]) -> Single[UnitNode]:
+    """The engine works out these values for a lesioned unit too, and then ignores them."""
+
+    def get(unit: UnitNode) -> object:
+        lesioned = unit.net.group(unit.group).lesioned
+        return reading if lesioned is not None and lesioned[unit.number] else plain.get(unit)
+
+    return Single(get, plain.put)
+
+
 def _history(field: Field) -> Items[UnitNode]:
     """Slots that the example did not reach read 0."""
 
@@ -103,13 +113,13 @@ UNIT: Members[UnitNode] = {
     "name": Single(lambda unit: unit.net.unit_name(Unit(unit.group, unit.number)), _rename),
     "num": Single(lambda unit: unit.number),
     "group": Single(lambda unit: GroupNode(unit.net, unit.group)),
-    "input": _value(Field.INPUT),
+    "input": _if_lesioned(None, _value(Field.INPUT)),
     "externalInput": _value(Field.EXTERNAL),
     "output": _value(Field.OUTPUT),
     "target": _value(Field.TARGET),
     "adjustedTarget": _entry(lambda unit: unit.net.units.adjusted_targets(unit.group)),
-    "inputDeriv": _derivative(Field.INPUT_DERIVATIVE),
-    "outputDeriv": _derivative(Field.OUTPUT_DERIVATIVE),
+    "inputDeriv": _if_lesioned(None, _derivative(Field.INPUT_DERIVATIVE)),
+    "outputDeriv": _if_lesioned(0.0, _derivative(Field.OUTPUT_DERIVATIVE)),
     "gain": _entry(lambda unit: _gains(unit, "weight")),
     "gainDeriv": _entry(lambda unit: _gains(unit, "gradient")),
     "dtScale": Single(lambda unit: _dt_scales(unit).item(unit.number), _set_dt_scale),
