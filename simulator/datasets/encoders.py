@@ -101,7 +101,7 @@ def _values(column: Column, sheet: Sheet, notes: list[str]) -> Values:
         scaled = (sheet.numbers(heading) - column.mean) / column.spread
         lacking, fate = np.isnan(scaled), "the training mean stands in"
         values = np.column_stack([scaled if is_target else np.nan_to_num(scaled), lacking])
-    fate = "there is no target, so it cannot count as wrong" if is_target else fate
+    fate = "it is not scored" if is_target else fate
     cells, rows = sheet.columns[heading], np.flatnonzero(lacking).tolist()
     missing = [row for row in rows if is_missing(cells[row])]
     unseen = [row for row in rows if not is_missing(cells[row])]

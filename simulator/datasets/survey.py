@@ -22,7 +22,6 @@ HELD_OUT = 0.15  # for validation, and as much again for the test
 MOST_NUMBERED_CLASSES = 10
 FEWEST_TO_COUNT_AS_ID = 8  # rows that are numbered in turn
 BYTES_PER_VALUE = 24  # while the rows are being encoded
-ID_HEADING = re.compile(r"(?i:(^|[\W_])(id|no|nr|index|key|code)\.?$|^#$)|[a-z]I[dD]$")
 MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 DATE = re.compile(
     rf"(\d+([-/.])\d\d?\2\d+|\d\d?[- ]{MONTH}[- ,]+\d+|{MONTH} \d\d?,? \d+)([ t].*)?", re.I
@@ -123,7 +122,7 @@ def _guess_of_numbers(sheet: Sheet, heading: str, is_target: bool) -> tuple[Cont
     if is_target and 1 < distinct <= min(MOST_NUMBERED_CLASSES, len(values) / 2):
         return Content.CATEGORY, "it has only a few whole numbers"
     counts_rows = distinct >= FEWEST_TO_COUNT_AS_ID and (np.diff(values) == 1).all()
-    is_id = ID_HEADING.search(heading) or (counts_rows and heading == next(iter(sheet.columns)))
+    is_id = sheet.holds_ids(heading) or (counts_rows and heading == next(iter(sheet.columns)))
     if is_id and not is_target and distinct == len(sheet):
         return Content.NAME, "it looks like an ID"
     return Content.NUMBER, ""

@@ -8,9 +8,10 @@ from itertools import chain, groupby
 import numpy as np
 
 from simulator.model.arranging import owners
+from simulator.model.arrays import starts_of
 from simulator.model.errors import SimulatorError, located, unknown
 from simulator.model.event_values import Units
-from simulator.model.example_edits import SIDES, starts_of
+from simulator.model.example_edits import SIDES
 from simulator.model.examples import TIMES, ExampleSet
 from simulator.model.network import Network
 from simulator.model.sheets import Sheet
@@ -52,13 +53,15 @@ class Destinations:
                 known[plain(name)] = unit
         addresses = set(self.units)
         known |= {plain(unit): unit for unit in self.units}
+        known.pop("", None)  # as for units called + and −
         found = {h: h if h in addresses else known.get(plain(h), "") for h in sheet.columns}
         found |= {heading: TAG for heading in sheet.columns if heading.startswith(f"{TAG}:")}
         found |= {sheet.heading(name): place for name, place in given.items()}
         taken = set(self.addressed(found).values())
         free = (unit.rpartition(":")[0] for unit in self.units if unit not in taken)
         for heading in [heading for heading, place in found.items() if not place]:
-            if sheet.holds_numbers(heading):  # any too many go to the last group, to be refused
+            if sheet.holds_numbers(heading) and not sheet.holds_ids(heading):
+                # Any too many go to the last group, to be refused.
                 found[heading] = next(free, [SKIP, *self.groups][-1])
             else:
                 found[heading] = TAG if "name" in found.values() else "name"
@@ -125,8 +128,24 @@ def examples_from_sheet(
         frequencies=np.nan_to_num(amounts("frequency"), nan=1)[starts[:-1]].astype(np.float32),
         event_starts=starts,
         source=sheet.source,
-        notes=sheet.notes,
+        notes=(*sheet.notes, *_doubts(sheet, places, mapping, columns)),
     )
+
+
+def _doubts(
+    sheet: Sheet, places: Destinations, mapping: Mapping[str, str], given: Mapping[str, str]
+) -> Iterator[str]:
+    """While some targets are lacking, a column that went to no unit may be a slip."""
+    if set(places.units) <= set(places.addressed(mapping).values()):
+        return
+    chosen = set(map(sheet.heading, given))
+    for heading, place in mapping.items():
+        is_stated = heading in chosen or heading.startswith(f"{TAG}:") or plain(heading) == place
+        if place in (TAG, "name") and not is_stated:
+            yield (
+                f"{sheet.source}: column '{heading}' is read as a {place}, not as numbers, "
+                "and some outputs have no targets."
+            )
 
 
 def table_rows(examples: ExampleSet, network: Network) -> Iterator[list[object]]:

@@ -1,12 +1,31 @@
-"""Many small text files of one kind, whether they come alone, in a folder or in a zip."""
+"""Reading zips, and many small files of one kind that come alone, in a folder or in a zip."""
 
 import zipfile
 import zlib
 from collections.abc import Iterator
 from pathlib import Path, PurePath
+from typing import BinaryIO
 
 from simulator.formats.files import failing_to, read_bytes, require_unpackable
 from simulator.model.errors import SimulatorError, located
+
+# What zipfile raises on bytes that are not what they should be.
+ZIP_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
+
+
+def open_zip(stream: BinaryIO) -> zipfile.ZipFile:
+    """One whose members, all together, are within the limit."""
+    archive = zipfile.ZipFile(stream)
+    require_unpackable(sum(member.file_size for member in archive.infolist()))
+    return archive
+
+
+def read_member(archive: zipfile.ZipFile, name: str) -> bytes:
+    member = archive.getinfo(name)
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise zipfile.BadZipFile(f"{name} is packed in a way that unpacks without a limit")
+    with archive.open(member) as stream:
+        return stream.read(member.file_size)
 
 
 def holds_files(path: Path, suffix: str) -> bool:
@@ -25,11 +44,11 @@ def members(path: Path, suffix: str) -> Iterator[tuple[PurePath, bytes]]:
             files = sorted(filter(is_wanted, path.rglob("*"))) if path.is_dir() else [path]
             yield from ((file, read_bytes(file)) for file in files)
             return
-        try:
-            with zipfile.ZipFile(path) as archive, located(path):
-                require_unpackable(sum(member.file_size for member in archive.infolist()))
-                for name in sorted(archive.namelist()):
-                    if is_wanted(PurePath(name)):
-                        yield PurePath(name), archive.read(name)
-        except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as problem:
-            raise SimulatorError(f"{path}: This zip cannot be read ({problem}).") from None
+        with path.open("rb") as stream, located(path):
+            try:
+                with open_zip(stream) as archive:
+                    for name in sorted(archive.namelist()):
+                        if is_wanted(PurePath(name)):
+                            yield PurePath(name), read_member(archive, name)
+            except ZIP_DAMAGE as problem:
+                raise SimulatorError(f"This zip cannot be read ({problem}).") from None

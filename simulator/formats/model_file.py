@@ -10,6 +10,7 @@ import msgspec
 from msgspec import Struct
 
 from simulator.formats.files import failing_to, locate, read_text
+from simulator.formats.places import with_newlines
 from simulator.model.errors import SimulatorError, located, unknown
 from simulator.model.parameters import PARAMETERS, parameter
 from simulator.model.sites import ARROW
@@ -33,6 +34,14 @@ TOML_WORDS = {
     " - at ": " for ",
     "`$.": "'",
     "`": "'",
+}
+
+SLIPS = {  # what a word processor, a web page or Windows may have put in a line
+    "[“”‘’]": "Use straight quotation marks, not curly ones.",  # noqa: RUF001
+    r"[^\S \t]": "That line has a no-break space. Type an ordinary one.",
+    r"\\\w": "In a file's name, write / for \\.",
+    r"=\s*-?\d+,\d": "Write decimals with a point.",
+    "```": "Leave out the line with ```.",
 }
 
 Section = Literal["assignments", "classics"]
@@ -111,9 +120,13 @@ def read_model(path: Path) -> ModelFile:
 
 def parsed_toml(text: str) -> dict[str, Any]:
     try:
-        return tomllib.loads(text)
+        return tomllib.loads(text := with_newlines(text))
     except ValueError as problem:
-        raise SimulatorError(f"This is not valid TOML. {problem}.") from None
+        number = re.search(r"at line (\d+)", str(problem))
+        line = text.split("\n")[int(number[1]) - 1] if number else ""
+        advice = (advice for slip, advice in SLIPS.items() if re.search(slip, line))
+        message = f"This is not valid TOML. {problem}. {next(advice, '')}"
+        raise SimulatorError(message.rstrip()) from None
     except RecursionError:
         raise SimulatorError("Its brackets nest too deeply.") from None
 

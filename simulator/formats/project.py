@@ -11,29 +11,32 @@ from functools import cache
 from pathlib import Path
 from tokenize import TokenError
 from typing import Any, TypeVar
-from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
 import msgspec
 import numpy as np
 from numpy.lib import format as npy
 from numpy.typing import NDArray
 
+from simulator.formats.archives import ZIP_DAMAGE, open_zip, read_member
 from simulator.formats.files import failing_to, replacing, require_unpackable
 from simulator.model.consistency import check_snapshot
 from simulator.model.errors import SimulatorError, located
+from simulator.model.memory import BYTES_PER_UNIT, require_memory
 from simulator.model.snapshot import Snapshot
 
 Data = TypeVar("Data")
 
 FORMAT_VERSION = 1
 CONTENTS = "project.json"
+BYTES_PER_LETTER = 20  # of JSON, once it is objects
 SAMPLES, SAMPLE_SIZE = 16, 2048  # bytes
 WORTH_PACKING = 0.6  # the share of its size that an array must shrink to
 
 # What zipfile, json, msgspec and NumPy raise on bytes that are not what they should be.
 DAMAGE = (
-    *(BadZipFile, zlib.error, EOFError, OSError, KeyError, RuntimeError),
-    *(ValueError, TypeError, OverflowError, SyntaxError, TokenError, msgspec.ValidationError),
+    *ZIP_DAMAGE,
+    *(KeyError, TypeError, OverflowError, SyntaxError, TokenError, msgspec.ValidationError),
 )
 
 
@@ -86,34 +89,28 @@ def _compression_for(data: memoryview) -> int:
 def read_project(path: Path) -> Snapshot:
     with failing_to("read", path), path.open("rb") as stream, located(path):
         try:
-            with ZipFile(stream) as archive:
+            with open_zip(stream) as archive:
                 snapshot = _snapshot(archive)
         except DAMAGE as problem:
             reason = str(problem).strip('"') or "it ends early"
             raise SimulatorError(f"This is not a project, or it is damaged ({reason}).") from None
         with located("This project is damaged"):
             check_snapshot(snapshot)
+        units = sum(group.size for group in snapshot.network.groups)
+        require_memory("Its network", units * BYTES_PER_UNIT)
     return snapshot
 
 
 def _snapshot(archive: ZipFile) -> Snapshot:
-    require_unpackable(sum(member.file_size for member in archive.infolist()))
-    contents = msgspec.convert(json.loads(_member(archive, CONTENTS)), Contents)
+    require_memory("Reading it", archive.getinfo(CONTENTS).file_size * BYTES_PER_LETTER)
+    contents = msgspec.convert(json.loads(read_member(archive, CONTENTS)), Contents)
     if contents.format_version > FORMAT_VERSION:
         raise SimulatorError(
             f"This project is in format version {contents.format_version}, and this PDP Simulator "
             f"reads up to version {FORMAT_VERSION}. Open it with a newer one."
         )
-    array = cache(lambda name: _array(_member(archive, name)))
+    array = cache(lambda name: _array(read_member(archive, name)))
     return unpacked(contents.simulation, Snapshot, array)
-
-
-def _member(archive: ZipFile, name: str) -> bytes:
-    member = archive.getinfo(name)
-    if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):  # others unpack without a limit
-        raise BadZipFile(f"{name} is compressed in an unknown way")
-    with archive.open(member) as stream:
-        return stream.read(member.file_size)
 
 
 def _array(data: bytes) -> NDArray[Any]:

@@ -2,38 +2,23 @@
 
 import csv
 import io
-import unicodedata
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
-from typing import NamedTuple
 
-from simulator.formats.files import as_text, read_bytes
-from simulator.formats.tables import FORMULA_STARTS
+from simulator.formats.archives import ZIP_DAMAGE, open_zip
+from simulator.formats.files import as_text, read_bytes, require_unpackable
+from simulator.formats.sheet_layout import BYTES_PER_CELL, ROWS_SAMPLED, table_in, tidy
 from simulator.model.errors import SimulatorError, located
-from simulator.model.numerals import MARKS, is_missing, marks_shown, readings
+from simulator.model.memory import require_memory
+from simulator.model.numerals import MARKS, is_missing, is_value, marks_shown, readings
 from simulator.model.sheets import Sheet
 
 SEPARATORS = "\t;|,"  # of two that fit equally well the first wins: commas may be decimal
-WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-TOTALS = ("total", "totals", "grand total", "sum")
-INVISIBLE = dict.fromkeys(map(ord, "\0\x1a\xad\u200b\u200e\u200f\ufeff"))
-ROWS_SAMPLED = 200
-
-
-class Row(NamedTuple):
-    number: int
-    cells: list[str]
-
-    @property
-    def extent(self) -> int:
-        """How far its last filled cell is."""
-        return next((n for n in range(len(self.cells), 0, -1) if self.cells[n - 1]), 0)
-
-    @property
-    def filled(self) -> list[str]:
-        return [cell for cell in self.cells if cell]
+ZIP_START = b"PK\x03\x04"
+WORKBOOK_STARTS = (ZIP_START, b"\xd0\xcf\x11\xe0")
+BYTES_PER_LETTER = 20  # while a text is cut into cells
 
 
 def read_sheet(path: Path, decimal: str | None = None) -> Sheet:
@@ -50,6 +35,7 @@ def read_sheet(path: Path, decimal: str | None = None) -> Sheet:
 
 def parse_sheet(text: str, source: str = "The pasted table", decimal: str | None = None) -> Sheet:
     with located(source):
+        require_memory("Reading it", len(text) * BYTES_PER_LETTER)
         separator = _separator(text)
         return _sheet(source, _split(text, separator), decimal, separator, [])
 
@@ -59,8 +45,8 @@ def pasted_cells(text: str) -> tuple[list[list[str]], str | None]:
     lines = text.strip("\r\n").splitlines()
     is_one_column = "\t" not in text and all(readings(line) for line in lines)
     separator = "\t" if is_one_column or "\t" in text else _separator(text)
-    grid = [[_tidy(cell) for cell in row] for row in _split(text, separator) if row]
-    if separator not in text and all(map(_is_value, text.split())):
+    grid = [[tidy(cell) for cell in row] for row in _split(text, separator) if row]
+    if separator not in text and all(map(is_value, text.split())):
         grid = [line.split() for line in lines if line.strip()]
     has_numbers = [any(map(readings, row)) for row in grid[:2]]
     has_header = has_numbers == [False, True] and not any(map(is_missing, grid[0][1:]))
@@ -93,34 +79,35 @@ def _separator(text: str) -> str:
     return max(SEPARATORS, key=agreement)
 
 
-def _workbook(data: bytes) -> tuple[list[list[str]], list[str]]:
-    from python_calamine import CalamineError, CalamineWorkbook
+def _workbook(data: bytes) -> tuple[Iterable[Sequence[str]], list[str]]:
+    """The cells of the largest sheet that is not hidden, and a note if there are others."""
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     try:
+        if data.startswith(ZIP_START):
+            open_zip(io.BytesIO(data)).close()  # which refuses one that is too large
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        pages = [book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names]
+        shown = (s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible)
+        pages = [book.get_sheet_by_name(name, load_merged_cells=False) for name in shown]
+        if not (pages := [page for page in pages if page.end]):
+            return [], []
         page = max(pages, key=lambda page: page.height * page.width)
-        grid = [list(map(_cell_text, row)) for row in page.to_python(skip_empty_area=False)]
-    except (CalamineError, ValueError) as problem:
-        raise SimulatorError(f"This is not a workbook, or it is damaged ({problem}).") from None
-    has_others = sum(bool(other.height) for other in pages) > 1
-    return grid, [f"Only the largest sheet, '{page.name}', was read."] * has_others
+        last_row, last_column = page.end or (0, 0)
+        size = (last_row + 1) * (last_column + 1) * BYTES_PER_CELL
+        require_unpackable(size, f"Its sheet of {last_row + 1:,} × {last_column + 1:,} cells")
+        rows = page.to_python(skip_empty_area=False, preserve_errors=True)
+    except (CalamineError, *ZIP_DAMAGE) as problem:
+        raise SimulatorError(f"This workbook cannot be read ({problem}).") from None
+    grid = (list(map(_cell_text, row)) if row.count("") < len(row) else [] for row in rows)
+    return grid, [f"Only the largest sheet, '{page.name}', was read."] * (len(pages) > 1)
 
 
 def _cell_text(value: object) -> str:
+    value = getattr(value, "value", value)  # of an error, such as #DIV/0!
     if not isinstance(value, float):
         return str(value)
     text = repr(value).removesuffix(".0")
     return text + "0" * (len(set(readings(text).values())) > 1)  # 1.2340 can only be a decimal
-
-
-def _tidy(cell: str) -> str:
-    cell = " ".join(unicodedata.normalize("NFC", cell).translate(INVISIBLE).split())
-    return cell[1:] if cell.startswith("'") and cell[1:].startswith(FORMULA_STARTS) else cell
-
-
-def _is_value(cell: str) -> bool:
-    return is_missing(cell) or bool(readings(cell))
 
 
 def _decimal_mark(grid: Sequence[Sequence[str]], separator: str) -> str | None:
@@ -131,79 +118,14 @@ def _decimal_mark(grid: Sequence[Sequence[str]], separator: str) -> str | None:
 
 
 def _sheet(
-    source: str, grid: list[list[str]], decimal: str | None, separator: str, notes: list[str]
+    source: str,
+    grid: Iterable[Sequence[str]],
+    decimal: str | None,
+    separator: str,
+    notes: list[str],
 ) -> Sheet:
     if decimal not in (None, *MARKS):
         raise SimulatorError(f"The decimal mark must be '.' or ',', not '{decimal}'.")
-    rows = [Row(number, list(map(_tidy, cells))) for number, cells in enumerate(grid, 1)]
-    rows = [row for row in rows if row.extent]
-    if not rows:
-        raise SimulatorError("It is empty.")
-    first, *body = table = _without_margins(rows)
-    kept = {row.number for row in table}
-    notes += [
-        f"Row {row.number} ('{row.filled[0]}') is not read as part of the table."
-        for row in rows
-        if row.number not in kept
-    ]
-    width = len(first.cells)
-    if _is_header(first):
-        headings, body = first.cells, [row for row in body if row.cells != first.cells]
-    else:
-        headings, body = [""] * width, table
-    if not body:
-        raise SimulatorError("It has a header, but no rows under it.")
-    notes += _check_widths(body, first)
-
-    columns: dict[str, tuple[str, ...]] = {}
-    for index, heading in enumerate(headings):
-        cells = tuple(row.cells[index] if index < len(row.cells) else "" for row in body)
-        if heading in columns:
-            raise SimulatorError(f"Row {first.number} has two columns called '{heading}'.")
-        if heading or any(cells):
-            columns[heading or f"column {index + 1}"] = cells
-    decimal = decimal or _decimal_mark(list(columns.values()), separator)
-    return Sheet(source, columns, tuple(row.number for row in body), decimal, tuple(notes))
-
-
-def _is_header(row: Row) -> bool:
-    """Headings may be numbers, as in a table of pixels, but most tables that start so have none."""
-    return not all(map(_is_value, row.filled))
-
-
-def _without_margins(rows: list[Row]) -> list[Row]:
-    """The rows less any title above, and any total or footnote below."""
-    width = Counter(len(row.filled) for row in reversed(rows)).most_common(1)[0][0]
-    extent = max(row.extent for row in rows)
-
-    def is_remark(row: Row, apart: bool) -> bool:
-        is_short = apart or len(row.filled) <= max(1, width // 2)
-        return is_short and len(row.filled) < width and row.extent < extent and _is_header(row)
-
-    start, end = 0, len(rows)
-    while start + 1 < end and is_remark(
-        rows[start], rows[start + 1].number > rows[start].number + 1
-    ):
-        start += 1
-    if start and len(rows[start - 1].filled) > 1 and not _is_header(rows[start]):
-        start -= 1  # it was the header after all
-    for last in range(end - 1, start + 1, -1):
-        if not is_remark(rows[last], apart=False) or len(rows[last].filled) > 1:
-            break
-        if rows[last].number > rows[last - 1].number + 1:
-            end = last
-    if end - start > 2 and rows[end - 1].filled[0].casefold().rstrip(":") in TOTALS:
-        end -= 1
-    return rows[start:end]
-
-
-def _check_widths(body: list[Row], first: Row) -> list[str]:
-    width = len(first.cells)
-    for row in body:
-        if row.extent > width:
-            raise SimulatorError(
-                f"Row {row.number} has {row.extent} cells, but row {first.number} has {width}. "
-                "Put quotation marks around any cell that holds the separator."
-            )
-    short = [row.number for row in body if len(row.cells) < first.extent]
-    return [f"Row {number} ends early: its last cells count as missing." for number in short[:3]]
+    table = table_in(grid)
+    decimal = decimal or _decimal_mark(list(table.columns.values()), separator)
+    return Sheet(source, table.columns, table.rows, decimal, (*notes, *table.notes))

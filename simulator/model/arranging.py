@@ -5,8 +5,8 @@ from dataclasses import asdict, replace
 
 import numpy as np
 
-from simulator.model.arrays import Integers, Records
-from simulator.model.example_edits import kept_procs, runs, starts_of
+from simulator.model.arrays import Integers, Records, runs, starts_of
+from simulator.model.example_edits import kept_procs
 from simulator.model.examples import EVENT, NO_FIELD, TIMES, ExampleSet
 
 BLANK = -1  # in place of the number of an example or event: a new one

@@ -19,7 +19,7 @@ LARGEST_COUNT = np.iinfo(np.int64).max
 
 
 def check_snapshot(snapshot: Snapshot) -> None:
-    _check_network(snapshot.network)
+    check_network(snapshot.network)
     _check_links(snapshot)
     for name, examples in snapshot.sets.items():
         with located(f"Set '{name}'"):
@@ -45,6 +45,10 @@ def check_snapshot(snapshot: Snapshot) -> None:
     )
     for history in snapshot.history, *snapshot.earlier_runs:
         _check_history(history)
+    if lesson := snapshot.lesson:
+        for state in lesson.start, *lesson.states.values():
+            with located("A step of its lesson"):
+                check_snapshot(state)
 
 
 def check_examples(examples: ExampleSet) -> None:
@@ -61,6 +65,8 @@ def check_examples(examples: ExampleSet) -> None:
     _check_starts("event_starts", examples.event_starts, len(examples), len(events), least_step=1)
     _check_starts("span_starts", examples.span_starts, max(fields, 0), len(spans), least_step=0)
 
+    for procs, owners in (examples.example_procs, examples), (examples.event_procs, events):
+        _require(all(0 <= owner < len(owners) for owner in procs), "A proc belongs to nothing.")
     _check_range("frequencies", examples.frequencies, 0, np.finfo(np.float32).max)
     for time in TIMES:
         _require(not (events[time] < 0).any(), f"An event's {time} is negative.")
@@ -74,15 +80,13 @@ def check_examples(examples: ExampleSet) -> None:
     _check_range("spans' starts", spans["start"], 0, len(values) - widths)
 
 
-def _check_network(network: Network) -> None:
+def check_network(network: Network) -> None:
     _check_settings(network.settings, Level.NETWORK)
     _check_distinct("groups", [group.name for group in network.groups])
     _check_distinct("projections", [projection.key for projection in network.projections])
     for group in network.groups:
         with located(f"Group '{group.name}'"):
-            _check_group(group)
-            for source in group.sources:
-                _require(network.group(source.group).size >= group.size, "A source is too small.")
+            check_group(network, group)
     for projection in network.projections:
         with located(projection.key):
             _check_settings(projection.settings, Level.PROJECTION)
@@ -95,13 +99,15 @@ def _check_network(network: Network) -> None:
                 _check_array(parameter(name).name, values, np.float32, rows, shape[1])
 
 
-def _check_group(group: Group) -> None:
+def check_group(network: Network, group: Group) -> None:
     _require(0 < group.size <= MOST_UNITS, f"It cannot have {group.size} units.")
     _require(len(group.unit_names) in (0, group.size), "It needs one name for each unit.")
     _require(np.isfinite(group.place or 0).all(), "Its place is not finite.")
     _check_settings(group.settings, Level.GROUP)
     _check_array("lesioned", group.lesioned, np.bool_, group.size)
     _check_array("unit_dt_scales", group.unit_dt_scales, np.float32, group.size)
+    for source in group.sources:
+        _require(network.group(source.group).size >= group.size, "A source is too small.")
 
 
 def _check_links(snapshot: Snapshot) -> None:

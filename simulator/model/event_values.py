@@ -9,9 +9,9 @@ from weakref import WeakValueDictionary
 
 import numpy as np
 
-from simulator.model.arrays import Floats, Mask, Records
+from simulator.model.arrays import Floats, Mask, Records, starts_of
 from simulator.model.errors import unknown
-from simulator.model.example_edits import SIDES, selected, starts_of
+from simulator.model.example_edits import SIDES, selected
 from simulator.model.examples import EVERY_UNIT, NO_FIELD, NO_GROUP, SPAN, ExampleSet
 from simulator.model.network import Group, Network
 

@@ -5,23 +5,11 @@ from dataclasses import replace
 from itertools import chain
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from simulator.model.arrays import Integers, Records
+from simulator.model.arrays import Integers, Records, runs, starts_of
 from simulator.model.examples import EVENT, NO_FIELD, NO_GROUP, SPAN, ExampleSet
 
 SIDES = ("inputs", "targets")
-
-
-def starts_of(sizes: ArrayLike) -> Integers:
-    """Where runs of these sizes begin when laid end to end, and where the last one ends."""
-    return np.append(0, np.cumsum(sizes, dtype=np.int64))
-
-
-def runs(firsts: Integers, sizes: Integers) -> Integers:
-    """The numbers in each `range(first, first + size)`, end to end."""
-    starts = starts_of(sizes)
-    return np.arange(starts[-1]) + np.repeat(firsts - starts[:-1], sizes)
 
 
 def empty_set(name: str) -> ExampleSet:

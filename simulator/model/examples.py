@@ -6,11 +6,12 @@ targets, and several events may share a field. A field is a run of spans, applie
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from simulator.model.arrays import Floats, Integers, Records
+from simulator.model.arrays import Floats, Integers, Mask, Records, runs, starts_of
 from simulator.model.errors import SimulatorError, unknown
 from simulator.model.parameters import Settings, inherited
 
@@ -84,6 +85,21 @@ class ExampleSet:
 
     def setting(self, name: str) -> Any:
         return inherited(name, self.settings)
+
+    @cached_property
+    def has_targets(self) -> Mask:
+        """Which examples give any unit a target. The others can be neither right nor wrong."""
+        given = ~np.isnan(self.events["default_target"])
+        doubtful = np.flatnonzero(~given & (self.events["targets"] != NO_FIELD))
+        if doubtful.size:
+            fields = self.events["targets"][doubtful]
+            sizes = self.span_starts[fields + 1] - self.span_starts[fields]
+            spans = runs(self.span_starts[fields], sizes)
+            starts = self.spans["start"][spans]
+            ends = starts + np.where(self.spans["dense"][spans], self.spans["count"][spans], 1)
+            values_before = starts_of(~np.isnan(self.values))
+            given[doubtful.repeat(sizes)[values_before[ends] > values_before[starts]]] = True
+        return np.diff(starts_of(given)[self.event_starts]) > 0
 
     def label(self, example: int) -> str:
         """An example's name, or its number if it has none."""

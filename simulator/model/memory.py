@@ -1,14 +1,27 @@
 """Refusing what cannot fit, before any of it is allocated."""
 
+import sys
+
 import psutil
 
 from simulator.model.errors import SimulatorError
 
+BYTES_PER_UNIT = 200
 ALWAYS_FITS = 50_000_000  # bytes; asking the system costs more than such a request risks
 
 
 def require_memory(what: str, needed: float) -> None:
-    if needed > ALWAYS_FITS and needed > (free := psutil.virtual_memory().available):
+    if needed > ALWAYS_FITS and needed > (free := _free()):
         raise SimulatorError(
             f"{what} needs {needed / 1e9:,.1f} GB of memory, and {free / 1e9:,.1f} GB is free."
         )
+
+
+def _free() -> int:
+    """On Linux a process may have a limit of its own, as it does on many clusters."""
+    free = psutil.virtual_memory().available
+    if sys.platform == "linux":
+        process = psutil.Process()
+        if (limit := process.rlimit(psutil.RLIMIT_AS)[0]) != psutil.RLIM_INFINITY:
+            free = min(free, max(limit - process.memory_info().vms, 0))
+    return free

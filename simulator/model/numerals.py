@@ -24,12 +24,19 @@ def is_missing(text: str) -> bool:
     return text.casefold() in MISSING
 
 
+def is_value(text: str) -> bool:
+    """A number, or the lack of one."""
+    return is_missing(text) or bool(readings(text))
+
+
 @lru_cache(maxsize=4096)
 def readings(text: str) -> dict[str, float]:
     """The value of `text` under each decimal mark that makes it a number."""
     text = text.translate(_ORNAMENTS).strip()
     if text.startswith("(") and text.endswith(")"):  # an accountant's minus
         text = f"-{text[1:-1]}"
+    elif text.endswith("-"):  # and another
+        text = f"-{text[:-1]}"
     digits, divisor = text.removesuffix("%").strip(), 100 if text.endswith("%") else 1
     return {
         mark: float(re.sub(rf"[^-+\deE{mark}]", "", digits).replace(",", ".")) / divisor

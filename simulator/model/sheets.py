@@ -1,5 +1,6 @@
 """A user's table: named columns of text, whatever kind of file it came from."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
@@ -9,9 +10,10 @@ from numpy.typing import NDArray
 
 from simulator.model.errors import SimulatorError, unknown
 from simulator.model.numerals import is_missing, read_number, readings
-from simulator.model.words import plain
+from simulator.model.words import meant
 
 CELLS_SAMPLED = 500
+ID_HEADING = re.compile(r"(?i:(^|[\W_])(id|no|nr|index|key|code)\.?$|^#$)|[a-z]I[dD]$")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -29,11 +31,7 @@ class Sheet:
         return f"Sheet({self.source!r}, rows={len(self)}, columns={list(self.columns)})"
 
     def find(self, name: str) -> str | None:
-        """The heading that is `name`, or else the only one that differs just in case or spacing."""
-        if name in self.columns:
-            return name
-        alike = [heading for heading in self.columns if plain(heading) == plain(name)]
-        return alike[0] if len(alike) == 1 else None
+        return meant(name, self.columns)
 
     def heading(self, name: str) -> str:
         if (found := self.find(name)) is None:
@@ -48,6 +46,10 @@ class Sheet:
         filled = [cell for cell in self.columns[heading] if not is_missing(cell)]
         filled = filled[:: len(filled) // CELLS_SAMPLED + 1]
         return 2 * sum(bool(readings(cell)) for cell in filled) > len(filled)
+
+    def holds_ids(self, heading: str) -> bool:
+        """Whether a column is headed like an ID, and has a different value in every row."""
+        return bool(ID_HEADING.search(heading)) and len(set(self.columns[heading])) == len(self)
 
     def numbers(self, heading: str) -> NDArray[np.float64]:
         """NaN where a cell is missing."""

@@ -40,7 +40,7 @@ def sites_at(network: Network, what: What) -> list[Site]:
     found: list[Site] = []
     for entry in [what] if isinstance(what, str) else what:
         if not isinstance(entry, str):
-            found.append(entry)
+            found.append(_up_to_date(network, entry))
         elif names_links(entry):
             found += find_links(network, entry)
         else:
@@ -109,6 +109,20 @@ def find_projection(network: Network, address: str) -> Projection:
         choices = ", ".join(str(projection.key) for projection in found)
         raise SimulatorError(f"'{address}' is not one whole projection. Choose from {choices}.")
     return found[0]
+
+
+def _up_to_date(network: Network, site: Site) -> Site:
+    """A site that was found earlier, perhaps before an edit."""
+    if isinstance(site, Units):
+        group = network.group(name := site.group.name)
+        if site.chosen.shape == (group.size,):
+            return Units(group, site.chosen)
+    else:
+        projection, name = network.projection(site.projection.key), str(site.projection.key)
+        if projection and site.chosen.shape == network.shape(projection):
+            absent = projection.absent
+            return Links(projection, site.chosen if absent is None else site.chosen & ~absent)
+    raise SimulatorError(f"'{name}' has changed since those parts of it were chosen.")
 
 
 def _units_named(group: Group, item: str) -> slice:

@@ -31,6 +31,8 @@ def examples_from_arrays(
     events[list(TIMES)] = (np.nan,) * len(TIMES)
     events["active_input"] = events["active_target"] = 1
     events["targets"], events["default_target"] = NO_FIELD, np.nan if targets is None else 0
+    if targets is not None:
+        events["default_target"][np.isnan(tables["targets"]).all(axis=-1).ravel()] = np.nan
     for index, side in enumerate(tables):
         events[side] = np.arange(total) + index * total
     spans["count"] = np.repeat([table.shape[-1] for table in tables.values()], total)

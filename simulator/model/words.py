@@ -1,9 +1,20 @@
 """Small helpers for the names that users type and the sentences that they read."""
 
+from collections.abc import Collection
+from unicodedata import normalize
+
 
 def plain(name: str) -> str:
     """The form in which `learning_rate`, `learningRate` and `Learning rate` are the same."""
-    return "".join(letter for letter in name.casefold() if letter.isalnum())
+    return "".join(letter for letter in normalize("NFKC", name).casefold() if letter.isalnum())
+
+
+def meant(name: str, choices: Collection[str]) -> str | None:
+    """The choice that is `name`, or else the only one that differs just in case or spacing."""
+    if name in choices:
+        return name
+    alike = [choice for choice in choices if plain(choice) == plain(name) != ""]
+    return alike[0] if len(alike) == 1 else None
 
 
 def count(number: int, noun: str, plural: str | None = None) -> str:

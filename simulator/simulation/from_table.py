@@ -1,7 +1,5 @@
 """A network that is ready to learn a user's table."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -15,6 +13,7 @@ from simulator.model.sheets import Sheet
 from simulator.model.snapshot import DEFAULT_SEED
 from simulator.model.words import count
 from simulator.simulation import seeds
+from simulator.simulation.arguments import checked
 from simulator.simulation.own_tables import as_sheet
 from simulator.simulation.simulation import Simulation
 from simulator.simulation.state import FilePath
@@ -28,6 +27,7 @@ EPOCHS = 1000
 MOST_UPDATES = 50_000
 
 
+@checked
 def from_table(
     table: FilePath | Sheet,
     targets: str | Sequence[str],
@@ -48,7 +48,7 @@ def from_table(
     return from_survey(surveyed, hidden, seed)
 
 
-def from_survey(surveyed: Survey, hidden: int | None, seed: int = DEFAULT_SEED) -> Simulation:
+def from_survey(surveyed: "Survey", hidden: int | None, seed: int = DEFAULT_SEED) -> Simulation:
     from simulator.datasets.encoders import encode
 
     hidden = usual_hidden(surveyed) if hidden is None else hidden
@@ -79,12 +79,12 @@ def from_survey(surveyed: Survey, hidden: int | None, seed: int = DEFAULT_SEED) 
     return simulation
 
 
-def usual_hidden(surveyed: Survey) -> int:
+def usual_hidden(surveyed: "Survey") -> int:
     units = sum(len(surveyed.encoding.units(use)) for use in (Use.INPUT, Use.TARGET))
     return min(max(2 * units, 8), 64)
 
 
-def summary(surveyed: Survey, hidden: int) -> str:
+def summary(surveyed: "Survey", hidden: int) -> str:
     inputs, outputs = (len(surveyed.encoding.units(use)) for use in (Use.INPUT, Use.TARGET))
     shape = "-".join(str(size) for size in (inputs, hidden, outputs) if size)
     training, validation, test = map(len, surveyed.split)
@@ -93,7 +93,7 @@ def summary(surveyed: Survey, hidden: int) -> str:
     return f"Network {shape}, with {count(training, 'row')} to train on{rest}."
 
 
-def _add_groups(simulation: Simulation, surveyed: Survey, hidden: int) -> None:
+def _add_groups(simulation: Simulation, surveyed: "Survey", hidden: int) -> None:
     inputs, targets = surveyed.encoding.units(Use.INPUT), surveyed.encoding.used_as(Use.TARGET)
     simulation.add_group("input", len(inputs), "input", units=inputs)
     if hidden:

@@ -1,11 +1,14 @@
 import csv
 import io
+from pathlib import Path
 
 import numpy as np
 
 import simulator
 from simulator.formats.sheet_files import parse_sheet
 from simulator.model.event_values import Units
+
+WORKBOOKS = sorted(Path(__file__).parent.glob("garden.*"))  # one table, as LibreOffice saves it
 
 
 def plant_rows(size=90):
@@ -27,6 +30,14 @@ def as_text(rows, separator=","):
 def written(folder, rows, name="plants.csv"):
     (folder / name).write_text(as_text(rows), encoding="utf-8")
     return folder / name
+
+
+def scorecards(*dates):
+    innings = "runs", "balls", "over_runs", "wickets_5_overs", "fall"
+    header = ["match_id", "date", "event", "team1", "team2", "result", "method"]
+    header += [f"i{n}_{part}" for n in (1, 2) for part in innings]
+    rest = ["Cup", "Kent", "Essex", "team1", "", *[250, 300, "1 2 3 4 5", 1, "9 80 140"] * 2]
+    return as_text([header, *([n, date, *rest] for n, date in enumerate(dates))])
 
 
 def network(inputs, outputs):

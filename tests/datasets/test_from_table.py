@@ -75,6 +75,18 @@ def test_new_rows_are_encoded_alike_after_saving(tmp_path):
         sim.add_table("new", parse_sheet("height,soil\n1,clay"))
 
 
+@pytest.mark.xfail(reason="Score does not use has_targets yet")
+def test_rows_without_a_target_are_not_correct():
+    sim = simulator.from_table(PLANTS, "species")
+    sim.train()
+    rows = "5,1500,clay,fern\n5,1500,clay,oak\n5,1500,clay,\n5,1500,clay,palm"
+    with pytest.warns(SimulatorWarning, match="so it is not scored"):
+        sim.add_table("new", parse_sheet(f"height,mass,soil,species\n{rows}"))
+    assert sim.examples("new").has_targets.tolist() == [True, True, False, False]
+    assert sim.test("new").correct == 1
+    assert "1 of 2 correct" in sim.test("new").explanation
+
+
 def test_gaps_are_marked_and_rows_without_a_target_left_out():
     sim = simulator.from_table(parse_sheet("x,same,y\n1.5,k,a\nNA,k,b\n3.5,k,a\n4,k,"), "y")
     assert rows_of(sim.network, sim.examples()) == [[-1, 0], [0, 1], [1, 0]]

@@ -1,6 +1,5 @@
 import re
 from contextlib import suppress
-from zipfile import ZipFile
 
 import numpy as np
 import pytest
@@ -8,10 +7,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import simulator
-from simulator import SimulatorError
+from simulator import SimulatorError, SimulatorWarning
+from simulator.datasets.cricket.scorecards import matches_in
+from simulator.datasets.weight_tables import weights_from_sheet
 from simulator.formats.sheet_files import parse_sheet, pasted_cells, read_sheet
+from simulator.model.network import Group
 from simulator.model.numerals import read_number
-from tests.datasets.samples import as_text
+from tests.datasets.samples import WORKBOOKS, as_text, network, rows_of, scorecards
 
 WORDS = st.sampled_from(["tourbé", "red, dark", "a;b", 'say "hi"', "plain"])
 NUMBERS = st.integers(-(10**7), 10**7).map(lambda cents: cents / 100)
@@ -55,7 +57,7 @@ def test_any_text_gives_a_sound_network_or_a_message(text):
 @pytest.mark.parametrize(
     ("text", "value"),
     [("1 234,5", 1234.5), ("$1,234.50", 1234.5), ("1.234.567", 1234567), ("−2e-1", -0.2),
-     ("12,5 %", 0.125), ("(3)", -3), ("0,123", 0.123), (".5", 0.5)],
+     ("12,5 %", 0.125), ("(3)", -3), ("2.5-", -2.5), ("0,123", 0.123), (".5", 0.5)],
 )  # fmt: skip
 def test_numbers_are_read_as_people_write_them(text, value):
     assert read_number(text, None) == value
@@ -89,8 +91,27 @@ def test_totals_and_footnotes_are_left_out_and_reported():
     assert len(sheet.notes) == 2
 
 
-def test_a_table_needs_no_header():
-    assert parse_sheet("1,2\n3,4").columns == {"column 1": ("1", "3"), "column 2": ("2", "4")}
+@pytest.mark.parametrize(
+    ("text", "headings", "rows", "note"),
+    [
+        ("1,1\n3,4", ["column 1", "column 2"], (1, 2), ""),
+        ("0,1\n1,0", ["column 1", "column 2"], (1, 2), "Row 1 is read as data"),
+        ("1,2,3\n4,5,6", ["column 1", "column 2", "column 3"], (1, 2), "Row 1 is read as data"),
+        ("5.1,oak\n4.9,fir\n4.7,oak", ["column 1", "column 2"], (1, 2, 3), "read as data"),
+        ("ann,3\nbob,4\ncy,2", ["column 1", "column 2"], (1, 2, 3), "read as data"),
+        ("0,1,2\n.5,.1,.7\n9,3,4", ["0", "1", "2"], (2, 3), "Row 1 is read as the header"),
+        ("2019,2021\n3,4\n5,7", ["2019", "2021"], (2, 3), "Row 1 is read as the header"),
+        ("land,2019\nPeru,4\nChad,7", ["land", "2019"], (2, 3), ""),
+        ("x,7\n1,4\n2,7", ["x", "7"], (2, 3), ""),
+        ("```csv\nx,y\n1,2\n3,4\n```", ["x", "y"], (3, 4), ""),
+        ("x,y\n-,-\n1,2\n3,4", ["x", "y"], (3, 4), "Row 2 ('-') is not read"),
+        ("x,y,z\n1,2,3\n4,5,6\n7,8,9\nBy me", ["x", "y", "z"], (2, 3, 4), "Row 5 ('By me')"),
+    ],
+)
+def test_the_header_and_the_rows_are_told_apart(text, headings, rows, note):
+    sheet = parse_sheet(text)
+    assert (list(sheet.columns), sheet.rows, len(sheet.notes)) == (headings, rows, bool(note))
+    assert note in "".join(sheet.notes)
 
 
 @pytest.mark.parametrize("text", ["1\t0\n0\t1\n", "1 0\r\n0 1", "1,0,\n0,1,", "a;b\n1;0\n0;1"])
@@ -98,33 +119,74 @@ def test_pasted_cells_may_be_separated_in_any_way(text):
     assert [row[:2] for row in pasted_cells(text)[0]] == [["1", "0"], ["0", "1"]]
 
 
-def test_a_workbook_is_read(tmp_path):
-    def words(at, text):
-        return f'<c r="{at}" t="inlineStr"><is><t>{text}</t></is></c>'
-
-    with ZipFile(path := tmp_path / "book.xlsx", "w") as book:
-        book.writestr(
-            "_rels/.rels",
-            '<Relationships><Relationship Id="w" Target="xl/workbook.xml" Type="http://schemas.'
-            'openxmlformats.org/officeDocument/2006/relationships/officeDocument"/></Relationships>',
-        )
-        book.writestr(
-            "xl/workbook.xml",
-            '<workbook xmlns:r="r"><sheets><sheet name="S" r:id="s"/></sheets></workbook>',
-        )
-        book.writestr(
-            "xl/_rels/workbook.xml.rels",
-            '<Relationships><Relationship Id="s" Target="worksheets/s.xml" Type="http://schemas.'
-            'openxmlformats.org/officeDocument/2006/relationships/worksheet"/></Relationships>',
-        )
-        book.writestr(
-            "xl/worksheets/s.xml",
-            f'<worksheet><sheetData><row r="2">{words("B2", "x")}{words("C2", "y")}</row>'
-            f'<row r="3"><c r="B3"><v>1.234</v></c>{words("C3", "0,5")}</row>'
-            "</sheetData></worksheet>",
-        )
+@pytest.mark.parametrize("book", WORKBOOKS, ids=lambda book: book.suffix)
+def test_a_workbook_is_read(book, tmp_path):
+    (path := tmp_path / f"mon jardin d’été{book.suffix}").write_bytes(book.read_bytes())
     sheet = read_sheet(path)
-    assert (sheet.numbers("x"), sheet.numbers("y"), sheet.rows) == ([1.234], [0.5], (3,))
-    path.write_bytes(path.read_bytes()[:100])
-    with pytest.raises(SimulatorError, match="damaged"):
+    assert sheet.only([0, 1]).numbers("height").tolist() == [1.234, -1250.5]
+    assert sheet.columns["soil"] == ("tourbé", "", "clay")
+    assert sheet.columns["sown"] == ("2023-01-31", "2023-02-01", "2023-12-24")
+    with pytest.raises(SimulatorError, match="row 6, column 'height': '#DIV/0!' is not a number"):
+        sheet.numbers("height")
+    path.write_bytes(book.read_bytes()[:100])
+    with pytest.raises(SimulatorError, match="cannot be read"):
         read_sheet(path)
+
+
+def test_an_id_column_names_examples_and_takes_no_unit():
+    sim = network(2, 1)
+    sim.import_examples("set", parse_sheet("ID,a,b,out\n7,1,0,1\n9,0,1,0"))
+    assert sim.examples().names == ("7", "9")
+    assert rows_of(sim.network, sim.examples()) == [[1, 0], [0, 1]]
+
+
+def test_targets_that_are_not_numbers_are_not_dropped_in_silence():
+    with pytest.warns(SimulatorWarning, match="column 'out' is read as a name"):
+        network(2, 1).import_examples("set", parse_sheet("a,b,out\n1,0,1 kg\n0,1,2 kg"))
+
+
+def weights_in(text):
+    sender, receiver = Group("a", 2, unit_names=("A", "é")), Group("b", 2, unit_names=("x", "y"))
+    return weights_from_sheet(parse_sheet(text), sender, receiver)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "unit,x,y\nA,1,\né,3,4",
+        ";Y;X\nE\u0301;4;3\na;;1",
+        "y,x,unit\n,1,A\n4,3,é",
+        ",A,é\nx,1,3\ny,,4",
+    ],
+    ids=["plain", "case and order", "names last", "the other way"],
+)
+def test_a_table_of_weights_goes_by_names(text):
+    np.testing.assert_array_equal(weights_in(text), [[1, np.nan], [3, 4]])
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("unit,x,z\nA,1,2\né,3,4", "lacks a column for 'b:y'"),
+        ("unit,x,y\nA,1,2\nB,3,4", "lacks a row for 'a:é'"),
+        ("unit,x,y\nA,1,2\né,3,4\nA,5,6", "row 4, column 'unit': 'A' already has a row"),
+    ],
+)
+def test_a_table_of_weights_says_what_it_lacks(text, message):
+    with pytest.raises(SimulatorError, match=message):
+        weights_in(text)
+
+
+@pytest.mark.parametrize(
+    "dates",
+    [("2023-02-01", "2023-11-19 00:00:00"), ("1/2/2023", "19/11/2023"), ("2/1/2023", "11/19/2023"),
+     ("01.02.2023", "19.11.2023"), ("1-Feb-2023", "19 Nov 2023")],
+)  # fmt: skip
+def test_the_dates_of_matches_may_be_in_any_form_that_the_column_settles(dates):
+    matches = matches_in(parse_sheet(scorecards(*dates)))
+    assert [match.date for match in matches] == ["2023-02-01", "2023-11-19"]
+
+
+def test_dates_that_could_be_either_way_round_are_refused():
+    with pytest.raises(SimulatorError, match="row 3, column 'date': '1/2/2023' should be year-"):
+        matches_in(parse_sheet(scorecards("3/3/2023", "1/2/2023")))

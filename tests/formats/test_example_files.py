@@ -11,6 +11,7 @@ import pytest
 
 from simulator import SimulatorError
 from simulator.formats import files
+from simulator.formats.examples import running
 from simulator.formats.examples.files import ExampleStream, decode_examples, encode_examples
 from simulator.model.consistency import check_examples
 from simulator.model.examples import Defaults
@@ -152,6 +153,44 @@ def test_a_mutated_file_gives_a_sound_set_or_a_message(seed, binary, monkeypatch
                 assert str(problem).startswith("a.ex")
             else:
                 check_examples(examples)
+
+
+def outcome(data):
+    try:
+        examples = decode(data)
+    except SimulatorError as problem:
+        return str(problem)
+    arrays = (value for value in vars(examples).values() if isinstance(value, np.ndarray))
+    return [array.tobytes() for array in arrays], examples.names, examples.groups
+
+
+@both_forms
+@pytest.mark.parametrize("seed", range(6))
+def test_an_op_reads_alike_compiled_and_as_python_which_checks_its_indices(
+    seed, binary, monkeypatch
+):
+    monkeypatch.setattr(files, "MOST_UNPACKED", 100_000)
+    original = in_form(random_file(seed), binary)
+    for data in original, *mutations(original, seed, DAMAGE):
+        monkeypatch.setattr(running, "is_compiled", lambda op: False)
+        as_python = outcome(data)
+        monkeypatch.setattr(running, "is_compiled", lambda op: True)
+        assert outcome(data) == as_python
+
+
+@both_forms
+@pytest.mark.parametrize("room", [0, 1, 5])
+def test_tables_that_prove_too_small_change_nothing(room, binary, monkeypatch):
+    data = [in_form(random_file(seed), binary) for seed in range(10)]
+    with_room = list(map(outcome, data))
+    monkeypatch.setattr(running, "FIRST_ROOM", room)
+    assert list(map(outcome, data)) == with_room
+
+
+def test_groups_are_told_apart_however_many_there_are():
+    names = [f"g{number % 700}" for number in range(1500)]
+    examples = decode("".join(f"i: {{{name}}} 0;" for name in names).encode())
+    assert [examples.groups[group] for group in examples.spans["group"]] == names
 
 
 @both_forms

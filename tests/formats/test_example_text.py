@@ -63,6 +63,11 @@ def test_which_event_gets_the_data(text, inputs, targets):
         ("I: 1 # 5; T:\n# 6\n 2 {3} 4 # 1-2\n 5;", "0=1 1=2 4=3 5=3"),
         ("I:\t1\r\n2\r# 9\r3;", "0=1 1=2 2=3"),
         ("I: () {};", ""),
+        ("I:\xa01\u20092;", "0=1 1=2"),
+        (
+            "I: 1e-999 0e999 0.000000000000000000001234 123456789012345678901234;",
+            "0=0 1=0 2=1.234e-21 3=1.23457e+23",
+        ),
     ],
 )
 def test_ranges(text, expected):
@@ -124,6 +129,7 @@ def test_leading_integers_are_dropped_and_reported():
     ("text", "place", "cause"),
     [
         ("I: 1;\nI: 0, 1;", (2, 5), "found ','. Separate numbers with spaces"),
+        ("Name : a;", (1, 1), "fixed letter case"),
         ("I: 1 T: x;", (1, 9), "found 'x;'"),
         ("I: 1\n", (2, 1), "found the end of the file. Each example ends with ';'"),
         ("I: 1\nname: b I: 0;", (2, 1), "Each example ends with ';'"),

@@ -86,6 +86,35 @@ def test_a_mistake_names_the_file_the_place_and_the_cause(model, old, new, messa
         simulator.load(model)
 
 
+@pytest.mark.parametrize("ending", ["\r\n", "\r"], ids=repr)
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_model_may_be_saved_by_any_editor(tmp_path, encoding, ending):
+    (folder := tmp_path / "mes modèles").mkdir()
+    (folder / "thé vert.ex").write_bytes(f"I: 1{ending}T: 0;".encode(encoding))
+    text = """title = "Café"
+        groups.in = { size = 1, types = ["input"] }
+        sets.tea.file = "thé vert.ex"
+    """
+    (folder / "model.toml").write_bytes(text.replace("\n", ending).encode(encoding))
+    sim = simulator.load(folder)
+    assert (sim.title, sim.examples().values.tolist()) == ("Café", [1, 0])
+
+
+@pytest.mark.parametrize(
+    ("line", "advice"),
+    [
+        ("title = “XOR”", "straight quotation marks"),
+        ("seed =\xa02", "no-break space"),
+        ('file = "data\\set.ex"', "write / for"),
+        ("momentum = 0,5", "decimals with a point"),
+    ],
+)
+def test_a_slip_that_is_hard_to_see_is_named(tmp_path, line, advice):
+    (tmp_path / "model.toml").write_text(f"# Mine\n{line}\n", encoding="utf-8")
+    with pytest.raises(SimulatorError, match=f"line 2.*{advice}"):
+        simulator.load(tmp_path)
+
+
 def test_a_model_cannot_name_a_file_outside_its_folder(model, tmp_path):
     outside = model.with_name("data.ex").rename(tmp_path / "data.ex")
     for name in "../data.ex", outside.as_posix():

@@ -2,20 +2,28 @@
 
 import datetime
 import json
+from typing import Annotated
 
 import msgspec
 from msgspec import Struct
 
-from simulator.datasets.cricket.matches import OPENING_OVERS, Innings, Match, Result
+from simulator.datasets.cricket.matches import (
+    MOST_OF_ANYTHING,
+    OPENING_OVERS,
+    Innings,
+    Match,
+    Result,
+)
 from simulator.model.errors import SimulatorError
 
 ONE_DAY = ("ODI", "ODM")
 NOT_OUT = ("retired hurt", "retired not out")
 NOT_LEGAL = {"wides", "noballs"}
+Runs = Annotated[int, msgspec.Meta(ge=0, le=MOST_OF_ANYTHING)]
 
 
 class _Runs(Struct):
-    total: int
+    total: Runs
 
 
 class _Wicket(Struct):
@@ -35,7 +43,7 @@ class _Over(Struct):
 class _Innings(Struct):
     team: str
     overs: list[_Over] = []
-    penalty_runs: dict[str, int] = {}
+    penalty_runs: dict[str, Runs] = {}
     super_over: bool = False
 
 
@@ -63,7 +71,7 @@ class _File(Struct):
 
 def read_match(name: str, data: bytes) -> Match:
     try:
-        file = msgspec.convert(json.loads(data), _File)
+        file = msgspec.convert(json.loads(data), _File, strict=False)
     except (ValueError, msgspec.ValidationError, RecursionError) as problem:
         raise SimulatorError(f"This is not a match in Cricsheet's JSON ({problem}).") from None
     info = file.info

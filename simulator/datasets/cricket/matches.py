@@ -5,6 +5,8 @@ from enum import StrEnum
 
 OPENING_OVERS = 5
 BALLS_AN_OVER = 6
+WICKETS = 10
+MOST_OF_ANYTHING = 9999  # runs or balls; more is a mistake
 CREDIT = "Match data from Cricsheet (cricsheet.org)."
 
 

@@ -2,14 +2,21 @@
 
 import numpy as np
 
-from simulator.datasets.cricket.matches import BALLS_AN_OVER, OPENING_OVERS, Innings, Match, Result
+from simulator.datasets.cricket.matches import (
+    BALLS_AN_OVER,
+    OPENING_OVERS,
+    WICKETS,
+    Innings,
+    Match,
+    Result,
+)
 from simulator.model.arrays import Integers
 from simulator.model.memory import require_memory
 
 SOURCE = "Simulated, not real."
 LEAGUE, CUP, CUP_MATCHES = "Simulated league", "Simulated cup", 48
 FIRST_DAY = np.datetime64("2001-01-01")
-BALLS, WICKETS = 300, 10
+BALLS = 300
 BYTES_PER_MATCH = 10_000
 
 # Fitted to the first innings of 2,415 one-day internationals, from Cricsheet (cricsheet.org).

@@ -31,8 +31,9 @@ from simulator.formats.examples.tokens import NEVER_CLOSED
 from simulator.formats.files import as_text
 from simulator.formats.numbers import as_number, shortest
 from simulator.formats.places import Place, quoted, with_newlines
+from simulator.model.arrays import runs
 from simulator.model.errors import SimulatorError, located
-from simulator.model.example_edits import empty_set, runs
+from simulator.model.example_edits import empty_set
 from simulator.model.examples import NO_GROUP, TIMES, Defaults, ExampleSet
 from simulator.model.words import count
 

@@ -10,13 +10,12 @@ from simulator.engine.group_types import resolve
 from simulator.engine.stages import STAGES
 from simulator.engine.stages.copies import ELMAN_CLAMP
 from simulator.model.errors import SimulatorError, unknown
-from simulator.model.memory import require_memory
+from simulator.model.memory import BYTES_PER_UNIT, require_memory
 from simulator.model.network import BIAS, Field, Group, Kind, Network, Source, Trait
 from simulator.model.parameters import Level, changed
 from simulator.model.sites import names_links
 from simulator.model.words import count
 
-BYTES_PER_UNIT = 200
 
 
 def empty_network(kind: str, values: Mapping[str, object]) -> Network:

@@ -1,0 +1,72 @@
+"""A tiny file that claims something huge is refused before it gets the memory."""
+
+import struct
+import tracemalloc
+
+import pytest
+
+import simulator
+from simulator import SimulatorError
+from simulator.formats import files
+from simulator.formats.examples.files import decode_examples
+from simulator.formats.sheet_files import parse_sheet, read_sheet
+from tests.datasets.samples import WORKBOOKS
+from tests.formats.test_example_files import TINY_BINARY
+from tests.formats.test_mutants import members_of, write_zip
+
+MILLIONS = struct.pack(">i", 70_000_000)
+EXAMPLES = {
+    "events": (b"; 70000000;", "70,000,000 events unpacks to more"),
+    "events in all": (b";" + b"9000000;" * 9, "81,000,000 events unpacks to more"),
+    "events, then a mistake": (b"; 50000000 I: x;", "found 'x;'"),
+    "lists": (b"; 9000000" + b"[max: 1]" * 200 + b";", "select more than 1,000,000,000"),
+    "procs": (b"; 20000000 [proc: a ];", "unpacks to more"),
+    "binary events": (TINY_BINARY[:49] + MILLIONS + TINY_BINARY[53:], "unpacks to more"),
+    **{
+        f"binary count at {at}": (TINY_BINARY[:at] + MILLIONS + TINY_BINARY[at + 4 :], "cut short")
+        for at in (37, 53, 57, 61, 69, 74)
+    },
+}
+
+
+@pytest.fixture(autouse=True)
+def _little_memory_is_used():
+    tracemalloc.start()
+    yield
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 30e6
+
+
+@pytest.mark.parametrize("claim", EXAMPLES)
+def test_an_example_file(claim):
+    data, message = EXAMPLES[claim]
+    with pytest.raises(SimulatorError, match=message):
+        decode_examples(data, "set", "a.ex")
+
+
+def test_a_table_with_a_long_header_over_short_rows():
+    text = ",".join(f"x{column}" for column in range(9000)) + "\n" + "1,2\n3,4\n" * 2500
+    with pytest.raises(SimulatorError, match="short rows filled out"):
+        parse_sheet(text)
+
+
+@pytest.mark.parametrize("corner", [b"XFD1048576", b"XFD9"])
+def test_a_workbook_with_a_far_cell(tmp_path, corner, monkeypatch):
+    monkeypatch.setattr(files, "MOST_UNPACKED", 10**6)
+    members, name = members_of(WORKBOOKS[-1]), "xl/worksheets/sheet1.xml"
+    sheet = members[name].replace(b'r="E6"', b'r="%s"' % corner)
+    write_zip(tmp_path / "a.xlsx", members | {name: sheet})
+    with pytest.raises(SimulatorError, match="limit"):
+        read_sheet(tmp_path / "a.xlsx")
+
+
+def test_a_project_with_a_huge_group(tmp_path):
+    sim = simulator.Simulation()
+    sim.add_group("input", 12345, "input")
+    sim.save(path := tmp_path / "a.pdp")
+    members = members_of(path)
+    members["project.json"] = members["project.json"].replace(b"12345", b"2000000000")
+    write_zip(path, members)
+    with pytest.raises(SimulatorError, match="GB of memory"):
+        simulator.load(path)
