@@ -1,74 +1,85 @@
 """Refusing arguments of the wrong type, as the commands' own annotations describe them."""
 
 import inspect
+import operator
 import reprlib
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cache, wraps
-from numbers import Real
+from itertools import chain, repeat
+from numbers import Integral, Real
 from os import PathLike
+from threading import Event
 from types import NoneType, UnionType
 from typing import Any, NoReturn, TypeVar, Union, cast, get_args, get_origin
 
 import numpy as np
 
 from simulator.model.errors import SimulatorError, unknown
+from simulator.model.memory import require_memory
 from simulator.model.parameters import PARAMETERS
 
 Class = TypeVar("Class", bound=type)
 Command = TypeVar("Command", bound=Callable[..., Any])
 
+BYTES_PER_ITEM = 40
+
 # What an annotation admits, and in words. Others, but for our own classes, admit anything.
 KINDS: dict[object, tuple[Any, str]] = {
     str: (str, "text"),
-    int: ((int, Real), "a whole number"),
-    float: ((float, Real), "a number"),
-    bool: ((int, np.bool_), "True or False"),
+    int: (Integral, "a whole number"),
+    float: (Real, "a number"),
+    bool: ((bool, np.bool_), "True or False"),
     NoneType: (NoneType, "None"),
     PathLike: (PathLike, "a path"),
     Callable: (Callable, "a function"),
+    Event: (Event, "a threading.Event"),
+    Mapping: (Mapping, "a dict"),
     Sequence: (Collection, "a list"),
+    Iterable: (Iterable, "a list"),
+    tuple: (Collection, "a pair"),
 }
 
 
 def checked(command: Command) -> Command:
-    """The command, but raising `SimulatorError` for an argument that its annotation rules out."""
+    """The command, but raising `SimulatorError` for an argument that its annotation rules out.
 
+    A whole number becomes the `int` or `bool` that is wanted, so 1e4 and 1 will do for those.
+    """
     title = command.__qualname__.removesuffix(".__init__").rpartition(".")[2]
-
-    @cache
-    def parameters() -> tuple[list[str], str | None, bool, Mapping[str, Any]]:
-        found = inspect.getfullargspec(command)
-        hints = {name: hint for name, hint in found.annotations.items() if name != "return"}
-        return found.args, found.varargs, bool(found.varkw), hints
-
-    def check(arguments: Sequence[Any], keywords: Mapping[str, Any]) -> None:
-        names, rest, takes_any_keyword, hints = parameters()
-        for name in () if takes_any_keyword else keywords:
-            if name not in hints:
-                raise unknown(f"argument of {title} called", name, hints)
-        given = [*zip(names, arguments, strict=False), *keywords.items()]
-        given += [(rest, value) for value in arguments[len(names) :]] if rest else ()
-        for name, value in given:
-            hint = hints.get(name)
-            if hint is not None and hint is not type(value) and not _fits(value, hint):
-                wanted = " or ".join(_kind(each)[1] for each in _choices(hint))
-                raise SimulatorError(
-                    f"{title}: '{name}' must be {wanted}, not {reprlib.repr(value)}."
-                )
-
+    signature = cache(lambda: inspect.getfullargspec(command))
     passed: set[tuple[object, ...]] = set()  # Hooks give the same commands many times a second.
+
+    def accepted(name: str | None, value: Any) -> Any:
+        hint = signature().annotations.get(name or "")
+        if hint is None or _fits(value := _converted(value, hint), hint):
+            return value
+        wanted = " or ".join(_kind(each)[1] for each in _choices(hint))
+        raise SimulatorError(f"{title}: '{name}' must be {wanted}, not {reprlib.repr(value)}.")
 
     @wraps(command)
     def check_and_call(*arguments: Any, **keywords: Any) -> Any:
         types = (*map(type, arguments), *keywords, *map(type, keywords.values()))
-        if types not in passed:
-            check(arguments, keywords)
-            values = (*arguments, *keywords.values())
-            if all(isinstance(v, str) or not isinstance(v, Collection) for v in values):
-                passed.add(types)
+        if types in passed:
+            return command(*arguments, **keywords)
+        found, given = signature(), (*arguments, *keywords.values())
+        known = [name for name in found.annotations if name != "return"]
+        for name in () if found.varkw else keywords:
+            if name not in known:
+                raise unknown(f"argument of {title} called", name, known)
+        arguments = tuple(map(accepted, chain(found.args, repeat(found.varargs)), arguments))
+        keywords = {name: accepted(name, value) for name, value in keywords.items()}
+        is_unchanged = all(map(operator.is_, given, (*arguments, *keywords.values())))
+        if is_unchanged and all(isinstance(v, str) or not isinstance(v, Iterable) for v in given):
+            passed.add(types)  # as their types alone settled it
         return command(*arguments, **keywords)
 
     return cast(Command, check_and_call)
+
+
+def at_least(least: int, name: str, value: object) -> int:
+    if not isinstance(value, Integral) or int(value) < least:
+        raise SimulatorError(f"{name} must be a whole number from {least}, not '{value}'.")
+    return int(value)
 
 
 def with_checked_commands(cls: Class) -> Class:
@@ -102,23 +113,47 @@ def _choices(hint: object) -> tuple[object, ...]:
 
 
 def _kind(hint: object) -> tuple[Any, str]:
-    if isinstance(hint, type) and hint.__module__.startswith("simulator."):
-        return (str if issubclass(hint, str) else hint), f"of the class {hint.__name__}"
-    types, words = KINDS.get(get_origin(hint) or hint, (object, "anything"))
-    return types, words + " of names" * (types is Collection and str in _choices(get_args(hint)[0]))
+    hint_class = get_origin(hint) or hint
+    if isinstance(hint_class, type) and hint_class.__module__.startswith("simulator."):
+        return (str if issubclass(hint_class, str) else hint_class), f"a {hint_class.__name__}"
+    types, words = KINDS.get(hint_class, (object, "anything"))
+    items = _choices(_items(hint))
+    return types, words + (" of names" if str in items else " of whole numbers" * (int in items))
+
+
+def _items(hint: object) -> object:
+    """The annotation of what a list holds, or None for what is no list."""
+    return get_args(hint)[0] if get_origin(hint) in (Sequence, Iterable, tuple) else None
 
 
 @cache
 def _admitted(hint: object) -> list[tuple[Any, object]]:
-    """The types for each choice of an annotation and, for a list, the annotation of its items."""
-    return [
-        (_kind(each)[0], get_args(each)[0] if get_origin(each) is Sequence else None)
-        for each in _choices(hint)
-    ]
+    return [(_kind(each)[0], _items(each)) for each in _choices(hint)]
+
+
+def _converted(value: Any, hint: object) -> Any:
+    if isinstance(value, Integral) or (
+        isinstance(value, float | np.floating) and value.is_integer()
+    ):
+        if bool in _choices(hint) and value in (0, 1):
+            return bool(value)
+        if int in _choices(hint) and float not in _choices(hint):
+            return int(value)
+    return value
 
 
 def _fits(value: Any, hint: object) -> bool:
-    for types, items in _admitted(hint):
-        if isinstance(value, types) and (items is None or all(_fits(v, items) for v in value)):
-            return True
-    return False
+    return any(
+        isinstance(value, types) and (items is None or _all_fit(value, items))
+        for types, items in _admitted(hint)
+    )
+
+
+def _all_fit(values: Iterable[Any], hint: object) -> bool:
+    """An iterator is taken on trust, as looking would use it up."""
+    if isinstance(values, Mapping | bytes) or getattr(values, "ndim", 1) == 0:
+        return False
+    if not isinstance(values, Collection):
+        return True
+    require_memory(f"A list of {len(values):,}", len(values) * BYTES_PER_ITEM)  # a range is free
+    return all(_fits(value, hint) for value in values)

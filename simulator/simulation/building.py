@@ -7,9 +7,10 @@ from typing import Any
 
 from simulator.engine import group_types
 from simulator.model import sites
+from simulator.model.consistency import check_group
 from simulator.model.errors import SimulatorError, located
 from simulator.model.layout import within
-from simulator.model.network import Group, Key
+from simulator.model.network import Group, Key, Network
 from simulator.model.parameters import Level, changed
 from simulator.simulation.edits import structure, wiring
 from simulator.simulation.state import State
@@ -25,11 +26,15 @@ class Building(State):
             group = group_types.resolve(
                 structure.bare_group(name, size, units), types, self.network.kind
             )
-            self.put_group(replace(group, settings=changed(group.settings, values, Level.GROUP)))
+            settings = changed(group.settings, values, Level.GROUP)
+        self.put_group(replace(group, settings=settings))
 
     def put_group(self, group: Group) -> None:
         """Add a group exactly as described, or replace the description of its namesake."""
         network = self.network
+        with located(f"Group '{group.name}'"):
+            check_group(network, group)
+        group_types.check_stages(Network(network.kind, (group,)))
         if network.has_group(group.name):
             old = network.group(group.name)
             if old.size != group.size:

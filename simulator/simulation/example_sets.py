@@ -17,6 +17,7 @@ from simulator.model.examples import ExampleSet
 from simulator.model.network import Network
 from simulator.model.parameters import Level, changed
 from simulator.model.tables import examples_from_arrays
+from simulator.simulation.admitting import admit_examples
 from simulator.simulation.calls import Call
 from simulator.simulation.state import FilePath, State
 
@@ -43,6 +44,7 @@ class ExampleSets(State):
         examples = _made(name, source, inputs, targets, [str(each) for each in names])
         with located(f"Set '{name}'"):
             examples = replace(examples, settings=changed(examples.settings, values, Level.SET))
+        admit_examples(examples)
         examples = _checked(self.network, examples)
         for note in examples.notes:
             warn(note)

@@ -3,8 +3,6 @@
 Readers and encoders are imported when used, as most runs never meet a table.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -89,7 +87,7 @@ def as_sheet(table: FilePath | Sheet, decimal: str | None) -> Sheet:
 
 def answers(
     encoding: Encoding, network: Network, trace: Trace
-) -> Iterator[tuple[str, Answer, Answer]]:
+) -> "Iterator[tuple[str, Answer, Answer]]":
     """Each target column, with what the network ended up answering and what it should have."""
     from simulator.datasets.encoders import decode
 

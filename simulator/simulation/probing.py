@@ -10,6 +10,7 @@ from simulator.engine.trace import Trace
 from simulator.model.errors import SimulatorError
 from simulator.model.example_edits import selected
 from simulator.model.examples import NO_FIELD, SPAN, ExampleSet
+from simulator.model.sites import find_units
 from simulator.simulation.running import Running
 
 
@@ -29,6 +30,8 @@ class Probing(Running):
         """As `trace`, with some inputs changed. It starts from units at rest."""
         examples = self._tested(on)
         number = examples.find(example)
+        for dab in dabs:
+            find_units(self.network, f"{dab.group}:{dab.unit}")
         one = selected(examples, [number], f"{examples.name}, painted")
         for event in {dab.event for dab in dabs}:
             one = _painted(one, event, [dab for dab in dabs if dab.event == event])

@@ -5,7 +5,6 @@ An example is given by its number or name. Events are numbered through the whole
 
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import replace
-from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -21,6 +20,7 @@ from simulator.model.examples import EVENT, TIMES, ExampleSet
 from simulator.model.memory import require_memory
 from simulator.model.numerals import read_number
 from simulator.model.parameters import PARAMETERS
+from simulator.simulation.arguments import at_least
 from simulator.simulation.example_sets import ExampleSets
 
 Chosen = Iterable[int | str]
@@ -100,9 +100,8 @@ class SetEditing(ExampleSets):
     ) -> None:
         """Add examples that have only default values, before example `at` or at the end."""
         source = self.examples(name)
-        if not all(isinstance(number, Integral) and number > 0 for number in (count, events)):
-            raise SimulatorError("The numbers of examples and events must be whole, from 1.")
-        require_memory("Adding them", 4 * count * events * EVENT.itemsize)
+        added = at_least(1, "count", count) * at_least(1, "events", events)
+        require_memory("Adding them", 4 * added * EVENT.itemsize)
         place = len(source) if at in (None, len(source)) else source.find(at or 0)
         order = [*range(place), *[BLANK] * count, *range(place, len(source))]
         self.put_examples(with_examples(source, order, events))
@@ -127,6 +126,7 @@ class SetEditing(ExampleSets):
 
     def insert_events(self, name: str, after: int, count: int = 1) -> None:
         """Add events that have only default values, in the same example as event `after`."""
+        require_memory("Adding them", 4 * at_least(1, "count", count) * EVENT.itemsize)
         self._add_events(name, [after] * count, blank=True)
 
     def duplicate_events(self, name: str, events: Sequence[int]) -> None:

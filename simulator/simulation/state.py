@@ -8,7 +8,6 @@ from pathlib import Path
 import numpy as np
 
 from simulator.engine.engine import Engine
-from simulator.engine.group_types import check_stages
 from simulator.engine.hooks import Hooks
 from simulator.engine.plans.live import Units
 from simulator.engine.runtime.weights import Weights
@@ -28,6 +27,7 @@ from simulator.model.snapshot import (
     Progress,
     Snapshot,
 )
+from simulator.simulation.admitting import admit_examples, admit_snapshot
 from simulator.simulation.calls import Call
 from simulator.simulation.recorder import Recorder
 
@@ -67,6 +67,8 @@ class State:
 
     @sets.setter
     def sets(self, sets: Mapping[str, ExampleSet]) -> None:
+        for examples in sets.values():
+            admit_examples(examples)
         self._engine.sets = sets
 
     @property
@@ -119,7 +121,7 @@ class State:
     def restore(self, snapshot: Snapshot) -> None:
         """Go back, exactly, to a snapshot."""
         self.require_idle()
-        check_stages(snapshot.network)
+        admit_snapshot(snapshot)
         self._engine.restore(snapshot)
         self._recorder = Recorder(snapshot.history, snapshot.earlier_runs)
         for name in PLAIN_FIELDS:

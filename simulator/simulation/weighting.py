@@ -15,6 +15,7 @@ from simulator.model.parameters import Level, changed
 from simulator.model.sites import What
 from simulator.model.snapshot import Progress
 from simulator.simulation import seeds, weight_lists
+from simulator.simulation.arguments import at_least
 from simulator.simulation.calls import Call
 from simulator.simulation.state import FilePath, State
 
@@ -109,9 +110,10 @@ class Weighting(State):
 
     def set_weight_list(self, file: WeightFile, frozen: bool | None = None) -> None:
         """The reverse of `weight_list`."""
+        updates = at_least(0, "Its number of updates", file.total_updates or 0)
         weight_lists.scatter(self.links, file.values, frozen)
         if file.total_updates is not None and not frozen:
-            self.progress = replace(self.progress, updates=file.total_updates)
+            self.progress = replace(self.progress, updates=updates)
         self._write([], Call("load_weights"))
 
     def save_weights(self, path: FilePath, *, text: bool = False, values: int = 1) -> None:

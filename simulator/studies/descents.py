@@ -12,6 +12,7 @@ from simulator.engine.results import Stop
 from simulator.model.arrays import Integers
 from simulator.model.parameters import PARAMETERS
 from simulator.model.words import count
+from simulator.simulation.arguments import checked
 from simulator.studies.bands import Doubles
 from simulator.studies.sources import Source, faithful_copy
 from simulator.studies.surfaces import Range, axes_around, single_links
@@ -75,6 +76,7 @@ class Basins:
         return f"Basins({self.link} settles in {count(len(self.places), 'place')})"
 
 
+@checked
 def descent(
     source: Source,
     link: str,
@@ -97,6 +99,7 @@ def descent(
     return Descent(walker.on, link, axis, errors, np.array(path), path_errors, walker.fate)
 
 
+@checked
 def basins(
     source: Source,
     link: str,

@@ -8,6 +8,7 @@ from simulator.formats.project import packed, unpacked
 from simulator.model.consistency import check_snapshot
 from simulator.model.errors import SimulatorError, located, unknown
 from simulator.model.snapshot import KeptStudy
+from simulator.simulation.arguments import checked
 from simulator.studies.descents import Basins, Descent
 from simulator.studies.lesions import LesionResults
 from simulator.studies.patterns import Representations, Trajectories
@@ -43,6 +44,7 @@ def kept(finding: Finding, source: Source) -> KeptStudy:
     return KeptStudy(kind, *packed(finding), made_from=state_of(source))
 
 
+@checked
 def recall(source: Source, name: str) -> Finding:
     if name not in source.studies:
         raise unknown("study", name, source.studies)
@@ -57,6 +59,7 @@ def recall(source: Source, name: str) -> Finding:
     return finding
 
 
+@checked
 def state_of(source: Source) -> str:
     """Changes when the network, its weights or its examples do, which makes a finding stale."""
     snapshot = essentials(source)

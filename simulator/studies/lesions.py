@@ -14,13 +14,14 @@ from simulator.model.parameters import LARGEST, Value
 from simulator.model.sites import Site
 from simulator.model.words import count
 from simulator.simulation import seeds
+from simulator.simulation.arguments import at_least, checked
 from simulator.simulation.calls import Call
 from simulator.simulation.simulation import Simulation
 from simulator.studies import harms
 from simulator.studies.results import Results
 from simulator.studies.rules import Rule
 from simulator.studies.sources import Source, essentials, faithful_copy
-from simulator.studies.study import TRAINING_COLUMNS, Bench, Row, Scoring, Study, at_least, listed
+from simulator.studies.study import TRAINING_COLUMNS, Bench, Row, Scoring, Study, listed
 
 TENTHS = tuple(tenths / 10 for tenths in range(11))
 DEFAULT_REPEATS = 20
@@ -125,6 +126,7 @@ class LesionResults(Results):
         ]
 
 
+@checked
 def lesion_study(
     source: Source,
     targets: Sequence[str | Sequence[str]] | None = None,
@@ -166,6 +168,7 @@ def lesion_study(
     )
 
 
+@checked
 def unit_study(
     source: Source, group: str, *, sets: Sequence[str] | None = None, rule: Rule | str = "criterion"
 ) -> LesionStudy:

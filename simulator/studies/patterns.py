@@ -8,9 +8,9 @@ from simulator.model.arrays import Floats, Integers
 from simulator.model.errors import SimulatorError, unknown
 from simulator.model.memory import require_memory
 from simulator.model.words import count
+from simulator.simulation.arguments import at_least, checked
 from simulator.studies.bands import Doubles
 from simulator.studies.sources import Source, copy_of, tested
-from simulator.studies.study import at_least
 
 MEASURES = ("correlation", "cosine", "euclidean")
 LINKAGES = ("average", "single", "complete", "ward")
@@ -123,6 +123,7 @@ class Trajectories:
         return f"Trajectories({self.group!r} on {self.on!r}: {self.components})"
 
 
+@checked
 def representations(
     source: Source, group: str, on: str | None = None, tick: int | None = None
 ) -> Representations:
@@ -132,6 +133,7 @@ def representations(
     return Representations(group, on, tick, labels, _finite(simulation.outputs(group, on, tick)))
 
 
+@checked
 def trajectories(
     source: Source, group: str, on: str | None = None, components: int = 2
 ) -> Trajectories:
@@ -152,6 +154,7 @@ def trajectories(
 
 def principal_components(patterns: Floats, components: int = 2) -> Components:
     components = at_least(1, "components", components)
+    require_memory(count(components, "component"), 16 * components * sum(patterns.shape))
     centre = patterns.mean(axis=0, dtype=float)
     _, spreads, axes = np.linalg.svd(patterns - centre, full_matrices=False)
     explained = spreads**2 / (np.sum(spreads**2) or 1)

@@ -9,6 +9,7 @@ import numpy as np
 
 from simulator.model.arrays import Floats
 from simulator.model.errors import SimulatorError
+from simulator.simulation.arguments import checked
 from simulator.studies.sources import Source, copy_of
 from simulator.studies.study import listed
 
@@ -24,6 +25,7 @@ class WeightProduct:
         return f"WeightProduct({'->'.join(self.groups)})"
 
 
+@checked
 def weight_product(source: Source, groups: Sequence[str]) -> WeightProduct:
     """Multiply the weight matrices along a chain of groups. Lesioned links count as 0."""
     simulation, chain = copy_of(source), listed(groups)

@@ -10,11 +10,12 @@ from threading import Event
 
 from simulator.engine.runtime.crew import cores
 from simulator.model.errors import SimulatorError
+from simulator.simulation.arguments import at_least
 from simulator.simulation.state import FilePath
 from simulator.studies import pools
 from simulator.studies.ledger import Ledger
 from simulator.studies.pools import Batch, Pool
-from simulator.studies.study import Row, SomeResults, Study, at_least
+from simulator.studies.study import Row, SomeResults, Study
 
 BATCH_SECONDS = 0.25  # quick jobs go in batches of about this length, which share their plans
 BATCHES_AHEAD = 2  # for each thread, so that none waits for its next

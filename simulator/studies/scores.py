@@ -11,6 +11,7 @@ from simulator.model.errors import SimulatorError
 from simulator.model.memory import require_memory
 from simulator.model.sites import Units
 from simulator.model.words import count
+from simulator.simulation.arguments import checked
 from simulator.simulation.simulation import Simulation
 from simulator.studies.answers import Answers, answers
 from simulator.studies.rules import Rule, as_rule
@@ -56,6 +57,7 @@ class Verdict(NamedTuple):
     right: Mask  # by the rule
 
 
+@checked
 def accuracy(source: Source, on: str | None = None, rule: Rule | str = "criterion") -> Accuracy:
     """Score a set, by default the one that `test` would."""
     simulation, rule = copy_of(source), as_rule(rule)
@@ -64,6 +66,7 @@ def accuracy(source: Source, on: str | None = None, rule: Rule | str = "criterio
     return Accuracy(on, rule, labels, right, baseline(simulation, on, rule))
 
 
+@checked
 def confusion(source: Source, on: str | None = None, block: str | None = None) -> Confusion:
     """The answer of a group or block is its largest unit, or for one unit `off` or `on`."""
     simulation = copy_of(source)

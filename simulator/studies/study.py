@@ -5,7 +5,6 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from numbers import Integral
 from typing import TYPE_CHECKING, Generic, Protocol, Self, TypeVar
 
 import numpy as np
@@ -160,9 +159,3 @@ class Study(ABC, Generic[SomeResults]):
 def listed(names: Sequence[str]) -> tuple[str, ...]:
     """One name alone is a list of one, rather than of its letters."""
     return (names,) if isinstance(names, str) else tuple(names)
-
-
-def at_least(least: int, name: str, value: object) -> int:
-    if not isinstance(value, Integral) or int(value) < least:
-        raise SimulatorError(f"{name} must be a whole number from {least}, not '{value}'.")
-    return int(value)

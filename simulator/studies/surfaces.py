@@ -15,12 +15,13 @@ from simulator.model.network import Field, Network, Trait
 from simulator.model.parameters import LARGEST, PARAMETERS
 from simulator.model.tables import examples_from_arrays
 from simulator.model.words import count
+from simulator.simulation.arguments import at_least, checked
 from simulator.simulation.simulation import Simulation
 from simulator.studies.bands import Doubles
 from simulator.studies.curves import checkpoints
 from simulator.studies.rules import winners
 from simulator.studies.sources import Source, copy_of, essentials, faithful_copy
-from simulator.studies.study import at_least, listed
+from simulator.studies.study import listed
 
 Range = tuple[float, float]
 BYTES_PER_POINT = 300  # as an example, and in the result
@@ -62,6 +63,7 @@ class ErrorSurface:
         return f"ErrorSurface({' and '.join(self.links)} on {self.on!r}, with a path of {steps})"
 
 
+@checked
 def decision_map(
     source: Source,
     group: str | None = None,
@@ -109,6 +111,7 @@ def _unit_labels(network: Network, groups: Sequence[str]) -> tuple[str, ...]:
     )
 
 
+@checked
 def error_surface(
     source: Source,
     links: Sequence[str],
@@ -197,7 +200,7 @@ def axes_around(
         room = margin * np.where(high > low, high - low, 1)
         limits = np.column_stack([low - room, high + room]).clip(-LARGEST, LARGEST)
     else:
-        limits = np.array(ranges, float)
+        limits = np.array(ranges if all(len(each) == 2 for each in ranges) else [], float)
     if limits.shape != (size, 2) or not (np.isfinite(limits).all() and (np.diff(limits) > 0).all()):
         raise SimulatorError(f"Give {count(size, 'range')}, each as (lowest, highest).")
     return tuple(np.linspace(low, high, resolution) for low, high in limits)

@@ -10,11 +10,12 @@ from simulator.model.memory import require_memory
 from simulator.model.parameters import PARAMETERS, Value, parameter
 from simulator.model.words import count
 from simulator.simulation import seeds as seeding
+from simulator.simulation.arguments import at_least, checked
 from simulator.simulation.simulation import Simulation
 from simulator.studies.results import Results
 from simulator.studies.rules import Rule
 from simulator.studies.sources import Source, essentials, faithful_copy
-from simulator.studies.study import TRAINING_COLUMNS, Bench, Row, Scoring, Study, at_least
+from simulator.studies.study import TRAINING_COLUMNS, Bench, Row, Scoring, Study
 
 DEFAULT_SEEDS = 10
 BYTES_PER_SEED = 100
@@ -92,6 +93,7 @@ class SweepResults(Results):
     study: Sweep
 
 
+@checked
 def sweep(
     source: Source,
     vary: Mapping[str, Iterable[object]] | None = None,

@@ -17,6 +17,7 @@ from simulator.model.arrays import Integers, Mask
 from simulator.model.errors import SimulatorError
 from simulator.model.network import Field
 from simulator.model.words import count
+from simulator.simulation.arguments import checked
 from simulator.simulation.simulation import Simulation
 from simulator.studies.bands import Doubles
 from simulator.studies.rules import Rule
@@ -80,6 +81,7 @@ class WeightSpace:
         return f"WeightSpace({self.unit} on {self.on!r}, {mistakes})"
 
 
+@checked
 def weight_space(
     source: Source,
     unit: str | None = None,

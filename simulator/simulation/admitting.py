@@ -1,0 +1,36 @@
+"""Checking the parts that a caller may have made by hand. Compiled code trusts their offsets."""
+
+from weakref import WeakSet
+
+import numpy as np
+
+from simulator.engine.group_types import check_stages
+from simulator.model.consistency import check_examples, check_network
+from simulator.model.errors import SimulatorError, located
+from simulator.model.examples import ExampleSet
+from simulator.model.network import Network
+from simulator.model.snapshot import Snapshot
+
+_sound: WeakSet[ExampleSet | Network] = WeakSet()  # They never change, so once is enough.
+
+
+def admit_examples(examples: ExampleSet) -> None:
+    """Its arrays become read-only, so that it stays as it was checked."""
+    if examples not in _sound:
+        with located(f"Set '{examples.name}'"):
+            check_examples(examples)
+        for value in vars(examples).values():
+            if isinstance(value, np.ndarray):
+                value.flags.writeable = False
+        _sound.add(examples)
+
+
+def admit_snapshot(snapshot: Snapshot) -> None:
+    if (network := snapshot.network) not in _sound:
+        check_network(network)
+        check_stages(network)
+        _sound.add(network)
+    if {links.key: links.weight.shape for links in snapshot.links} != network.blocks:
+        raise SimulatorError("The snapshot's weights do not match its projections.")
+    for examples in snapshot.sets.values():
+        admit_examples(examples)
