@@ -17,7 +17,6 @@ from simulator.model.sites import names_links
 from simulator.model.words import count
 
 
-
 def empty_network(kind: str, values: Mapping[str, object]) -> Network:
     if str(kind).casefold() not in list(Kind):
         raise unknown("kind of network", kind, Kind)
