@@ -1,10 +1,11 @@
 """Ctrl-C, `kill` and a terminal that closes, all taken as a request to stop."""
 
 import signal
+import socket
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import wraps
-from threading import Event
+from threading import Event, Thread
 from typing import NoReturn, ParamSpec
 
 import typer
@@ -44,7 +45,7 @@ def interruptible(command: Callable[Arguments, None]) -> Callable[Arguments, Non
 
 @contextmanager
 def asking_first(stop: Callable[[], object] = lambda: None) -> Iterator[Interruption]:
-    """The first signal only calls `stop` and sets the event. A second one interrupts."""
+    """The first signal only sets the event and calls `stop`. A second one interrupts."""
     interruption = Interruption()
 
     def handle(number: int) -> None:
@@ -54,7 +55,7 @@ def asking_first(stop: Callable[[], object] = lambda: None) -> Iterator[Interrup
         interruption.set()
         stop()
 
-    with _handling(handle):
+    with _handling(handle), _at_once(stop):
         yield interruption
 
 
@@ -74,3 +75,24 @@ def _handling(handle: Callable[[int], None]) -> Iterator[None]:
     finally:
         for each, handler in usual.items():
             signal.signal(each, handler)
+
+
+@contextmanager
+def _at_once(stop: Callable[[], object]) -> Iterator[None]:
+    """Call `stop` from another thread, as no handler runs until a compiled batch has ended."""
+    reader, writer = socket.socketpair()
+    writer.setblocking(False)
+
+    def listen() -> None:
+        with reader:
+            while number := reader.recv(1):
+                if ord(number) in SIGNALS:
+                    stop()
+
+    with writer:
+        Thread(target=listen, daemon=True).start()
+        usual = signal.set_wakeup_fd(writer.fileno())
+        try:
+            yield
+        finally:
+            signal.set_wakeup_fd(usual)

@@ -1,13 +1,14 @@
 """`pdpsim test`."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
-from simulator.cli import options, terminal
+from simulator.cli import interruptions, options, terminal
 from simulator.formats.tables import write_table
-from simulator.model.errors import located
+from simulator.model.errors import Cancelled, located
 from simulator.simulation.outputs import output_rows
 from simulator.sources import load
 
@@ -51,7 +52,10 @@ def test(
         with located(f"--lesion {what}"):
             simulation.lesion(what)
     with terminal.progress_bar("Testing"):
-        score = simulation.test(on)
+        with interruptions.asking_first(simulation.stop_test) as asked, suppress(Cancelled):
+            score = simulation.test(on)
+        if asked.is_set():
+            raise KeyboardInterrupt(asked.number)
         if outputs:
             write_table(outputs, output_rows(simulation, score.on))
     if json:

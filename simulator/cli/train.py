@@ -79,13 +79,16 @@ def _train(simulation: Simulation, updates: int | None, out: Path | None) -> tup
     """The run, and the status of the signal that stopped it. Whatever cuts it short, it saves."""
     start = simulation.progress.updates
     try:
-        with terminal.progress_bar("Training") as show, interruptions.asking_first() as asked:
+        with (
+            terminal.progress_bar("Training") as show,
+            interruptions.asking_first(simulation.stop) as asked,
+        ):
             if simulation.missing_kernels():
                 show(0, 1, "compiling first, this once")
 
             def watch(run: Run) -> None:
                 show(run.updates, run.requested, f"error {run.error:.4g}")
-                if asked.is_set():
+                if asked.is_set():  # perhaps before training began
                     simulation.stop()
 
             run = simulation.train(updates, watch=watch)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, wait
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
@@ -15,6 +15,7 @@ from simulator.simulation.state import FilePath
 from simulator.studies import pools
 from simulator.studies.ledger import Ledger
 from simulator.studies.pools import Batch, Pool
+from simulator.studies.results import Results
 from simulator.studies.study import Row, SomeResults, Study
 
 BATCH_SECONDS = 0.25  # quick jobs go in batches of about this length, which share their plans
@@ -34,13 +35,14 @@ def run(
     """Do the jobs on `workers` threads, by default one a core, or on the Dask `cluster`.
 
     Each new row goes, in order and in this thread, to the CSV `out` and then to `watch`.
-    If any thread sets `cancel`, the results so far are returned.
+    If any thread sets `cancel`, the results so far are returned. After Ctrl-C they are the
+    `results` of the `KeyboardInterrupt`.
     """
     if workers is not None and cluster is not None:
         raise SimulatorError("A cluster has workers of its own: give one or the other.")
     width = cores() if workers is None else at_least(1, "workers", workers)
     results, cancel = study.blank(), cancel or Event()
-    with ExitStack() as stack:
+    with _rescuing(results), ExitStack() as stack:
         jobs = _one_thread_each(study) if len(study) >= width else study
         place = pools.threads(jobs, width) if cluster is None else pools.cluster(jobs, cluster)
         pool = stack.enter_context(place)
@@ -58,6 +60,16 @@ def run(
                 if watch:
                     watch(row, results)
     return results
+
+
+@contextmanager
+def _rescuing(results: Results) -> Iterator[None]:
+    try:
+        yield
+    except KeyboardInterrupt as interrupt:
+        vars(interrupt)["results"] = results
+        interrupt.add_note(f"{results.explanation} At a prompt, they are sys.last_value.results.")
+        raise
 
 
 def _one_thread_each(study: Study[SomeResults]) -> Study[SomeResults]:

@@ -7,6 +7,8 @@ import signal
 import subprocess
 import sys
 import tempfile
+import threading
+import time
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -15,8 +17,9 @@ import pytest
 import typer
 
 import simulator
-from simulator import Simulation, lessons
+from simulator import Simulation, lessons, studies
 from simulator.cli import terminal
+from simulator.engine.plans.plan import Plan
 from simulator.studies.results import Results
 from tests.cli.test_commands import write_model
 
@@ -157,6 +160,35 @@ def test_a_signal_stops_training_and_saves(pdpsim, monkeypatch, number, times):
     result = pdpsim(ENDLESS)
     assert result.status == 128 + number and "to a.pdp." in result.err
     assert simulator.load("a.pdp").progress.updates == 1
+
+
+@pytest.mark.parametrize("line", ["train slow.pdp --out a.pdp", "test slow.pdp"])
+def test_a_signal_need_not_wait_for_an_endless_batch(pdpsim, monkeypatch, line):
+    sim = simulator.load("xor")
+    sim.add_examples("xor", inputs=np.ones((10**5, 2)), targets=np.ones((10**5, 1)), max_time=10**4)
+    sim.set(batch_size=10**9)
+    sim.save("slow.pdp")
+    plans, enter = [], Plan.enter
+
+    def send():
+        while not (plans and plans[0].status["shown"]):
+            time.sleep(0.001)
+        os.kill(os.getpid(), signal.SIGTERM)
+
+    monkeypatch.setattr(Plan, "enter", lambda plan: (plans.append(plan), enter(plan))[1])
+    threading.Thread(target=send, daemon=True).start()
+    assert pdpsim(line).status == 128 + signal.SIGTERM
+    assert plans[0].status["shown"] < 10**5
+
+
+def test_in_python_ctrl_c_keeps_the_updates_and_the_rows():
+    sim = simulator.load("xor")
+    with pytest.raises(KeyboardInterrupt):
+        sim.train(watch=lambda _: signal.raise_signal(signal.SIGINT))
+    assert sim.progress.updates == len(sim.history) == 1
+    with pytest.raises(KeyboardInterrupt) as interrupt:
+        studies.run(studies.sweep(sim), watch=lambda *_: signal.raise_signal(signal.SIGINT))
+    assert interrupt.value.results.done == 1
 
 
 def test_nohup_is_respected(pdpsim, monkeypatch):
