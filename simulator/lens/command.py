@@ -89,7 +89,7 @@ class Command:
         values: dict[str, object] = {}
         options, remaining = self.signature.options, iter(given)
         for word in remaining:
-            slot = next((options[form] for form in options if word.startswith(form)), None)
+            slot = words.by_start(word, options)
             if slot is None:
                 kind = "an option" if words.is_option(word) else "expected"
                 raise self.misuse(f"'{word}' is not {kind} here")

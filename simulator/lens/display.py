@@ -1,6 +1,6 @@
 """What scripts have asked to see, as data for a window."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
@@ -35,14 +35,6 @@ class Display:
     has_window: bool
     views: list[View] = field(default_factory=list)  # in the order asked for
     graphs: dict[int, Graph] = field(default_factory=dict)
-
-    def own_traces(self, graphs: Iterable[Graph]) -> list[str]:
-        """Those of some graphs' traces that need points. The window has the error already."""
-        traces = (trace for graph in graphs if self.has_window for trace in graph.traces.values())
-        return [trace for trace in dict.fromkeys(traces) if trace != USUAL_TRACE]
-
-    def traces_at(self, *moments: str) -> list[str]:
-        return self.own_traces(graph for graph in self.graphs.values() if graph.updates in moments)
 
     def show(self, kind: ViewKind, **details: object) -> None:
         view = View(kind, {name: value for name, value in details.items() if value is not None})

@@ -42,7 +42,7 @@ class Files:
     def readable(self, path: str | Path) -> Path:
         """Where a name leads, if the script may look there."""
         with files.failing_to("read", Path(path)):
-            real = Path(os.path.realpath(Path(path).expanduser() if _is_home(path) else path))
+            real = Path(os.path.realpath(_path(path)))
         if self._folder and not real.is_relative_to(self._folder):
             raise NeedsTrust(f"read {real}, outside its folder")
         return real
@@ -101,12 +101,10 @@ def is_stream(name: str) -> bool:
     return name.startswith(("|", "-"))
 
 
-def _is_home(name: str | Path) -> bool:
-    return isinstance(name, str) and name.partition("/")[0] == "~"
-
-
-def _path(name: str) -> Path:
-    return Path(name).expanduser() if _is_home(name) else Path(name)
+def _path(name: str | Path) -> Path:
+    """A script's own `~/` is the home folder."""
+    is_home = isinstance(name, str) and name.partition("/")[0] == "~"
+    return Path(name).expanduser() if is_home else Path(name)
 
 
 class Channel:

@@ -9,12 +9,12 @@ from typing import Self
 
 from simulator.engine.results import Run
 from simulator.lens.commands import COMMANDS, INTERNAL, RESTRICTED
-from simulator.lens.commands.shell import run_file
 from simulator.lens.display import Display
 from simulator.lens.errors import Exit
 from simulator.lens.files import Files
 from simulator.lens.objects.paths import peek
 from simulator.lens.root import Root
+from simulator.lens.script_files import run_file
 from simulator.lens.sharing import take_up
 from simulator.lens.tcl import GLOBAL, Tcl
 from simulator.model.errors import SimulatorError

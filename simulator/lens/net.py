@@ -6,22 +6,15 @@ from contextlib import contextmanager
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
-import numpy as np
-
 from simulator.engine.fit import skipped_groups
-from simulator.engine.runtime.weights import BYTES_PER_LINK
-from simulator.lens import words
-from simulator.lens.display import EVERY_REPORT, EVERY_UPDATE
-from simulator.lens.errors import Ending
+from simulator.lens.graphing import plotter
 from simulator.lens.hooks import Hooks
 from simulator.lens.sets import PIPE, Set
-from simulator.model.arrays import Mask
+from simulator.lens.waiting_links import WaitingLinks
 from simulator.model.errors import SimulatorError, unknown, warn
 from simulator.model.examples import ExampleSet
 from simulator.model.layout import Unit
-from simulator.model.memory import require_memory
-from simulator.model.network import Group, Key, Kind, Network
-from simulator.model.parameters import Level, changed
+from simulator.model.network import Group, Kind, Network
 from simulator.simulation.edits.wiring import NewLinks
 from simulator.simulation.simulation import Simulation
 from simulator.simulation.training import NO_REPORT
@@ -47,8 +40,7 @@ class Net:
         self.chosen_history_length: int | None = None
         self.former_names: dict[str, str] = {}  # of groups, with their present ones
         self._running: Set | None = None
-        self._new_links: list[NewLinks] = []
-        self._linked: dict[Key, Mask] = {}  # with the new links
+        self._waiting = WaitingLinks(simulation)
         self._facts: dict[Hashable, Any] = {}
         self._places: dict[str, Any] = {}
         self._remembered_for = simulation.network
@@ -75,13 +67,17 @@ class Net:
 
     @property
     def simulation(self) -> Simulation:
-        if self._new_links:
-            self._add_new_links()
+        if self._waiting.batches:
+            self._waiting.hand_over()
         return self._simulation
 
     @property
     def network(self) -> Network:
         return self.simulation.network
+
+    def add_links_soon(self, links: NewLinks) -> None:
+        self._waiting.add(links)
+        self._places.clear()
 
     def setting(self, name: str) -> Any:
         """A parameter of the whole network, which need not wait for new links."""
@@ -109,29 +105,6 @@ class Net:
         if old.groups is not new.groups or old.projections is not new.projections:
             self._facts, self._places = {}, {}
         self._remembered_for = new
-
-    # New links
-
-    def _add_new_links(self) -> None:
-        batches, self._new_links, self._linked = self._new_links, [], {}
-        self._simulation.add_links(batches)
-
-    def add_links_soon(self, links: NewLinks) -> None:
-        """Scripts add links by the thousand, so they wait until something needs them."""
-        self._simulation.require_idle()
-        changed({}, links.values, Level.PROJECTION)  # refuses a bad value now
-        key, network = links.key, self._simulation.network
-        if key not in self._linked:
-            shape = network.group(key.sender).size, network.group(key.receiver).size
-            require_memory(f"Projection {key}", BYTES_PER_LINK * shape[0] * shape[1])
-            old = network.projection(key)
-            self._linked[key] = network.present(old) if old else np.zeros(shape, bool)
-        pairs = np.ix_(links.senders, links.receivers)
-        if self._linked[key][pairs].any():
-            raise SimulatorError(f"Some of those links of {key} already exist.")
-        self._linked[key][pairs] = True
-        self._new_links.append(links)
-        self._places.clear()
 
     # Groups and units, which do not depend on the links that wait
 
@@ -234,9 +207,7 @@ class Net:
 
     def install_hooks(self) -> None:
         sets = [self._running] if self._running else [self.training_set, self.testing_set]
-        display = self.root.display
-        is_graphed = display.has_window and display.traces_at(EVERY_UPDATE, EVERY_REPORT)
-        self.hooks.install(filter(None, sets), self._plot_update if is_graphed else None)
+        self.hooks.install(filter(None, sets), plotter(self.root, self._simulation))
 
     @contextmanager
     def running(self, examples: Set) -> Iterator[Simulation]:
@@ -260,24 +231,6 @@ class Net:
         for examples, position in zip(self.root.sets, positions, strict=True):
             examples.seek(position)
         self.simulation.last_report = NO_REPORT
-
-    def plot(self, traces: Iterable[str]) -> None:
-        """Give each trace a point. One that fails must not end the training."""
-        for trace in traces:
-            try:
-                value = words.real(self.root.tcl.call("::pdp::value_of", trace))
-            except Ending:
-                raise
-            except SimulatorError:
-                warn(f"The graph of '{trace}' has no number to plot.")
-            else:
-                self._simulation.plot(trace, value)
-
-    def _plot_update(self) -> None:
-        interval = self.setting("report_interval")
-        is_reported = interval and (self._simulation.progress.updates + 1) % interval == 0
-        moments = (EVERY_UPDATE, EVERY_REPORT) if is_reported else (EVERY_UPDATE,)
-        self.plot(self.root.display.traces_at(*moments))
 
     def _supply(self, examples: Set, count: int) -> ExampleSet:
         piped = examples.supply(count)

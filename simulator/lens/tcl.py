@@ -11,7 +11,7 @@ from simulator.lens.errors import Ending, ScriptError, Stopped
 from simulator.model.errors import SimulatorError
 
 GLOBAL, CALLER = "#0", "1"
-DEEPEST = 40  # scripts within commands within scripts; Python's own stack ends soon after
+DEEPEST = 25  # scripts within commands within scripts; Python's own stack ends soon after
 SCRIPT_LINE = re.compile(r'(?s)(.*)\n    \("uplevel" body line (\d+)\)')
 NO_TCL = (
     "Lens scripts need Tcl, which this Python lacks ({}). On Debian or Ubuntu: sudo apt install "

@@ -11,6 +11,7 @@ from simulator.model.parameters import TRUTHS
 
 Meaning = TypeVar("Meaning")
 ABSENT = "-"
+LONGEST_WHOLE = 40  # digits
 LARGEST_REAL = float(np.finfo(np.float32).max)
 TYPOGRAPHIC_DASHES = ("\N{EN DASH}", "\N{EM DASH}", "\N{MINUS SIGN}")
 
@@ -43,7 +44,7 @@ def integer(word: str) -> int:
     """Any fraction is cut off."""
     if not math.isfinite(value := real(word)):
         raise SimulatorError(f"'{word}' is not a whole number.")
-    return int(word) if word.isdecimal() else int(value)
+    return int(word) if word.isdecimal() and len(word) < LONGEST_WHOLE else int(value)
 
 
 def flag(word: str) -> bool:
@@ -81,6 +82,14 @@ def type_name(noun: str, word: str, names: Iterable[str]) -> str:
 
 def meaning(noun: str, word: str, meanings: Mapping[str, Meaning]) -> Meaning:
     return meanings[type_name(noun, word, meanings)]
+
+
+def by_start(word: str, meanings: Mapping[str, Meaning]) -> Meaning | None:
+    """The meaning of the first key that `word` begins with, as the rest of it does not count."""
+    for start, meant in meanings.items():
+        if word.startswith(start):
+            return meant
+    return None
 
 
 def camel_case(name: str) -> str:

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from simulator.lessons.measures import Reading, all_measures
-from simulator.lessons.syntax import applied, call_in, parsed
+from simulator.lessons.syntax import LARGEST_WHOLE, applied, call_in, parsed
 from simulator.model.errors import SimulatorError
 from simulator.simulation.simulation import Simulation
 
@@ -83,7 +83,7 @@ def _combined(node: ast.expr, operands: list[Term]) -> Term:
             return lambda *state: -_number(operands[0](*state))
         case ast.BinOp(_, sign) if type(sign) in ARITHMETIC:
             combine = ARITHMETIC[type(sign)]
-            return lambda *state: combine(*(_number(operand(*state)) for operand in operands))
+            return lambda *state: _bounded(combine(*(_number(each(*state)) for each in operands)))
         case ast.Compare(_, signs) if all(type(sign) in COMPARISONS for sign in signs):
             return lambda *state: _in_order(signs, [operand(*state) for operand in operands])
     raise SimulatorError(
@@ -110,6 +110,11 @@ def _number(reading: Reading) -> float:
     if isinstance(reading, str):
         raise SimulatorError(f"'{reading}' is not a number.")
     return reading
+
+
+def _bounded(number: float) -> float:
+    """Whole numbers would grow without end, and past what a project can hold."""
+    return float(number) if abs(number) > LARGEST_WHOLE else number
 
 
 def _plain(reading: Reading | np.generic) -> Reading:

@@ -11,6 +11,7 @@ from simulator.simulation.calls import Call
 from simulator.studies import Rule
 
 Functions = Mapping[str, Callable[..., Any]]
+LARGEST_WHOLE = 10**18
 
 
 def parsed(line: str) -> ast.stmt:
@@ -18,6 +19,9 @@ def parsed(line: str) -> ast.stmt:
         (statement,) = ast.parse(" ".join(line.strip().splitlines())).body
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         raise SimulatorError("This cannot be read. Look at its brackets and quotes.") from None
+    constants = (node.value for node in ast.walk(statement) if isinstance(node, ast.Constant))
+    if any(isinstance(value, int) and value > LARGEST_WHOLE for value in constants):
+        raise SimulatorError(f"A whole number can be at most {LARGEST_WHOLE:,}.")
     return statement
 
 

@@ -175,3 +175,20 @@ def test_a_console_can_complete_and_continue_lines(lens):
     ]
     assert lens.lens.completions("connectG") == ["connectGroupToUnits", "connectGroups"]
     assert not lens.lens.is_complete("repeat 3 {")
+
+
+def test_in_a_window_a_graphs_own_traces_become_curves(open_console):
+    console = open_console(has_window=True)
+    console(f"{SETUP}proc twice {{}} {{expr {{2 * [getObj error]}}}}; graphObject {{error twice}}")
+    console("graphObject output:0.incoming(0).weight -u WEIGHT; graphObject momentum -u USER")
+    console("train 6 -r 3; graph update 2")
+    history = console.lens.simulation.history
+    curves = {name.removeprefix("graph of "): points for name, points in history.measures.items()}
+    assert curves["twice"]["update"].tolist() == [3, 6]
+    assert curves["twice"]["value"] == pytest.approx(2 * 4 * history.error_per_example[[2, 5]])
+    weights = curves["output:0.incoming(0).weight"]["value"]
+    assert len(weights) == 6
+    assert weights[-1] == pytest.approx(console.number("output:0.incoming(0).weight"))
+    assert curves["momentum"].tolist() == [(6, pytest.approx(0.9))]
+    with pytest.warns(simulator.SimulatorWarning, match="'nothing' has no number"):
+        assert console("graphObject nothing; train 3").startswith("Performed 3")

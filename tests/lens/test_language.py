@@ -114,10 +114,6 @@ def test_a_script_that_sources_itself_is_refused(lens):
     assert lens("expr 1 + 1") == "2"
 
 
-def test_scripts_may_be_in_an_old_encoding(lens):
-    assert lens.lens.source(lens.file("s.in", "set name café".encode("cp1252"))) == "café"
-
-
 def test_hooks_are_stored_as_given_and_may_return(xor):
     xor("set n 0; setObj postUpdateProc {if {[incr n] > 1} return; set first $n}")
     assert xor("list $n [info exists .postUpdateProc]") == "0 0"

@@ -188,3 +188,10 @@ def test_a_network_without_links_can_be_trained(xor):
             xor("addNet bare 2 1; deleteLinks; useTrainingSet xor; train 2; getObj totalUpdates")
             == "2"
         )
+
+
+def test_a_lesioned_unit_reads_as_it_does_in_lens(xor):
+    xor("lesionUnits hidden:0; doExample 1 -train")
+    fields = ("input", "output", "inputDeriv", "outputDeriv")
+    assert [xor(f"getObj hidden:0.{field}") for field in fields] == ["-", "0", "-", "0"]
+    assert xor("healUnits; doExample 1; getObj hidden:0.input") != "-"

@@ -21,3 +21,12 @@ def test_every_check_passes_and_every_step_can_be_ticked_by_hand(name):
             sites.sites_at(simulation.network, view.select)
             simulation.examples(view.on).find(view.example or 0)
             assert view.since in (None, *simulation.kept_weights)
+
+
+@pytest.mark.parametrize("name", [*filter(lessons.has_lesson, bundled_folders())])
+def test_every_step_says_how_to_do_it_by_hand(name):
+    for step in lessons.lesson_of(lessons.start(name)).steps:
+        assert "Do it" not in step.text
+        for action in step.actions:
+            if isinstance(action, lessons.StudyCall) and f"kept('{action.name}')" in step.done_when:
+                assert f"*{action.name}*" in step.text

@@ -82,3 +82,13 @@ def test_an_idle_route_stays_small_and_vanishes_only_with_decay(runs):
 @many_seeds
 def test_routes_that_say_the_same_grow_together(runs):
     assert holds((0.7 < r.balance < 1.4 for r in runs), 18)
+
+
+def test_a_step_done_by_hand_still_has_its_lesion_study():
+    simulation = lessons.start("grasping")
+    lessons.restart(simulation, 5)
+    for number, name in (5, "routes"), (6, "blurred"):
+        for action in lessons.lesson_of(simulation).steps[number].actions[:-1]:
+            action(simulation)
+        lessons.keep(simulation, lessons.observe(simulation, number))
+        assert simulation.lesson.states[number].studies == {name: simulation.studies[name]}

@@ -102,6 +102,7 @@ def test_a_step_that_is_refused_changes_nothing(folder_with, refused):
         ("do = ['train(']", "Look at its brackets"),
         ("do = ['train(updtes=1)']", "train takes updates, on"),
         ("do = ['train(2 * 5)']", "An argument must be a number"),
+        ("do = ['train(99999999999999999999)']", "A whole number can be at most"),
         ("do = ['import os']", "Write a command"),
         ("do = ['sim.train()']", "Write a command as its name"),
         ("do = ['_adopt(1)']", "There is no command '_adopt'"),

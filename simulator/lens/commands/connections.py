@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise, product
 from typing import Any
 
+from simulator.lens import words
 from simulator.lens.arguments import Flag, Groups, OneGroup, Pattern, Real, Units
 from simulator.lens.command import command
 from simulator.lens.net import Net
@@ -134,8 +135,7 @@ def copy_connect(net: Net, source: OneGroup, group: OneGroup, field: str) -> Non
 
     The field is inputs, outputs, externalInputs, targets, inputDerivs or outputDerivs.
     """
-    copied = next((COPIED_FIELDS[form] for form in COPIED_FIELDS if field.startswith(form)), None)
-    if copied is None:
+    if (copied := words.by_start(field, COPIED_FIELDS)) is None:
         names = ["inputs", "outputs", "externalInputs", "targets", "inputDerivs", "outputDerivs"]
         raise unknown("field to copy called", field, names)
     net.simulation.connect_copy(source.name, group.name, copied, as_given=True)

@@ -182,8 +182,9 @@ def _examples_meant(root: Root, examples: ExampleSet, first: str, number: int) -
     if not first:
         return np.arange(len(examples))
     if first.isdecimal():
-        examples.find(int(first) + max(number, 1) - 1)  # refuses too many
-        return int(first) + np.arange(number)
+        start = words.integer(first)
+        examples.find(start + max(number, 1) - 1)  # refuses too many
+        return start + np.arange(max(number, 0))
     if not 0 <= (share := words.real(first)) <= 1:
         raise SimulatorError(f"A proportion is from 0 to 1, not {first}.")
     return np.sort(root.chance.permutation(len(examples))[: int(share * len(examples) + 1e-6)])

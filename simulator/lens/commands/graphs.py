@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from simulator.lens import words
 from simulator.lens.command import display_command, used_as
 from simulator.lens.display import EVERY_REPORT, EVERY_UPDATE, USUAL_TRACE, Graph, ViewKind
+from simulator.lens.graphing import plot
 from simulator.lens.root import Root
 from simulator.lens.tcl import InCaller
 from simulator.model.errors import SimulatorError, warn
@@ -55,7 +56,7 @@ def graph(root: Root, action: str = "create", graphs: str = "") -> object:
                 if meant == "delete":
                     root.display.graphs.pop(number, None)
                 elif meant == "update":
-                    root.net.plot(root.display.own_traces([root.display.graphs[number]]))
+                    plot(root, root.net.simulation, [root.display.graphs[number]])
     return None
 
 

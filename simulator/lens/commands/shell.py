@@ -7,28 +7,13 @@ import time as clock
 from importlib import metadata
 from typing import NoReturn
 
-from simulator.formats.files import as_text, read_bytes
 from simulator.lens import words
 from simulator.lens.command import command, used_as
 from simulator.lens.errors import Exit
 from simulator.lens.root import Root
+from simulator.lens.script_files import run_file
 from simulator.lens.tcl import CALLER, InCaller
-from simulator.model.errors import SimulatorError, located, unknown
-
-
-def run_file(root: Root, name: str, level: str) -> str:
-    path = root.files.path_to_read(name)
-    data = read_bytes(path)
-    with located(name):
-        script = as_text(data).replace("\r\n", "\n").replace("\r", "\n").partition("\x1a")[0]
-    tcl, whole_path = root.tcl, path.absolute()
-    outer = tcl.call("info", "script")
-    with tcl.inside(whole_path.parent):
-        tcl.call("info", "script", whole_path.as_posix())
-        try:
-            return tcl.run(script, level, f'file "{name}"')
-        finally:
-            tcl.tidy("info", "script", outer)
+from simulator.model.errors import SimulatorError, unknown
 
 
 @command

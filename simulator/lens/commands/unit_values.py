@@ -27,9 +27,8 @@ RESTING = {Field.INPUT: "init_input", Field.OUTPUT: "init_output", Field.TARGET:
 
 
 def _field(option: str) -> Field:
-    for form, field in FIELDS.items():
-        if option.startswith(form):
-            return field
+    if field := words.by_start(option, FIELDS):
+        return field
     raise unknown("field", option, OPTIONS)
 
 
