@@ -76,6 +76,10 @@ def take_pictures(window: Window) -> None:
     do("lesion")
     save("lesion", views.tabs)
 
+    document, views = begin("kohonen")
+    do("train", "show_weights_tab")
+    save("map", views.tabs)
+
     document, views = begin("xor")
     do("toggle_lesson", "next_step", "do_step", "next_example")
     save("lesson", window)

@@ -32,10 +32,11 @@ class Miss(NamedTuple):
     target: float
     tolerance: float
     rival: int | None = None  # where the largest output must be at the largest target, and is not
+    names: tuple[str, ...] = ()  # of the group's units
 
     def __str__(self) -> str:
         if self.rival is not None:
-            return f"{self.group}:{self.rival} was the most active, not {self.group}:{self.unit}"
+            return f"{self._called(self.rival)} was the most active, not {self._called(self.unit)}"
         if math.isnan(self.target):  # its criterion is one that needs no targets
             return f"{self.group} had not come to an answer"
         if self.tolerance == 0:
@@ -45,9 +46,13 @@ class Miss(NamedTuple):
         # Enough digits that a near miss does not read as a tie.
         digits = next((n for n in (2, 3, 4) if round(self.output, n) != round(bound, n)), 2)
         return (
-            f"{self.group}:{self.unit} was {self.output:.{digits}f}, "
+            f"{self._called(self.unit)} was {self.output:.{digits}f}, "
             f"needed {'over' if too_low else 'under'} {bound:.{digits}f}"
         )
+
+    def _called(self, unit: int) -> str:
+        name = self.names[unit] if self.names else ""
+        return f"{self.group} “{name}”" if name else f"{self.group}:{unit}"
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from PySide6.QtGui import QFont
 from simulator.app.document.parts import LinkPart, UnitPart
 from simulator.app.weights.hinton import Hinton
 from simulator.app.weights.rulers import NAMED_FROM
+from simulator.app.widgets import exporting
 from tests.app.user import links
 
 
@@ -62,6 +63,26 @@ def test_a_kohonen_unit_is_drawn_at_its_weights(user):
     assert user.document.selection.parts == (UnitPart("map", 27),)
     user.choose(page.values, "Last step")
     assert isinstance(page.canvas.picture, Hinton)
+
+
+def test_the_plot_says_when_nothing_can_learn(user):
+    user.open("jets-sharks")
+    assert b"Every link is frozen" in exporting.svg(user.views.error_plot.plot)
+
+
+def test_a_missed_criterion_names_its_unit(on_off):
+    on_off.tab("Units")
+    assert "output “E” was 0." in on_off.views.units.sentence.text()
+
+
+def test_a_narrow_plot_keeps_its_tools_in_a_menu(on_off):
+    plot = on_off.views.error_plot
+    on_off.act("add_plot")
+    on_off.views.toggle_dock("History")
+    on_off.wait_for(plot.more.isVisible)
+    plot.more.menu().aboutToShow.emit()
+    plot.more.menu().actions()[0].trigger()
+    assert plot.plot.log
 
 
 def test_the_present_step_stays_bold_in_another_theme(on_off):

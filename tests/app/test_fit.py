@@ -101,6 +101,7 @@ def test_every_tab_and_dock_fits(user, name):
         user.choose(chooser, max(map(chooser.itemText, range(chooser.count())), key=len))
         assert_fits(user)
     user.click(user.views.parameters.show_all)
+    user.act("add_plot")
     for dock, shown in user.views.docks.items():
         if shown.isHidden():
             user.views.toggle_dock(dock)

@@ -142,6 +142,8 @@ def _by_example(results: LesionResults, lesions: Sequence[str], on: str) -> Draw
     harmless = np.tile(np.equal(study.severities, 0), len(study.targets))
     shown = [*np.flatnonzero(harmless)[:1], *np.flatnonzero(~harmless)]
     whole = f", {percent(1)}" if set(study.severities) == {0, 1} else ""
+    site = arrows(study.label(0)) if len(study.targets) == 1 else ""
+    names = [name.removesuffix(whole).removeprefix(f"{site}, ") for name in lesions]
     chart = partial(
         Verdicts,
         title=f"Which examples of '{on}' stay right under each lesion"
@@ -149,8 +151,8 @@ def _by_example(results: LesionResults, lesions: Sequence[str], on: str) -> Draw
         + ".",
         values=shares[:, shown],
         rows=list(map(examples.label, range(len(examples)))),
-        columns=["intact" if harmless[k] else lesions[k].removesuffix(whole) for k in shown],
-        column_title="lesion",
+        columns=["intact" if harmless[k] else names[k] for k in shown],
+        column_title=f"lesion of {site}" if site else "lesion",
         examples=[Example(on, example) for example in range(len(examples))],
         text=percent,
     )

@@ -45,6 +45,8 @@ class Viewer(QObject):
 
     def show_kept(self, name: str) -> None:
         snapshot, shown = self._document.frame.snapshot, self.shown
+        if not (name or shown or self.problem or self.busy):
+            return
         stays_stale = shown and shown.name == name and shown.is_stale and self._document.training
         if not stays_stale or (shown and isinstance(shown.finding, studies.WeightSpace)):
             self._ask((name, snapshot), lambda: _recalled(snapshot, name, self.shown))

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QFileDialog, QLineEdit, QSpinBox, QWidget
 from simulator.app.cricket.results import PredictionsDialog, SummaryDialog
 from simulator.app.document.document import Document
 from simulator.app.examples.dialogs import SetForm
+from simulator.app.examples.forms import Trial, Verdict
 from simulator.app.widgets.controls import Chooser, holder, plain_button, row
 from simulator.app.widgets.menu_button import ask_for_file
 from simulator.datasets.cricket.problems import Summary
@@ -36,7 +37,7 @@ class CommandForm(SetForm):
             self.fields.addRow(blank.label, self._with_buttons(blank) if is_path else field)
         self.arrange(self.fields, snug=True)
 
-    def outcome(self) -> str:
+    def trial(self) -> Trial:
         keywords: dict[str, Any] = {}
         for place, blank in enumerate(self._entry.blanks):
             applies = not blank.ways or keywords["by"] in blank.ways
@@ -50,7 +51,8 @@ class CommandForm(SetForm):
         self.call = Call(self._entry.command, **keywords)
         saved = (Path(keywords[b.keyword]) for b in self._entry.blanks if b.kind == "save")
         warnings = (f"{path.name} will be replaced." for path in saved if _is_there(path))
-        return " ".join([self._entry.help, *warnings])
+        act = partial(self._perform, self.call)
+        return lambda: Verdict(" ".join([self._entry.help, *warnings]), act)
 
     def _field(self, blank: Blank) -> Field:
         match blank.kind:
@@ -117,8 +119,8 @@ class CommandForm(SetForm):
         dialog.fileSelected.connect(line.setText)
         dialog.open()
 
-    def _perform(self) -> None:
-        document, call = self.document, self.call
+    def _perform(self, call: Call) -> None:
+        document = self.document
         predict = partial(_show_predictions, self._parent, document, self._folder)
         match self._entry.gives:
             case "predictions":

@@ -113,6 +113,8 @@ class GroupForm(Form):
         self.error_on = self.switch("error_on")
         self.connect_to = MenuButton("Connect to", self._list_receivers, role="outlined")
         self.types = MenuButton("More types", self._list_types, role="outlined")
+        for chooser in (self.role, self.activation):
+            chooser.setMaximumWidth(self.maximumWidth())
         self.lay_out(
             ("Name", row(self.name, label("units", "muted"), self.units)),
             ("Role", self.role),

@@ -114,7 +114,7 @@ class UnitWeights(Picture):
                     rows.append(
                         (f"{word} {name}", Grid(group, columns, cell, QPointF(NAME, top)), weights)
                     )
-                    top = _bottom(rows[-1][1]) + 2
+                    top = _bottom(rows[-1][1]) + 5
         return rows
 
 

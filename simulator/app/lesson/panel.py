@@ -32,7 +32,6 @@ CONTEXT = 36  # pixels of what comes before, when scrolling to something
 class LessonPanel(View):
     def __init__(self, document: Document, actions: Actions, guide: Guide) -> None:
         super().__init__(document)
-        self.setMinimumWidth(LEAST_WIDTH)
         self.guide, lesson = guide, guide.lesson
         self._actions = actions
         self._shown: object = None
@@ -49,12 +48,14 @@ class LessonPanel(View):
             column(opening, *self._cards, STRETCH, spacing=1, margins=(8, 4, 8, 8))
         )
 
+        self.scroller.setMinimumWidth(LEAST_WIDTH)
         self.do_it, self.check = (
             button(actions["do_step"], "step"),
             button(actions["check_step"], "step"),
         )
         self.next, self.tally = button(actions["next_step"], "step"), label(role="muted")
         self.report = button(actions["report"], "step")
+        self.report.hide()
         footer = row(
             self.do_it, self.check, STRETCH, self.next, self.report, margins=(16, 8, 12, 8)
         )

@@ -68,7 +68,9 @@ class Diagram:
         self.arrows = {key: arrow for key, arrow in routed.items() if key in keys}
         self.copies = {key: arrow for key, arrow in routed.items() if key not in keys}
         self.cut_off = cut_off_outputs(network) & self.boxes.keys()
-        self._marks = {key: self._marks_of(LinkPart(key)) for key in self.arrows}
+        self._marks = {
+            key: self._marks_of(LinkPart(key)) for key in (*self.arrows, *self.links.keys)
+        }
         self._link_layer = Layer()
         self._weighed: tuple[Snapshot | None, dict[Key, float]] = (None, {})
 
@@ -119,6 +121,10 @@ class Diagram:
             )
         for key, width in self._widths(snapshot).items():
             self._paint_arrow(painter, key, width, any(link.key == key for link in links))
+        for key in self.links.keys:  # a cut link is dashed, but these marks are for them all
+            marks = [mark for mark in self._marks[key][1] if mark != "cross"]
+            if marks and (arrows := self._arrows_of(LinkPart(key))):
+                _paint_marks(painter, arrows[len(arrows) // 2], marks)
         for arrow in self.copies.values():
             self._paint_copy(painter, arrow)
         holding = {part.group for part in selected if isinstance(part, UnitPart)}
@@ -186,13 +192,7 @@ class Diagram:
         colours, arrow, (cut, marks) = theme.current(), self.arrows[key], self._marks[key]
         ink = colours.failed if cut else colours.text if selected else colours.ghost
         arrow.paint(painter, ink, 2 if cut else width, dashed=cut)
-        # A short arrow would be hidden, so its marks go beside it.
-        first = 0.8 if arrow.path.length() < 44 else -(len(marks) - 1) / 2
-        for place, mark in enumerate(marks):
-            centre = arrow.middle + QPointF(22 * (first + place), 0)
-            drawing.medallion(
-                painter, centre, mark, colours.failed if mark == "cross" else colours.accent
-            )
+        _paint_marks(painter, arrow, marks)
 
     def _paint_box(self, painter: QPainter, box: Box, emphasised: bool) -> None:
         colours, group = theme.current(), box.grid.group
@@ -213,6 +213,14 @@ class Diagram:
             centre = QPointF(right - width / 2, line.center().y())
             drawing.pill(painter, centre, badge, colours.accent, colours.tint)
             right -= width + BADGE_GAP
+
+
+def _paint_marks(painter: QPainter, arrow: Arrow, marks: list[str]) -> None:
+    """A short arrow would be hidden, so its marks go beside it."""
+    colours, first = theme.current(), 0.8 if arrow.path.length() < 44 else -(len(marks) - 1) / 2
+    for place, mark in enumerate(marks):
+        ink = colours.failed if mark == "cross" else colours.accent
+        drawing.medallion(painter, arrow.middle + QPointF(22 * (first + place), 0), mark, ink)
 
 
 def _name_size(group: Group) -> QSizeF:

@@ -1,6 +1,6 @@
 """The Parameters dock: a few featured rows, and the rest one search away."""
 
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QSize, QTimer
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from simulator.app.document.document import Document
@@ -26,6 +26,7 @@ from simulator.model.words import plain
 
 LEVELS = (Level.NETWORK, Level.SET, Level.GROUP, Level.PROJECTION)
 FIELD_WIDTH = 72
+ROWS_AT_ONCE = 20  # new ones; making them all in one turn would stall the window
 
 
 class ParameterRow(QWidget):
@@ -87,7 +88,7 @@ class ParameterPanel(View):
             heading.setFixedHeight(heading.fontMetrics().height() + 8)
         self._nothing = label("No parameter has that name.", "muted", wrap=True)
         self._shown: object = None
-        document.failed.connect(self._forget_refused_edit)
+        document.failed.connect(self._fill_again)  # a refused edit must not stay in its field
 
         self.schedule = ScheduleSentence(document)
         self.schedule.hide()
@@ -116,8 +117,12 @@ class ParameterPanel(View):
         }
         for key in self.rows.keys() - wanted.keys():
             self.rows[key].hide()
-        for parameter, scope in wanted.values():
-            self._row(parameter, scope).refresh(scope)
+        waiting = [key for key in wanted if key not in self.rows][ROWS_AT_ONCE:]
+        for key, (parameter, scope) in wanted.items():
+            if key not in waiting:
+                self._row(parameter, scope).refresh(scope)
+        if waiting:
+            QTimer.singleShot(0, self, self._fill_again)
         titles = {scope.level: scope.title for _, scope in wanted.values()}
         for level, heading in self._headings.items():
             heading.setText(titles.get(level, ""))
@@ -126,7 +131,7 @@ class ParameterPanel(View):
         is_scheduled = self.document.network.setting("schedule") != "none"
         self.schedule.setVisible(is_scheduled and (Level.NETWORK, "schedule") in wanted)
 
-    def _forget_refused_edit(self) -> None:
+    def _fill_again(self) -> None:
         self._fill(scopes_of(self.document))
 
     def _matches(self, parameter: Parameter, level: Level) -> bool:

@@ -10,12 +10,13 @@ from simulator.app.document.figures import number
 from simulator.app.look import theme
 from simulator.app.plots.curves import ERROR, quantities, run_names
 from simulator.app.plots.plot import Plot
-from simulator.app.widgets.canvas import Canvas
+from simulator.app.widgets.canvas import EXPORT_ACTIONS, Canvas
 from simulator.app.widgets.controls import (
     STRETCH,
     Chooser,
     button,
     column,
+    holder,
     label,
     literal,
     row,
@@ -36,7 +37,7 @@ class Pane(View):
         super().__init__(document)
         self.canvas = Canvas(document, actions, "Plot", Plot)
         self.canvas.choose(quantity=quantity)
-        self.canvas.setMinimumSize(160, LEAST_HEIGHT)
+        self.canvas.setMinimumSize(60, LEAST_HEIGHT)
         self.chooser = Chooser("Quantity to plot")
         self.chooser.setProperty("role", "small")
         self.chooser.textActivated.connect(self._show)
@@ -71,8 +72,14 @@ class ErrorPlot(View):
         self.buttons = {name: button(actions[name], "small") for name in ("log_scale", "epochs")}
         self.buttons["add_plot"] = button(actions["add_plot"], "small", text=False)
         export = export_button(actions, self._take_focus)
-        tools = row(self.runs, *self.buttons.values(), self.remove, export, spacing=2)
-        self.controls = Header(self._choosers, self.latest, STRETCH, tools, spare=(self.latest,))
+        tools = holder(row(self.runs, *self.buttons.values(), self.remove, export, spacing=2))
+        self.more = MenuButton("More for the plot", self._list_tools, "more")
+        self.more.hide()
+        self.more.pressed.connect(self._take_focus)
+        self.controls = Header(
+            self._choosers, self.latest, STRETCH, tools, self.more, spare=(self.latest, tools)
+        )
+        self.controls.shortened.connect(self.more.setVisible)
         self.add_plot()
 
     @property
@@ -127,6 +134,16 @@ class ErrorPlot(View):
     def _take_focus(self) -> None:
         if not any(pane.canvas.hasFocus() for pane in self.panes):
             self.panes[0].canvas.setFocus()
+
+    def _list_tools(self, menu: QMenu) -> None:
+        """In place of the buttons, where there is no room for them."""
+        menu.addActions([each.defaultAction() for each in self.buttons.values()])
+        if len(self.panes) > 1:
+            menu.addAction("Remove the Last Plot", self._remove_plot)
+        if self.document.frame.snapshot.earlier_runs:
+            self._list_runs(menu.addMenu("Earlier Runs"))
+        menu.addSeparator()
+        menu.addActions([self._actions[name] for name in EXPORT_ACTIONS])
 
     def _list_runs(self, menu: QMenu) -> None:
         snapshot = self.document.frame.snapshot

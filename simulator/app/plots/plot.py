@@ -1,7 +1,7 @@
 """One quantity over the whole run, with earlier runs behind it in grey."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -24,12 +24,14 @@ from simulator.app.plots.curves import (
 )
 from simulator.app.plots.envelope import Points
 from simulator.app.plots.markers import Flag, flags_for, paint_flags
-from simulator.app.plots.plane import X_SPACING, Plane
+from simulator.app.plots.plane import X_SPACING, Plane, tick_text
 from simulator.app.widgets.drawing import LEFT, rounded, square, text_width, write
 from simulator.app.widgets.picture import Picture, Table
 from simulator.model.history import GROUP_ERROR, History
+from simulator.model.network import Network
 
 LEFT_GUTTER, FOOT, LONGEST_NAME, NAME_HEIGHT = 68, 36, 170, 13
+JAGGED = 3  # a curve is, once its ups and downs add up to this many heights of the plot
 STYLES = {
     TRAINING: ("text", Qt.PenStyle.SolidLine),
     "validation": ("negative", Qt.PenStyle.DashLine),
@@ -90,7 +92,7 @@ class Plot(Picture):
     def inside(self) -> QRectF:
         """Where the curves go. Their names go to the right of it, if there are several."""
         widest = max((text_width(line.name) + 30 for line in self._named), default=24)
-        right = min(widest, LONGEST_NAME, self.size.width() / 4)
+        right = min(widest, LONGEST_NAME, self.size.width() / 3.5)
         return self.area.adjusted(LEFT_GUTTER, 7, -right, -FOOT)
 
     @cached_property
@@ -98,12 +100,8 @@ class Plot(Picture):
         ends = [float(self._along(line.run, len(line.run))) for line in self.lines]
         planned = self.scene.network.setting("num_updates") or 10
         right = max(ends, default=self._along(History(), planned))
-        return Axis(
-            0,
-            max(right, 1e-3 if self.epochs else 1 + self.inside.width() // X_SPACING),
-            self.inside.left(),
-            self.inside.right(),
-        )
+        least = 1e-3 if self.epochs else 1
+        return Axis(0, max(right, least), self.inside.left(), self.inside.right())
 
     @cached_property
     def y(self) -> Axis:
@@ -121,14 +119,18 @@ class Plot(Picture):
         title = "error per example" if self._is_error else self.quantity
         if self._is_error and text_width(title) > self.size.height() - 4:
             title = "per example"
-        Plane(self.x, self.y).paint(painter, "epochs" if self.epochs else "weight updates", title)
-        if invitation := self._remark:
-            band = QRectF(0, 0, text_width(invitation, theme.font()) + 16, 20)
-            band.moveCenter(self.inside.center())
-            rounded(painter, band & self.inside, 4, theme.current().canvas)
-            write(painter, self.inside, invitation, theme.current().muted, font=theme.font())
+        marks = {
+            x: tick_text(x) for x in self.x.ticks(X_SPACING) if self.epochs or round(x, 9) % 1 == 0
+        }
+        x_title = "epochs" if self.epochs else "weight updates"
+        Plane(self.x, self.y).paint(painter, x_title, title, marks)
         for line in reversed(self.lines):
             self._paint_line(painter, line)
+        if remark := self._remark:
+            band = QRectF(0, 0, text_width(remark, theme.font()) + 16, 20)
+            band.moveCenter(self.inside.center())
+            rounded(painter, band & self.inside, 4, theme.current().canvas)
+            write(painter, self.inside, remark, theme.current().muted, font=theme.font())
         self._paint_names(painter)
         paint_flags(painter, self.inside, [(self._x_of(flag.update), flag) for flag in self.flags])
 
@@ -159,6 +161,8 @@ class Plot(Picture):
     def _remark(self) -> str:
         if self._has_no_error:
             return "No group has targets, so there is no error to plot."
+        if _is_all_frozen(self.scene.network):
+            return "Every link is frozen, so training changes nothing."
         if self.lines:
             return ""
         return "Press Train to see " + ("the error fall." if self._is_error else "this.")
@@ -228,7 +232,8 @@ class Plot(Picture):
         if len(x) < len(line.curve.values) and not line.is_ghost:
             self._paint_range(painter, line)
         points = list(map(QPointF, x.tolist(), y.tolist()))
-        if np.abs(np.diff(y)).sum() > 6 * self.inside.height():
+        most = JAGGED if line.curve.split == TRAINING else 2 * JAGGED  # to keep their dashes
+        if np.abs(np.diff(y)).sum() > most * self.inside.height():
             painter.setPen(theme.pen(line.colour, 1))
             painter.drawLines([QLineF(*pair) for pair in pairwise(points)])
         else:
@@ -267,3 +272,11 @@ class Plot(Picture):
                 theme.current().muted if line.is_ghost else line.colour,
                 LEFT,
             )
+
+
+@lru_cache(maxsize=1)
+def _is_all_frozen(network: Network) -> bool:
+    links = network.projections
+    return bool(links) and all(
+        p.frozen is not None and not network.learning(p).any() for p in links
+    )

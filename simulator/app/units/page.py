@@ -39,7 +39,7 @@ from simulator.model.words import count
 TRANSPORT = ("first_tick", "previous_tick", "play", "next_tick", "last_tick")
 MOST_EVENTS_EXPLAINED = 3
 LIST_SHARES = 0.26, 0.42  # of the width, at least and at most
-PAINTING = "Click or drag over the inputs to paint them. The set does not change."
+PAINTING = "Click or drag over the inputs. The set does not change."
 TICK = Parameter("tick", "", "Tick", 0, "The tick to show.", int)
 
 

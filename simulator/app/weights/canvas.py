@@ -31,7 +31,7 @@ class LinkCanvas(PartCanvas[LinkPicture]):
     def press(self, event: QMouseEvent) -> Gesture | None:
         self._close_editor()
         super().press(event)
-        return _Marquee(self, event.position())
+        return _Marquee(self, event.position()) if isinstance(self.picture, Hinton) else None
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         part, editor = self.picture.part_at(event.position()), self.editor

@@ -4,6 +4,7 @@ import math
 from bisect import bisect_left
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF
@@ -18,7 +19,7 @@ from simulator.app.widgets.picture import Scale
 from simulator.model.network import Projection
 
 MARGIN, GAP, TITLE, NAME = 16, 10, 24, 15
-LARGEST_CELL, NARROWEST_FIELD = 24, 40
+LARGEST_CELL, NARROWEST_FIELD = 24, 72
 
 
 @dataclass(frozen=True)
@@ -84,7 +85,7 @@ class Fields(LinkPicture):
         return None
 
     def paint(self, painter: QPainter, sight: QRectF) -> None:
-        colours, network, selection = theme.current(), self.scene.network, self.scene.selection
+        colours, network = theme.current(), self.scene.network
         for gallery in self.galleries:
             projection, key = gallery.projection, gallery.projection.key
             title = QRectF(MARGIN, gallery.first.corner.y() - TITLE, self.size.width(), TITLE)
@@ -97,22 +98,27 @@ class Fields(LinkPicture):
                 for dead in (projection.absent, projection.lesioned):
                     weights = weights if dead is None else np.where(dead[:, unit], np.nan, weights)
                 field.paint_heat(painter, weights)
+                if projection.lesioned is not None:
+                    field.paint_crosses(painter, sight, projection.lesioned[:, unit])
                 write(
                     painter, _name_area(field), names[unit] if names else str(unit), colours.muted
                 )
-                if UnitPart(key.receiver, unit) in selection.parts:
-                    selection_ring(painter, grown(field.area, 2), 2)
-            for part in selection.parts:
-                match part:
-                    case LinkPart(its_key, int(sender), int(unit)) if its_key == key:
-                        selection_ring(painter, gallery.field(unit).area_of(sender), 1)
+
+    def paint_selection(self, painter: QPainter) -> None:
+        for gallery, part in product(self.galleries, self.scene.selection.parts):
+            key = gallery.projection.key
+            match part:
+                case UnitPart(key.receiver, int(unit)):
+                    selection_ring(painter, grown(gallery.field(unit).area, 2), 2)
+                case LinkPart(its_key, int(sender), int(unit)) if its_key == key:
+                    selection_ring(painter, gallery.field(unit).area_of(sender), 1)
 
     def _arranged(self, width: float, cell: int) -> list[Gallery]:
         network, galleries, top = self.scene.network, list[Gallery](), 0.0
         for projection in self.projections:
             if not (sender := network.group(projection.sender)).is_bias:
                 columns, units = picture_columns(sender), network.shape(projection)[1]
-                side = max(cell, min(NARROWEST_FIELD // columns, 10), 1)
+                side = max(cell, min(NARROWEST_FIELD // columns, 12), 1)
                 across = max(1, int((width - 2 * MARGIN + GAP) // (max(columns * side, 24) + GAP)))
                 first = Grid(sender, columns, side, QPointF(MARGIN, top + TITLE))
                 galleries.append(Gallery(projection, first, units, across))

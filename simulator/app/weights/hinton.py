@@ -80,6 +80,8 @@ class Hinton(LinkPicture):
             write(painter, heading.area, heading.text, colours.text, LEFT, bold)
         for ruler in self.sheet.rulers:
             ruler.paint(painter, sight)
+
+    def paint_selection(self, painter: QPainter) -> None:
         for block in self.blocks:
             for area in self._selected_areas(block):
                 drawing.selection_ring(painter, grown(area, 0.5), 2)

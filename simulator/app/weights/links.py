@@ -40,7 +40,11 @@ class LinkPicture(Picture):
     @property
     def drawn_from(self) -> object:
         frame = self.scene.frame
-        return frame.snapshot, bool(frame.gradients), self.scene.selection.parts
+        return frame.snapshot, bool(frame.gradients)
+
+    @property
+    def marked_from(self) -> object:
+        return self.scene.selection.parts
 
     @cached_property
     def projections(self) -> tuple[Projection, ...]:

@@ -1,5 +1,6 @@
 """A Kohonen map in the space of its inputs: a point for each unit, joined to its neighbours."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any
@@ -23,7 +24,7 @@ from simulator.model.network import Group, Network, Projection
 from simulator.studies.patterns import Components, principal_components
 
 MOST_EVENTS = 500
-MOST_UNITS, MOST_INPUTS = 2500, 100  # beyond these, receptive fields say more
+MOST_UNITS, MOST_INPUTS = 1024, 100  # beyond these, receptive fields say more
 
 
 def map_in(network: Network, only: Part | Several | None = None) -> Projection | None:
@@ -43,6 +44,10 @@ class MapInInputSpace(LinkPicture):
 
     @property
     def drawn_from(self) -> object:
+        return self.scene.frame.snapshot, self.scene.selection.on
+
+    @property
+    def marked_from(self) -> object:
         return self.scene
 
     @property
@@ -82,24 +87,33 @@ class MapInInputSpace(LinkPicture):
         paint_key(painter, QPointF(left, 4), self.size.width() - 32, self._key)
         painter.setPen(theme.pen(theme.faded(colours.ghost, 0.55), 3))
         painter.drawPoints(plane.points(self._flattened(self._inputs)))
-        self._paint_map(painter, plane.points(self.points))
-        if (given := self.scene.values("output", sender.name)) is not None:
-            for place in plane.points(self._flattened(given[None])):
+        self._paint_map(painter)
+
+    def paint_selection(self, painter: QPainter) -> None:
+        if self.projection is None:
+            return
+        colours, outputs = theme.current(), self.scene.values("output", self._map.name)
+        for place in () if outputs is None else self.plane.points(self.points[outputs > 0]):
+            dot(painter, place, colours.positive, self._dot_size)
+        for place in self.plane.points(self.points[self.scene.selection.units_of(self._map.name)]):
+            ring(painter, place)
+        if (given := self.scene.values("output", self._sender.name)) is not None:
+            for place in self.plane.points(self._flattened(given[None])):
                 rounded(painter, square(place, 9), 1, colours.text, theme.pen(colours.canvas, 1.5))
 
-    def _paint_map(self, painter: QPainter, places: list[QPointF]) -> None:
-        colours, group = theme.current(), self._map
+    def _paint_map(self, painter: QPainter) -> None:
+        colours, group, places = theme.current(), self._map, self.plane.points(self.points)
         columns = self.scene.network.setting("num_columns", group) or group.size
         pairs = [(unit - 1, unit) for unit in range(group.size) if unit % columns]
         pairs += [(unit - columns, unit) for unit in range(columns, group.size)]
         painter.setPen(theme.pen(colours.accent, 1.2 if group.size <= 150 else 0))
         painter.drawLines([QLineF(places[a], places[b]) for a, b in pairs])
-        outputs, size = self.scene.values("output", group.name), np.clip(64 / group.size**0.5, 4, 9)
-        for unit, place in enumerate(places):
-            ink = colours.positive if outputs is not None and outputs[unit] > 0 else colours.accent
-            dot(painter, place, ink if group.healthy[unit] else colours.ghost, size)
-        for unit in self.scene.selection.units_of(group.name):
-            ring(painter, places[unit])
+        for place, is_healthy in zip(places, group.healthy, strict=True):
+            dot(painter, place, colours.accent if is_healthy else colours.ghost, self._dot_size)
+
+    @property
+    def _dot_size(self) -> float:
+        return min(max(64 / math.sqrt(self._map.size), 4), 9)
 
     @property
     def _key(self) -> list[KeyEntry]:
@@ -150,5 +164,5 @@ def _inputs_to(group: Group, network: Network, examples: ExampleSet | None) -> P
     inputs, total = Units.of(network, "inputs"), len(examples.events)
     events = range(0, total, 1 + total // (MOST_EVENTS + 1))
     values = np.array([inputs.read(examples, event)[0] for event in events], float)
-    own = values.reshape(-1, inputs.size)[:, inputs.places[group.name]]
-    return own[np.isfinite(own).all(axis=1)]
+    own: Points = values.reshape(-1, inputs.size)[:, inputs.places[group.name]]
+    return np.nan_to_num(own)

@@ -54,6 +54,7 @@ class Canvas(View, Generic[Drawn]):
         self.pointer: QPointF | None = None
         self.gesture: Gesture | None = None
         self._composed: tuple[object, Drawn] | None = None
+        self._marked: object = None
         self._layer = Layer()  # so that hovering costs the same, however much the picture holds
 
     @property
@@ -92,7 +93,8 @@ class Canvas(View, Generic[Drawn]):
         Canvas.refresh(self)
 
     def refresh(self) -> None:
-        if self.pointer is not None or not self._layer.shows(self._look):
+        is_marked = self._marked == self.picture.marked_from
+        if self.pointer is not None or not (is_marked and self._layer.shows(self._look)):
             self.update()
 
     def press(self, event: QMouseEvent) -> Gesture | None:
@@ -108,6 +110,8 @@ class Canvas(View, Generic[Drawn]):
         with QPainter(self) as painter:
             self._layer.paint(painter, sight, self._look, draw, QColor(self.background))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            self.picture.paint_selection(painter)
+            self._marked = self.picture.marked_from
             self.paint_marks(painter)
             if self.gesture and self.gesture.begun:
                 self.gesture.paint(painter)

@@ -95,7 +95,10 @@ class Grid:
         self._layer(painter, sight, _ring, targets, ringed)
         self._layer(painter, sight, _centre, values, ringed)
         self._layer(painter, sight, _notch, 0, outside)
-        self._layer(painter, sight, cross, 0, group.lesioned)
+        self.paint_crosses(painter, sight, group.lesioned)
+
+    def paint_crosses(self, painter: QPainter, sight: QRectF, lesioned: Mask | None) -> None:
+        self._layer(painter, sight, cross, 0, lesioned)
 
     def paint_numbers(self, painter: QPainter, sight: QRectF, values: Floats, scale: float) -> None:
         """Write each value in its cell, if there is room."""

@@ -80,6 +80,7 @@ def _render(
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.translate(-sight.topLeft())
         picture.paint(painter, sight)
+        picture.paint_selection(painter)
         footer = QRectF(sight.left(), sight.bottom(), sight.width(), FOOTER)
         painter.fillRect(footer, QColor(colours.canvas))
         if scale := picture.scale:

@@ -3,17 +3,19 @@
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import QEvent, QSize
+from PySide6.QtCore import QEvent, Signal
 from PySide6.QtWidgets import QToolButton, QWidget
 
 from simulator.app.document.document import Document
 from simulator.app.widgets.canvas import EXPORT_ACTIONS, Canvas
 from simulator.app.widgets.controls import Item, Margins, button, holder, row
+from simulator.app.widgets.faults import guarded
 from simulator.app.widgets.legend import Legend
 from simulator.app.widgets.menu_button import MenuButton
 from simulator.app.widgets.view import Actions, View
 from simulator.app.widgets.zoomer import Zoomer
 
+NARROWEST_HEADER = 150
 ZOOM_ACTIONS = ("zoom_out", "zoom_in", "zoom_fit")
 
 
@@ -43,8 +45,11 @@ class PicturePage(Page):
         )
 
 
+@guarded
 class Header(QWidget):
     """A row that gives up its `spare` widgets, in turn, when it is short of room."""
+
+    shortened = Signal(bool)  # whether the last of them has gone
 
     def __init__(
         self, *items: Item, spare: tuple[QWidget, ...], margins: Margins = (0, 0, 0, 0)
@@ -53,19 +58,17 @@ class Header(QWidget):
         self._spare: list[QWidget] = []  # events come before the row is ready
         self._row = row(*items, margins=margins)
         self.setLayout(self._row)
+        self.setMinimumWidth(NARROWEST_HEADER)
         self._spare = [widget for widget in spare if self.isAncestorOf(widget)]
 
-    def minimumSizeHint(self) -> QSize:
-        shown = (widget for widget in self._spare if not widget.isHidden())
-        return self._row.minimumSize() - QSize(sum(map(self._room_for, shown)), 0)
-
     def event(self, event: QEvent) -> bool:
-        if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
+        if self._spare and event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
             hidden = (widget for widget in self._spare if widget.isHidden())
             needed = self._row.minimumSize().width() + sum(map(self._room_for, hidden))
             for widget in self._spare:
                 widget.setHidden(needed > self.width())
                 needed -= self._room_for(widget) * widget.isHidden()
+            self.shortened.emit(self._spare[-1].isHidden())
         return super().event(event)
 
     def _room_for(self, widget: QWidget) -> int:

@@ -55,6 +55,15 @@ class Picture(ABC):
     def paint(self, painter: QPainter, sight: QRectF) -> None:
         """Whatever is outside `sight` may be left out."""
 
+    @property
+    def marked_from(self) -> object:
+        """As `drawn_from`, for `paint_selection`."""
+        return None
+
+    def paint_selection(self, painter: QPainter) -> None:
+        """Marks on top, which can change without the rest being painted again."""
+        return
+
     def paint_hover(self, painter: QPainter, point: QPointF) -> None:
         """Mark what the pointer is over. By default nothing is marked."""
         return

@@ -130,6 +130,7 @@ def _worst_miss(
             unit, chosen = int(np.nanargmax(t)), int(np.where(np.isnan(t), -np.inf, y).argmax())
             if chosen != unit:
                 rival, excess[unit] = chosen, np.inf
-        miss = Miss(name, unit, float(y[unit]), float(t[unit]), allowed, rival)
+        names = network.group(name).unit_names
+        miss = Miss(name, unit, float(y[unit]), float(t[unit]), allowed, rival, names)
         misses.append((excess[unit], miss))
     return max(misses, key=lambda pair: pair[0])[1] if misses else None

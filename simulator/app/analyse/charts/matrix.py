@@ -175,6 +175,8 @@ class Squares(Matrix):
         return Scale(design, -self.reach, self.reach)
 
     def _cell_within(self, across: float, down: float) -> QSizeF:
+        if self.values.size > MOST_CELLS:
+            return super()._cell_within(across, down)
         return QSizeF(side := min(across, down, 44), side)
 
     def _paint_cell(self, painter: QPainter, area: QRectF, value: float) -> None:

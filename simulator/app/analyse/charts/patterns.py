@@ -46,7 +46,7 @@ class Scatter(Chart):
 
     def paint(self, painter: QPainter, sight: QRectF) -> None:
         first, second = (
-            f"component {place}: {share:.0%} of the variance"
+            f"component {place}: {share:.{int(share < 0.1)}%} of the variance"
             for place, share in enumerate(self.components.explained[:2], 1)
         )
         self.plane.paint(painter, first, second)

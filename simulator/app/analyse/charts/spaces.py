@@ -38,12 +38,16 @@ class Spaces(Chart):
     def caption(self) -> str:
         space = self.shown
         weights = ", ".join(map(number, space.weights[:2]))
-        return (
-            f"{space.unit} on '{space.on}', with weights {weights} and bias "
-            f"{number(space.weights[2])}: {count(int(space.mistakes.sum()), 'mistake')}."
-            + " No weights in view solve it at this bias."
-            * (not len(space.region))
-        )
+        told = f"{space.unit} on '{space.on}', with weights {weights}"
+        told += f" and bias {number(space.weights[2])}"
+        if not self._has_targets:
+            return f"{told}. It has no targets, so it makes no mistakes."
+        unsolved = " No weights in view solve it at this bias." * (not len(space.region))
+        return f"{told}: {count(int(space.mistakes.sum()), 'mistake')}.{unsolved}"
+
+    @property
+    def _has_targets(self) -> bool:
+        return bool(self.space.sides.any())
 
     @cached_property
     def patterns(self) -> Plane:
@@ -98,13 +102,14 @@ class Spaces(Chart):
     @property
     def _key(self) -> Sequence[KeyEntry]:
         colours = theme.current()
-        return [
+        judged = [
             KeyEntry("should be on", theme.pen(colours.positive, 10)),
             KeyEntry("should be off", theme.pen(colours.negative, 10)),
             KeyEntry("mistake", theme.pen(colours.failed, 1.6)),
             KeyEntry("solutions at this bias", theme.pen(theme.faded(colours.passed, 0.35), 10)),
-            *[KeyEntry("where training leads", _path_pen())] * (len(self.space.path) > 1),
         ]
+        path = [KeyEntry("where training leads", _path_pen())]
+        return judged * self._has_targets + path * (len(self.space.path) > 1)
 
     def _half(self, which: int) -> QRectF:
         width, key = self.size.width() / 2, key_height(self._key, self.size.width() - 120)
@@ -126,7 +131,8 @@ class Spaces(Chart):
 
     def _paint_weights(self, painter: QPainter) -> None:
         colours, space, plane = theme.current(), self.shown, self.weights
-        _fill(painter, plane, space.region, theme.faded(colours.passed, 0.35))
+        if self._has_targets:
+            _fill(painter, plane, space.region, theme.faded(colours.passed, 0.35))
         for example, z in enumerate(space.half_planes[:MOST_EXAMPLES] * (1, 1, space.weights[2])):
             ink = colours.failed if space.mistakes[example] else colours.ghost
             chosen = Example(space.on, example) == self.chosen
