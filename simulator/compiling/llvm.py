@@ -154,9 +154,8 @@ def _largest(b: Any, x: Any) -> Any:
     return _call(b, f"llvm.vector.reduce.fmax.v{LANES}f32", F32, x)
 
 
-def _any_lane(b: Any, condition: Any) -> Any:
-    bits = ir.IntType(LANES)
-    return b.icmp_unsigned("!=", b.bitcast(condition, bits), bits(0))
+def _lane_bits(b: Any, condition: Any) -> Any:
+    return b.zext(b.bitcast(condition, ir.IntType(LANES)), I64)
 
 
 def _zip(start: int) -> Emit:
@@ -187,9 +186,10 @@ _lanewise([declared.exponent], vector, lambda b, x: b.sitofp(_exponent(b, x), FL
 _lanewise([declared.mantissa], vector, _mantissa)
 _lanewise([declared.total], types.float32, _total)
 _lanewise([declared.largest], types.float32, _largest)
-_lanewise([declared.any_lane], types.boolean, _any_lane)
+_lanewise([declared.lane_bits], types.int64, _lane_bits)
 _lanewise([declared.zip_low], vector, _zip(0))
 _lanewise([declared.zip_high], vector, _zip(LANES // 2))
+_define(declared.lowest_bit, types.int64, [types.int64], lambda b, bits: b.cttz(bits, I1(0)))
 _define(declared.splat, vector, [types.float32], _splat)
 
 

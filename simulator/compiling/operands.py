@@ -4,6 +4,7 @@ An annotation such as `Rows` says what the op expects. Axes with the same name m
 long in all operands of one step, which is what keeps compiled code inside its buffers.
 """
 
+import math
 import struct
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,13 +12,14 @@ from functools import cache
 from typing import Annotated, Any, NamedTuple, get_args, get_origin, get_type_hints
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from simulator.compiling.cpu import LANES
 from simulator.compiling.vector import Vector, View
 
 Array = NDArray[Any]
 WORD = 8  # bytes
+ISOLATION = 128  # bytes; processors fetch cache lines in pairs
 VECTOR_BYTES = 4 * LANES
 
 Int32 = Annotated[int, np.int32]
@@ -33,7 +35,14 @@ class Record:
 
     @classmethod
     def array(cls: Any, *shape: int) -> Array:
-        return np.zeros(shape, dtype_of(cls))
+        return isolated(shape, dtype_of(cls))
+
+
+def isolated(shape: tuple[int, ...], dtype: DTypeLike) -> Array:
+    """Zeros on cache lines of their own, so that no other thread's writes slow their use."""
+    size = math.prod(shape) * np.dtype(dtype).itemsize
+    room = np.zeros(size + 2 * ISOLATION, np.uint8)
+    return np.ndarray(shape, dtype, room, offset=-room.ctypes.data % ISOLATION)
 
 
 @cache

@@ -106,8 +106,17 @@ def largest(x: Vector) -> float:
     """The largest lane that is not NaN."""
 
 
+def lane_bits(condition: Lanes) -> int:
+    """A bit for each lane, from the lowest: 1 where `condition` holds."""
+
+
+def lowest_bit(bits: int) -> int:
+    """The position of the lowest 1."""
+
+
+@inline
 def any_lane(condition: Lanes) -> bool:
-    """Whether `condition` holds in at least one lane."""
+    return lane_bits(condition) != 0
 
 
 def zip_low(a: Vector, b: Vector) -> Vector:

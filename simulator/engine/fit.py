@@ -11,6 +11,8 @@ from simulator.model.examples import EVERY_UNIT, NO_FIELD, NO_GROUP, ExampleSet
 from simulator.model.network import Network, Trait
 from simulator.model.words import count
 
+SPANS_AT_ONCE = 2**16  # so that checking a large set takes little memory
+
 
 class Side(NamedTuple):
     """The inputs or the targets of a set."""
@@ -47,28 +49,31 @@ def skipped_groups(network: Network, examples: ExampleSet) -> list[str]:
 
 
 def _check_side(network: Network, examples: ExampleSet, side: Side) -> None:
-    spans, used = examples.spans, side.spans_used(examples)
+    used = side.spans_used(examples)
     groups = [group for group in network.groups if side.role in group.traits]
     boundaries = list(accumulate((group.size for group in groups), initial=0))
     sizes = [network.group(n).size if network.has_group(n) else np.inf for n in examples.groups]
-    room = np.array([*sizes, boundaries[-1]])[spans["group"]]  # NO_GROUP picks the last
-    ends = spans["first"].astype(np.int64) + spans["count"]
-    too_long = (spans["count"] != EVERY_UNIT) & (spans["count"] != 0) & (ends > room)
-    ragged = spans["bare"] & ~np.isin(ends, boundaries)
-    if not (wrong := np.flatnonzero(used & (too_long | ragged))).size:
-        return
+    for start in range(0, len(used), SPANS_AT_ONCE):
+        spans = examples.spans[block := slice(start, start + SPANS_AT_ONCE)]
+        room = np.array([*sizes, boundaries[-1]])[spans["group"]]  # NO_GROUP picks the last
+        ends = spans["first"].astype(np.int64) + spans["count"]
+        too_long = (spans["count"] != EVERY_UNIT) & (spans["count"] != 0) & (ends > room)
+        ragged = spans["bare"] & ~np.isin(ends, boundaries)
+        if (wrong := used[block] & (too_long | ragged)).any():
+            _refuse(network, examples, side, start + int(wrong.argmax()))
 
-    span = spans[wrong[0]]
+
+def _refuse(network: Network, examples: ExampleSet, side: Side, number: int) -> NoReturn:
+    span = examples.spans[number]
+    groups = [group for group in network.groups if side.role in group.traits]
     if span["group"] != NO_GROUP:
         groups = [network.group(examples.groups[span["group"]])]
     has = " and ".join(f"group '{g.name}' has {count(g.size, 'unit')}" for g in groups)
     has = has or f"the network has no {side.role} group"
     if span["bare"]:
-        _refuse(examples, side, wrong[0], f"has {count(int(span['count']), side.noun)}, but {has}")
-    _refuse(examples, side, wrong[0], f"gives unit {ends[wrong[0]] - 1} its {side.noun}, but {has}")
-
-
-def _refuse(examples: ExampleSet, side: Side, span: int, complaint: str) -> NoReturn:
-    field = int(np.searchsorted(examples.span_starts, span, "right")) - 1
+        complaint = f"has {count(int(span['count']), side.noun)}"
+    else:
+        complaint = f"gives unit {int(span['first']) + int(span['count']) - 1} its {side.noun}"
+    field = int(np.searchsorted(examples.span_starts, number, "right")) - 1
     event = int(np.argmax(examples.events[side.field] == field))
-    raise SimulatorError(f"{examples.place(event, field)} {complaint}.")
+    raise SimulatorError(f"{examples.place(event, field)} {complaint}, but {has}.")

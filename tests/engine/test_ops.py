@@ -7,7 +7,7 @@ from simulator.compiling.op import Steps, op
 from simulator.compiling.operands import PlanningError, Rows
 from simulator.engine.runtime.buffers import aligned, constant, copy, padded
 from simulator.engine.runtime.maths import exp, log
-from simulator.engine.runtime.products import multiply
+from simulator.engine.runtime.products import multiply, multiply_by_transpose
 from simulator.engine.runtime.tiles import transpose
 
 
@@ -43,6 +43,25 @@ def test_products_and_transposes_of_any_shape(seed):
     steps.run()
     np.testing.assert_allclose(result, start + a @ b, atol=1e-4)
     np.testing.assert_array_equal(turned, constant(b.T))
+
+
+@pytest.mark.parametrize(
+    ("rows", "depth", "units"),
+    [(1, 3, 2), (7, 50, 33), (64, 700, 530), (700, 64, 530), (2, 900, 901)],
+)
+def test_large_products_and_those_with_a_transpose(rows, depth, units):
+    rng = np.random.default_rng(rows)
+    a, b, start = (
+        constant(rng.normal(size=s)) for s in ((rows, depth), (depth, units), (rows, units))
+    )
+    plain, turned = aligned(2, rows, units)
+    steps = Steps(1)
+    multiply(steps, a[:, :depth], b, start, plain)
+    multiply_by_transpose(steps, a, constant(b[:, :units].T), start, turned)
+    steps.run()
+    expected = start + a[:, :depth].astype(float) @ b
+    np.testing.assert_allclose(plain, expected, atol=5e-4)
+    np.testing.assert_allclose(turned, expected, atol=5e-4)
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import pytest
 
 from simulator import Simulation
 from simulator.engine.plans import plan, sharing
-from simulator.engine.runtime import crew
+from simulator.engine.runtime import trial
 from tests.engine.random_networks import (
     add_random_examples,
     assert_matches_reference,
@@ -16,7 +16,8 @@ from tests.simulation.test_repeatability import fingerprint
 
 @pytest.fixture(autouse=True)
 def helpers_come_and_go(monkeypatch):
-    monkeypatch.setattr(crew, "TRY_OTHER_EVERY", 2)
+    monkeypatch.setattr(trial, "TURN", 0)
+    monkeypatch.setattr(trial, "FIRST_PATIENCE", 2)
     monkeypatch.setattr(plan, "WORK_FOR_HELPERS", 0)
 
 
@@ -71,3 +72,24 @@ def test_stopping_abandons_every_share():
     stopped.train(2)
     whole.train(stopped.progress.updates)
     assert fingerprint(stopped) == fingerprint(whole)
+
+
+def share_helped(turns, pace):
+    """Of so many turns, when `pace(turn, helps)` is the time that a unit of work takes."""
+    judge, ways = trial.Trial(), []
+    for turn in range(turns):
+        ways.append(judge.helps)
+        judge.note(pace(turn, judge.helps), 1)
+    return np.array(ways)
+
+
+def test_helpers_are_kept_only_while_they_make_a_run_faster():
+    helped = share_helped(1500, lambda turn, helps: (5 if 500 <= turn < 1000 else 0.6) ** helps)
+    assert helped[:500].mean() > 0.95
+    assert helped[500:1000].mean() < 0.05
+    assert helped[1100:].mean() > 0.95
+
+
+def test_one_slow_turn_does_not_dismiss_the_helpers():
+    helped = share_helped(300, lambda turn, helps: 9 if turn == 200 else 0.6**helps)
+    assert helped[200:220].all()

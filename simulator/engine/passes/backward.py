@@ -205,7 +205,7 @@ class Backward:
                 zeros = np.broadcast_to(layer.zeros[0], wire.gradient.shape)
                 so_far = wire.gradient if accumulate else zeros
                 if self.network.kind is Kind.BOLTZMANN:  # Both ends count once settled.
-                    wire = replace(wire, sent=wire.output)
+                    wire = replace(wire, sent_rows=wire.output_rows)
                 layer.rule.gradient(steps, wire, self._delta(layer), span, so_far)
                 self.planned.add(wire.projection.key)
         return steps

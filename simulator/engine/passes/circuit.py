@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 
 from simulator.compiling.op import Steps
 from simulator.engine.events import annealing
+from simulator.engine.events.binding import Binding
 from simulator.engine.passes import silence
 from simulator.engine.passes.layer import Context, Joint, Layer
 from simulator.engine.runtime.buffers import clear, constant, copy, padded
@@ -17,12 +18,9 @@ FORWARD_FIELDS = (Field.INPUT, Field.EXTERNAL, Field.TARGET)
 
 
 class Circuit:
-    def __init__(self, context: Context, prepare: Steps, unchanging: Collection[str]) -> None:
-        """Steps that derive something from the weights, once a batch, are added to `prepare`.
-
-        `unchanging` names the groups whose units all get one external input for a whole example.
-        """
-        self._unchanging = unchanging
+    def __init__(self, context: Context, prepare: Steps, binding: Binding) -> None:
+        """Steps that derive something from the weights, once a batch, are added to `prepare`."""
+        self._binding = binding
         self.context, self.space, self.network = context, context.space, context.network
         self.layers = {group.name: Layer(group, context) for group in self.network.groups}
         self._position = {name: position for position, name in enumerate(self.layers)}
@@ -55,7 +53,7 @@ class Circuit:
         lagged = network.kind.is_synchronous or not self.runs_before(key.sender, key.receiver)
         acting = weights.block(key)
         if projection.lesioned is not None:
-            stored, acting = acting, self.space.common.buffer(f"{key} acting", *acting.shape)
+            stored, acting = acting, self.space.buffer(f"{key} acting", *acting.shape)
             prepare.add(silence.keep_links, stored, constant(~projection.lesioned), acting)
         learns = self.context.learning and not self.context.private
         return Wire(
@@ -63,11 +61,12 @@ class Circuit:
             projection,
             senders,
             receivers,
-            output=sender.output[..., :senders],
-            sent=(sender.previous if lagged else sender.output)[..., :senders],
+            output_rows=sender.output,
+            sent_rows=sender.previous if lagged else sender.output,
             lagged=lagged,
             constant=sender.is_constant and senders == 1,
             steady=self._is_steady(sender),
+            sparse=self._is_only_clamped(sender, self._binding.sparse),
             weights=acting,
             gradient=weights.part(self.context.gradient, key)
             if learns and network.learning(projection).any()
@@ -77,8 +76,10 @@ class Circuit:
     def _is_steady(self, layer: Layer) -> bool:
         if self.network.kind is not Kind.CONTINUOUS or self.context.holds_outputs:
             return False
-        only_clamped = [joint.stage for joint in layer.chain] == [HARD_CLAMP]
-        return layer.is_constant or (only_clamped and layer.group.name in self._unchanging)
+        return layer.is_constant or self._is_only_clamped(layer, self._binding.unchanging)
+
+    def _is_only_clamped(self, layer: Layer, among: Collection[str]) -> bool:
+        return [joint.stage for joint in layer.chain] == [HARD_CLAMP] and layer.group.name in among
 
     def _source(self, layer: Layer, joint: Joint, source: Source) -> Floats:
         """The latest values of a source, at the moment when the stage runs."""

@@ -1,8 +1,6 @@
 """The errors or unit costs that a plan adds up, by group and by row."""
 
-import numpy as np
-
-from simulator.compiling.operands import Array
+from simulator.compiling.operands import Array, isolated
 from simulator.engine.stages import STAGES
 from simulator.engine.stages.stage import Charge
 from simulator.model.network import Network
@@ -15,7 +13,7 @@ class Sums:
             for group in network.groups
             if any(STAGES[name].charge in charges for name in group.cost_stages)
         ]
-        self.array = np.zeros((len(self.groups), rows))
+        self.array = isolated((len(self.groups), rows), float)
 
     def of(self, group: str) -> Array | None:
         return self.array[self.groups.index(group)] if group in self.groups else None

@@ -34,6 +34,8 @@ from simulator.model.network import Field, Kind, Network, Trait
 DIVIDED_LINKS = 250_000  # in a larger network threads share single steps, not the batch
 DIVIDED_ROWS = 8  # with fewer, a step waits on memory, and dividing it only slows it
 WORK_FOR_HELPERS = 10e6  # link crossings in one call; about ten times what starting one costs
+AFTER_SHARES = {"join", "review", "update"}
+WORTH_DIVIDING_AFTER_SHARES = 1e-6  # seconds; fetching from the other cores takes far longer
 PHASES: tuple[str, ...] = dtype_of(Phases).names or ()
 NO_STEPS = Steps(0)
 
@@ -100,7 +102,7 @@ class Plan:
         """Make the steps. The buffers stay, so a hook may have this done in mid-example."""
         self.steps = steps = {phase: Steps(self.space.ticks) for phase in PHASES}
         self._addresses: tuple[int, ...] = ()
-        self.circuit = circuit = Circuit(self.context, steps["prepare"], self.binding.unchanging)
+        self.circuit = circuit = Circuit(self.context, steps["prepare"], self.binding)
         forward = Steps(self.space.ticks)
         circuit.plan_forward(forward)
         self._plan_events()
@@ -123,6 +125,8 @@ class Plan:
         is_large = len(self.context.gradient) > DIVIDED_LINKS and self.space.rows >= DIVIDED_ROWS
         for phase in phases if is_large else ():
             divide_large_steps(self.steps[phase], self.crew)
+        for phase in AFTER_SHARES.intersection(phases) if self.program["handed_out"] else ():
+            divide_large_steps(self.steps[phase], self.crew, WORTH_DIVIDING_AFTER_SHARES)
 
     def enter(self) -> None:
         """Run the loop."""

@@ -7,7 +7,7 @@ a fixed order, so it makes no difference which thread runs which.
 from itertools import pairwise
 from typing import Annotated
 
-from simulator.compiling.op import Steps, op
+from simulator.compiling.op import op
 from simulator.compiling.operands import Array, Axes
 from simulator.compiling.vector import View
 from simulator.engine.events.binding import Binding
@@ -64,7 +64,7 @@ class Share(Plan):
 
     def __init__(self, whole: Context, binding: Binding, size: int, switch: Array) -> None:
         self._size, gradient = size, aligned(len(whole.gradient))
-        space = Workspace(whole.space.rows, whole.space.ticks, common=whole.space)
+        space = Workspace(whole.space.rows, whole.space.ticks)
         super().__init__(
             new_context(whole.weights, space, gradient, learning=True), binding, switch
         )
@@ -75,7 +75,6 @@ class Share(Plan):
     def extend(self) -> None:
         self.program["batch_size"] = self._size
         plan_gradient(self, self._size)
-        self.steps["prepare"] = Steps(1)  # The whole batch's plan derives these from the weights.
 
 
 def plan_gradient(plan: Plan, examples: int) -> None:

@@ -70,7 +70,7 @@ class TrainingPlan(WorkingPlan):
         self.program["error_goal"] = network.setting("criterion")
         self.program["good_batches_needed"] = network.setting("min_crit_batches")
         update, sizes = (
-            Update(weights, self.space, status),
+            Update(weights, self.space, status, self.share_count),
             (len(self.binding.examples), self.batch_size),
         )
         update.plan_review(steps["review"])

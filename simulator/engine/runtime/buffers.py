@@ -1,14 +1,13 @@
 """The memory that ops work in: float32, aligned, and laid out [tick, example, unit]."""
 
-import math
 from typing import Annotated, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from simulator.compiling.cpu import LANES
-from simulator.compiling.op import Steps, op
-from simulator.compiling.operands import Axes, Rows, SomeRows, Tick
+from simulator.compiling.op import Steps, divisible, op
+from simulator.compiling.operands import Axes, Rows, SomeRows, Tick, isolated
 from simulator.compiling.vector import Vector, View
 from simulator.model.arrays import Floats
 
@@ -27,11 +26,7 @@ def padded(units: int) -> int:
 
 def aligned(*shape: int) -> Floats:
     """Zeros that start on a cache line, with the last axis padded to whole vectors."""
-    shape = (*shape[:-1], padded(shape[-1]))
-    size = math.prod(shape)
-    room = np.zeros(size + LINE, np.float32)
-    skip = -room.ctypes.data // room.itemsize % LINE
-    return room[skip:][:size].reshape(shape)  # In one step, an empty slice would ignore `skip`.
+    return isolated((*shape[:-1], padded(shape[-1])), np.float32)
 
 
 def constant(values: ArrayLike, padding: float = 0.0) -> Floats:
@@ -58,18 +53,10 @@ class Workspace:
     An example's ticks come after `lead` ticks that are kept from the examples before it.
     """
 
-    def __init__(
-        self, rows: int, ticks: int, lead: int = 0, common: "Workspace | None" = None
-    ) -> None:
+    def __init__(self, rows: int, ticks: int, lead: int = 0) -> None:
         self.rows, self.ticks, self.lead = rows, lead + ticks, lead
-        self._common = common
         self._buffers: dict[tuple[str, tuple[int, ...]], Floats] = {}
         self._timelines: dict[tuple[str, int], Timeline] = {}
-
-    @property
-    def common(self) -> "Workspace":
-        """Where to keep what is derived from the weights, and so serves other workspaces too."""
-        return self._common or self
 
     def buffer(self, name: str, *shape: int, fill: float = 0.0) -> Floats:
         if (name, shape) not in self._buffers:
@@ -124,13 +111,13 @@ def copy(x: Rows, y: Rows) -> None:
         y[i] = x[i]
 
 
-@op
+@divisible("rows", 1, 0.3e-9)
 def clear(y: Rows) -> None:
     for i in range(len(y)):
         y[i] = 0.0
 
 
-@op
+@divisible("units", LINE, 0.3e-9)
 def add(x: SomeRows, more: SomeRows, y: SomeRows) -> None:
     for row in range(y.rows):
         for v in range(y.width):

@@ -4,20 +4,21 @@ What the tasks are never depends on who does them, so results do not depend on t
 plan's own thread does whatever nobody else has taken, and so never waits for an idle helper.
 """
 
+import contextlib
 import ctypes
 import os
 import sys
-import threading
 import time
 from collections.abc import Callable
-from functools import cache
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache, cached_property
 from typing import Annotated
 
 import numpy as np
 import psutil
 
 from simulator.compiling.op import Steps, Tasks, op, perform
-from simulator.compiling.operands import WORD, Axes, Tick
+from simulator.compiling.operands import WORD, Axes, Tick, isolated
 from simulator.compiling.vector import (
     View,
     address_of,
@@ -30,11 +31,11 @@ from simulator.compiling.vector import (
     word_at,
 )
 from simulator.engine.runtime.loop import FLUSH_DENORMALS
+from simulator.engine.runtime.trial import Trial
 
 # Cells of the board. Those that different threads write lie on different cache lines.
 OFFERED, FIRST, TICK, TASKS, YIELD, DISMISSED, CLAIMED, FINISHED = 0, 1, 2, 3, 4, 5, 32, 48
 SPINS = 2000  # before a waiting thread lets others have its core
-TRY_OTHER_EVERY = 24  # runs
 
 Board = Annotated[View[int], Axes("cells")]
 
@@ -95,11 +96,11 @@ class Crew:
 
     def __init__(self, threads: int) -> None:
         self.threads = threads or cores()
-        self.board = np.zeros(64, np.int64)
+        self.board = isolated((64,), np.int64)
         self.board[YIELD] = _yield_address()
         self.service = Steps(1)
         self.most_tasks = 0  # on offer at once, counting the plan's own
-        self._runs, self._pace = 0, {True: 0.0, False: 0.0}  # seconds, with and without helpers
+        self._trial = Trial()
 
     def plan_offer(self, steps: Steps, tasks: list[Steps]) -> None:
         """Offer tasks. The steps that follow, up to `plan_finish`, are the plan's own share."""
@@ -112,32 +113,23 @@ class Crew:
         steps.add(finish_tasks, self.board)
 
     def run(self, entry: Steps, is_long: bool, work_done: Callable[[], int]) -> None:
-        """Run a plan, with helpers if it is long and they have been making it faster.
-
-        They do not on a busy machine, or where cores share no cache, so both ways are timed.
-        """
+        """Run a plan, with helpers if it is long and they have been making it faster."""
         helpers = min(self.threads, self.most_tasks) - 1
         if helpers < 1 or not is_long:
             entry.run()
             return
         assert self.service.address and entry.address  # Any compiling happens before the timing.
-        self._runs += 1
-        helps = self._pace[True] <= self._pace[False]
-        if self._runs % TRY_OTHER_EVERY == 0:
-            helps = not helps
-        began = time.perf_counter()
-        self._run_with(helpers * helps, entry)
-        pace = (time.perf_counter() - began) / max(work_done(), 1)
-        self._pace[helps] = (min(self._pace[helps], pace) + pace) / 2 if self._pace[helps] else pace
-
-    def _run_with(self, helpers: int, entry: Steps) -> None:
-        threads = [threading.Thread(target=self.service.run) for _ in range(helpers)]
+        helps, began = self._trial.helps, time.perf_counter()
         self.board[DISMISSED] = False
         try:
-            for thread in threads:
-                thread.start()
+            with contextlib.suppress(RuntimeError):  # No thread starts once Python is exiting.
+                for _ in range(helpers * helps):
+                    self._pool.submit(self.service.run)
             entry.run()
         finally:
             self.board[DISMISSED] = True
-            for thread in filter(threading.Thread.is_alive, threads):
-                thread.join()
+        self._trial.note(time.perf_counter() - began, work_done())
+
+    @cached_property
+    def _pool(self) -> ThreadPoolExecutor:
+        return ThreadPoolExecutor(min(self.threads, self.most_tasks) - 1, "helper")

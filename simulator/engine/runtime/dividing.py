@@ -10,15 +10,17 @@ from simulator.engine.runtime.crew import Crew
 WORTH_DIVIDING = 20e-6  # seconds
 
 
-def divide_large_steps(steps: Steps, crew: Crew) -> None:
+def divide_large_steps(steps: Steps, crew: Crew, worth: float = WORTH_DIVIDING) -> None:
     """Have the crew share every step whose op allows it and that is large enough."""
     for op, arguments in steps.take():
         for argument in arguments.values():
             if isinstance(argument, Steps):
-                divide_large_steps(argument, crew)
+                divide_large_steps(argument, crew, worth)
         is_divided = op is in_any_order
         tasks = (
-            arguments["tasks"] if is_divided else _tasks(op, arguments, steps.ticks, crew.threads)
+            arguments["tasks"]
+            if is_divided
+            else _tasks(op, arguments, steps.ticks, crew.threads, worth)
         )
         if tasks:
             crew.plan_offer(steps, tasks[1:])
@@ -28,7 +30,9 @@ def divide_large_steps(steps: Steps, crew: Crew) -> None:
             steps.add(op, **arguments)
 
 
-def _tasks(op: Op, arguments: dict[str, Any], ticks: int, threads: int) -> list[Steps]:
+def _tasks(
+    op: Op, arguments: dict[str, Any], ticks: int, threads: int, worth: float
+) -> list[Steps]:
     if op.division is None:
         return []
     axis, quantum, seconds_per_element = op.division
@@ -46,7 +50,7 @@ def _tasks(op: Op, arguments: dict[str, Any], ticks: int, threads: int) -> list[
         * seconds_per_element,
         sizes[axis] // quantum,
     )
-    parts = min(threads, quanta, int(2 * seconds / WORTH_DIVIDING))
+    parts = min(threads, quanta, int(2 * seconds / worth))
     tasks = [Steps(ticks) for _ in range(parts if parts > 1 else 0)]
     for part, task in enumerate(tasks):
         cut = slice(*(quanta * end // parts * quantum for end in (part, part + 1)))

@@ -8,8 +8,9 @@ from functools import cached_property
 import numpy as np
 
 from simulator.compiling.op import Steps
-from simulator.engine.runtime.buffers import Workspace, constant, copy, padded, sum_ticks
+from simulator.engine.runtime.buffers import Workspace, clear, constant, copy, padded, sum_ticks
 from simulator.engine.runtime.products import multiply, multiply_by_transpose
+from simulator.engine.runtime.sparse import blame_active_links, sum_active_links
 from simulator.engine.runtime.tiles import transpose
 from simulator.model.arrays import Floats
 from simulator.model.network import Network, Projection
@@ -25,13 +26,18 @@ class Wire:
     projection: Projection
     senders: int
     receivers: int
-    output: Floats  # the senders' outputs by tick, without padding
-    sent: Floats  # likewise, those that arrive on each tick
+    output_rows: Floats  # the senders' outputs by tick, with their padding
+    sent_rows: Floats  # likewise, those that arrive on each tick
     lagged: bool  # they are those of the tick before
     constant: bool  # one sender, whose output is always 1
     steady: bool  # what it carries stays the same throughout an example
+    sparse: bool  # nearly all of its senders are 0 at any one time
     weights: Floats  # with lesioned links at 0
     gradient: Floats | None  # None if no link can learn
+
+    @property
+    def sent(self) -> Floats:
+        return self.sent_rows[..., : self.senders]
 
     @cached_property
     def carries(self) -> Floats:
@@ -69,7 +75,7 @@ class LinkRule(ABC):
 
     @abstractmethod
     def gradient(self, steps: Steps, wire: Wire, delta: Floats, span: Span, so_far: Floats) -> None:
-        """Plan wire.gradient = so_far + the derivatives of its weights."""
+        """Plan wire.gradient = so_far + the derivatives of its weights. It is 0, or the same."""
 
 
 class DotProduct(LinkRule):
@@ -84,14 +90,14 @@ class DotProduct(LinkRule):
             wires.remove(bias)
             start = np.broadcast_to(bias.weights, start.shape)
         for wire in sorted(wires, key=lambda wire: not wire.steady):
+            when, sent, summed = steps, wire.sent_rows, result
             if wire.steady:
-                multiply(
-                    self.opening, wire.sent[0], wire.weights, start, self._scratch("steady input")
-                )
-                start = self._scratch("steady input")
+                when, sent, summed = self.opening, sent[0], self._scratch("steady input")
+            if wire.sparse:
+                when.add(sum_active_links, sent, wire.weights, start, summed)
             else:
-                multiply(steps, wire.sent, wire.weights, start, result)
-                start = result
+                multiply(when, sent[..., : wire.senders], wire.weights, start, summed)
+            start = summed
         if start is not result:
             steps.add(copy, start, result)
 
@@ -107,9 +113,7 @@ class DotProduct(LinkRule):
             return
         if wire not in self._transposed:
             name = f"{wire.projection.key} transposed"
-            self._transposed[wire] = self.space.common.buffer(
-                name, padded(wire.receivers), wire.senders
-            )
+            self._transposed[wire] = self.space.buffer(name, padded(wire.receivers), wire.senders)
             self.prepare.add(transpose, wire.weights, self._transposed[wire])
         weights = self._transposed[wire][: wire.receivers]
         multiply(steps, delta[..., : wire.receivers], weights, so_far, dy)
@@ -122,8 +126,14 @@ class DotProduct(LinkRule):
                 other for other in self.wires if other.steady and other.gradient is not None
             ):
                 steps.add(sum_ticks, span.of(delta), summed)
-            multiply(steps, wire.sent[0].T, summed, so_far, wire.gradient)
-            return
-        sent = span.of(wire.sent).swapaxes(-1, -2)
-        per_tick = span.rows if span.whole and len(delta) > 1 else None
-        multiply(steps, sent, span.of(delta), so_far, wire.gradient, per_tick)
+            sent, delta, per_tick = wire.sent_rows[0], summed, None
+        else:
+            per_tick = span.rows if span.whole and len(delta) > 1 else None
+            sent, delta = span.of(wire.sent_rows), span.of(delta)
+        if wire.sparse:
+            if so_far is not wire.gradient:
+                steps.add(clear, wire.gradient)
+            steps.add(blame_active_links, sent, delta, wire.gradient, per_tick or span.rows)
+        else:
+            turned = sent[..., : wire.senders].swapaxes(-1, -2)
+            multiply(steps, turned, delta, so_far, wire.gradient, per_tick)

@@ -21,8 +21,8 @@ class Phases(Record):
     A hook is always the last step of its phase, so that it may replace them all.
     """
 
-    prepare: int  # derive what a batch needs from the weights
     begin: int
+    prepare: int  # derive what a batch needs from the weights
     choose: int  # the examples that run side by side
     start: int
     load: int  # put new events' inputs and targets in place
@@ -91,8 +91,8 @@ def _run_examples(phases: Phases, program: Program, status: Status) -> None:
 def _gather(
     phases: Phases, program: Program, status: Status, switch: Switch, errors: GroupErrors
 ) -> None:
-    perform(phases.prepare, 0)
     perform(phases.begin, 0)
+    perform(phases.prepare, 0)
     status.left, status.correct, status.ticks = program.batch_size, 0, 0
     _move_on(status, program.handed_out)
     while status.left and status.outcome == GOING:

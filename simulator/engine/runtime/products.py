@@ -33,7 +33,7 @@ class Run(NamedTuple):
 
     def cycles(self, depth: int) -> float:
         height, width = self.height, self.width
-        per_term = max(height * width / 2, (height + width) / 1.9, LATENCY)
+        per_term = max(height * width / 2, (height + width) * 0.72, LATENCY)
         per_tile = depth * per_term + TILE_COST + height * width
         return STEP_COST + self.rows // height * (self.columns // width) * per_tile
 
@@ -43,8 +43,11 @@ def _tiling(rows: int, columns: int, depth: int) -> tuple[float, tuple[Run, ...]
     """The quickest way to cover a result: one run from its corner, and then what that leaves."""
     options = []
     for height, width in PRODUCTS:
-        if height <= rows and width <= columns:
-            down, across = rows // height * height, columns // width * width
+        down, most = rows // height * height, columns // width * width
+        # With one tile fewer, what is left may suit another shape better.
+        for across in (most, most - width) if columns > most else (most,):
+            if down == 0 or across <= 0:
+                continue
             first = Run(height, width, 0, 0, down, across)
             beside, more = _tiling(down, columns - across, depth)
             below, last = _tiling(rows - down, columns, depth)

@@ -1,6 +1,6 @@
 """Stages that turn a unit's net input into its output."""
 
-from simulator.compiling.op import op
+from simulator.compiling.op import divisible, op
 from simulator.compiling.operands import Rows
 from simulator.compiling.vector import at_least, at_most, where
 from simulator.engine.runtime.buffers import copy
@@ -20,13 +20,13 @@ LINEAR = Stage(
 )
 
 
-@op
+@divisible("rows", 1, 0.7e-9)
 def logistic(x: Rows, y: Rows, gain: float) -> None:
     for i in range(len(y)):
         y[i] = sigmoid(gain * x[i])
 
 
-@op
+@divisible("rows", 1, 0.7e-9)
 def logistic_back(y: Rows, dy: Rows, dx: Rows, gain: float) -> None:
     for i in range(len(y)):
         dx[i] = dy[i] * (gain * y[i] * (1.0 - y[i]))
@@ -45,13 +45,13 @@ LOGISTIC = Stage(
 )
 
 
-@op
+@divisible("rows", 1, 0.7e-9)
 def tanh(x: Rows, y: Rows, gain: float) -> None:
     for i in range(len(y)):
         y[i] = 2.0 / (1.0 + exp(-limited(2.0 * gain * x[i], 80.0))) - 1.0
 
 
-@op
+@divisible("rows", 1, 0.7e-9)
 def tanh_back(y: Rows, dy: Rows, dx: Rows, gain: float) -> None:
     for i in range(len(y)):
         dx[i] = dy[i] * gain * (1.0 - y[i] * y[i])

@@ -33,7 +33,7 @@ class Pairwise(LinkRule):
         return [line.after if lagged else line.now for line in lines]
 
     def backward(self, steps: Steps, wire: Wire, delta: Floats, so_far: Floats, dy: Floats) -> None:
-        sent = wire.output
+        sent = wire.output_rows[..., : wire.senders]
         steps.add(copy, so_far, dy)
         steps.add(
             self.to_senders, sent, wire.weights, wire.carries, delta, *self.kept(wire.lagged), dy

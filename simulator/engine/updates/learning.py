@@ -78,7 +78,7 @@ def descend(
     """For links that all learn, and all alike."""
     rate = learning_rate * splat(_rate_factor(status, normalise))
     for i in range(len(weight)):
-        prefetch_to_write(weight, i + 64)  # Other cores have been reading it.
+        prefetch_to_write(weight, i + 32)  # Other cores have been reading it.
         change[i] = momentum * change[i] - weight_decay * weight[i] - rate * slope[i]
         weight[i] += change[i]
 

@@ -9,7 +9,7 @@ import numpy as np
 from simulator.compiling.op import Steps
 from simulator.compiling.operands import NOTHING, Array
 from simulator.engine.passes.gains import adapt_gains
-from simulator.engine.runtime.buffers import Workspace, constant
+from simulator.engine.runtime.buffers import LINE, Workspace, constant
 from simulator.engine.runtime.weights import Weights
 from simulator.engine.updates import learning
 from simulator.model.arrays import Floats
@@ -18,7 +18,7 @@ from simulator.model.network import Projection, Trait, gain_key
 SHARED = ("learning_rate", "momentum", "weight_decay")
 RARE = ("weight_elimination_w0", "min_weight", "max_weight")
 WITHOUT_MOMENTUM = ("steepest", "adam")
-LINKS_SUMMED_TOGETHER = 2**17  # in single precision, and by one thread
+SHORTEST_STRETCH, LONGEST_STRETCH = 2**10, 2**17  # links that one thread sums in single precision
 
 
 @dataclass(frozen=True)
@@ -33,8 +33,8 @@ class Segment:
 
 
 class Update:
-    def __init__(self, weights: Weights, space: Workspace, status: Array) -> None:
-        self.weights, self.space, self.status = weights, space, status
+    def __init__(self, weights: Weights, space: Workspace, status: Array, shares: int) -> None:
+        self.weights, self.space, self.status, self.shares = weights, space, status, shares
         self.network = weights.network
         self.algorithm = self.network.setting("algorithm")
         self.segments = list(self._joined())
@@ -46,13 +46,15 @@ class Update:
         """Add the inner product of two kinds of value, over the links that learn, to `result`."""
         for segment in self.segments:
             operands = self.values(segment, a), self.values(segment, b), segment.live
-            starts = range(0, segment.end - segment.start, LINKS_SUMMED_TOGETHER)
+            links = segment.end - segment.start
+            stretch = -(-links // self.shares // LINE) * LINE
+            starts = range(0, links, min(max(stretch, SHORTEST_STRETCH), LONGEST_STRETCH))
             if len(starts) == 1:
                 steps.add(learning.inner_product, *operands, result.reshape(1))
                 continue
             parts, tasks = np.zeros((len(starts), 1)), [Steps(1) for _ in starts]
             for task, start, part in zip(tasks, starts, parts, strict=True):
-                stretches = (each[start : start + LINKS_SUMMED_TOGETHER] for each in operands)
+                stretches = (each[start : start + starts.step] for each in operands)
                 task.add(learning.inner_product, *stretches, part)
             steps.add_tasks(tasks)
             steps.add(learning.add_up, parts[:, 0], result.reshape(1))

@@ -1,0 +1,126 @@
+"""What one group gets from the inputs or the targets of a set."""
+
+from typing import Annotated, Any, NamedTuple, Self
+
+import numpy as np
+
+from simulator.compiling.cpu import LANES
+from simulator.compiling.op import op
+from simulator.compiling.operands import Axes, Float32, Int32, Rows, Units
+from simulator.compiling.vector import View, floats, inline, put_vector, vector_at
+from simulator.engine.fit import Side
+from simulator.engine.runtime.records import Clocks
+from simulator.model.arrays import Floats, Integers, Mask, Records
+from simulator.model.examples import EVERY_UNIT, NO_FIELD, NO_GROUP, SPAN, ExampleSet
+from simulator.model.network import Group
+
+Span = Annotated[Any, SPAN]
+UNNAMED = NO_OFFSET = -2
+SPARSE_SHARE = 0.07  # of its units; with more of them active, looking for the zeros does not pay
+SAMPLED_EVENTS = 24
+
+
+@inline
+def _overlap(span: Span, number: int, offset: int, size: int) -> tuple[int, int, int]:
+    """The part of a span that falls in a group: its first value, first unit and count of units."""
+    if span["group"] != number and (span["group"] != NO_GROUP or offset == NO_OFFSET):
+        return 0, 0, 0
+    if span["count"] == EVERY_UNIT:
+        return span["start"], 0, size
+    begin = span["first"] - (offset if span["group"] == NO_GROUP else 0)
+    first = max(begin, 0)
+    count = max(min(begin + span["count"], size) - first, 0)
+    return span["start"] + (first - begin) * span["dense"], first, count
+
+
+class Feed(NamedTuple):
+    fields: Integers  # by event
+    defaults: Floats  # by event
+    span_starts: Integers  # by field
+    spans: Records
+    values: Floats
+    number: int  # of the group among those that the set names, or UNNAMED
+    offset: int  # where it begins among the inputs or the outputs, or NO_OFFSET
+    size: int
+
+    @classmethod
+    def of(cls, examples: ExampleSet, side: Side, group: Group, offset: int | None) -> Self:
+        events, named = examples.events, examples.groups
+        nothing = np.broadcast_to(np.float32(np.nan), len(events))
+        return cls(
+            events[side.field],
+            nothing if offset is None else events[side.default],
+            examples.span_starts,
+            examples.spans,
+            np.ascontiguousarray(examples.values),
+            named.index(group.name) if group.name in named else UNNAMED,
+            NO_OFFSET if offset is None else offset,
+            group.size,
+        )
+
+    def is_sparse(self) -> bool:
+        """Judged from a sample, as it decides only how fast the sums are and not what they are."""
+        sample = slice(0, None, -(-len(self.fields) // SAMPLED_EVENTS))
+        allowed = SPARSE_SHARE * self.size * len(self.fields[sample])
+        if self.size < 1 / SPARSE_SHARE or (abs(self.defaults[sample]) > 0).any():
+            return False
+        for field in self.fields[sample][self.fields[sample] != NO_FIELD]:
+            for span in self.spans[self.span_starts[field] : self.span_starts[field + 1]]:
+                values, count = self._given(span, self.values)
+                allowed -= np.count_nonzero(values) * (1 if span["dense"] else count)
+                if allowed < 0:
+                    return False
+        return True
+
+    def events_that_give(self, marked: Mask) -> Mask:
+        """Which events give a unit one of the marked values."""
+        marks_before = np.concatenate([[0], np.cumsum(marked)])
+        starts, widths = self.spans["start"], np.where(self.spans["dense"], self.spans["count"], 1)
+        suspects = np.flatnonzero(marks_before[starts + widths] > marks_before[starts])
+        fields = np.searchsorted(self.span_starts, suspects, "right") - 1
+        used = np.isin(fields, self.fields)
+        gives = [self._given(span, marked)[0].any() for span in self.spans[suspects[used]]]
+        return np.isin(self.fields, fields[used][gives])
+
+    def _given(self, span: Span, values: Floats | Mask) -> tuple[Floats | Mask, int]:
+        """Those of `values` that a span gives the group, and to how many units."""
+        start, _, count = _overlap(span, self.number, self.offset, self.size)
+        return values[start : start + (count if span["dense"] else min(count, 1))], count
+
+
+@op
+def load_events(
+    fields: Annotated[View[Int32], Axes("events")],
+    defaults: Annotated[View[Float32], Axes("events")],
+    span_starts: Annotated[View[int], Axes("fields and one")],
+    spans: Annotated[View[Span], Axes("spans")],
+    values: Annotated[View[Float32], Axes("values")],
+    number: int,
+    offset: int,
+    size: int,
+    clocks: Clocks,
+    blanks: Units,
+    result: Rows,
+) -> None:
+    """Fill the rows whose event is new. `blanks` is NaN for units that must get nothing, else 0."""
+    units, unit_blanks = floats(result), floats(blanks)
+    for row in range(result.rows):
+        event = clocks[row].event
+        if event == clocks[row].loaded or not clocks[row].running:
+            continue
+        default, field = defaults[event], fields[event]
+        for v in range(result.width):
+            result[row, v] = default + blanks[v]
+        if field == NO_FIELD:
+            continue
+        for s in range(span_starts[field], span_starts[field + 1]):
+            start, first, count = _overlap(spans[s], number, offset, min(size, units.width))
+            step = int(spans[s]["dense"])
+            i = 0
+            while step and i + LANES <= count:
+                given = vector_at(values, start + i) + vector_at(unit_blanks, first + i)
+                put_vector(units, (row, first + i), given)
+                i += LANES
+            while i < count:
+                units[row, first + i] = values[start + i * step] + unit_blanks[first + i]
+                i += 1

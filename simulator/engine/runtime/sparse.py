@@ -1,0 +1,50 @@
+"""Products with outputs that are nearly all 0, as those of a localist input group are.
+
+They add the same terms in the same order as the dense product, less those that are 0.
+"""
+
+from typing import Annotated
+
+from simulator.compiling.cpu import LANES
+from simulator.compiling.op import op
+from simulator.compiling.operands import Axes, SomeRows, Tick
+from simulator.compiling.vector import Vector, View, floats, lane_bits, lowest_bit
+
+Sent = Annotated[View[Vector], Axes("rows", "padded senders")]
+Links = Annotated[View[Vector], Axes("senders", "units", strided=True)]
+
+ALL_LANES = 2**LANES - 1
+
+
+@op
+def sum_active_links(sent: Sent, weights: Links, start: SomeRows, result: SomeRows) -> None:
+    """result = start + sent @ weights."""
+    for row in range(result.rows):
+        for v in range(result.width):
+            result[row, v] = start[row, v]
+        for word in range(sent.width):
+            active = lane_bits(sent[row, word] == 0.0) ^ ALL_LANES
+            while active:
+                sender, active = word * LANES + lowest_bit(active), active & active - 1
+                if sender >= weights.rows:
+                    break
+                output = floats(sent)[row, sender]
+                for v in range(result.width):
+                    result[row, v] += output * weights[sender, v]
+
+
+@op
+def blame_active_links(
+    sent: Sent, delta: SomeRows, result: Links, per_tick: int, tick: Tick
+) -> None:
+    """result += sent.T @ delta, over `per_tick` rows for each tick so far."""
+    for row in range(min(delta.rows, per_tick * (tick + 1))):
+        for word in range(sent.width):
+            active = lane_bits(sent[row, word] == 0.0) ^ ALL_LANES
+            while active:
+                sender, active = word * LANES + lowest_bit(active), active & active - 1
+                if sender >= result.rows:
+                    break
+                output = floats(sent)[row, sender]
+                for v in range(result.width):
+                    result[sender, v] += output * delta[row, v]
