@@ -1,5 +1,7 @@
 """Update rules against their closed forms, the choice of examples, and the rules for stopping."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from pytest import approx
@@ -54,7 +56,9 @@ def choices(order, updates, frequencies=1, seed=1):
     """Which of five examples online training picks: each has an error that gives it away."""
     sim = regression(np.zeros((5, 1)), np.arange(5.0), learning_rate=0, batch_size=1, seed=seed)
     sim.set(order=order)
-    sim.examples().frequencies[:] = frequencies
+    sim.put_examples(
+        replace(sim.examples(), frequencies=np.ones(5, "f4") * np.float32(frequencies))
+    )
     sim.train(updates)
     return np.sqrt(sim.history.error_per_example).astype(int)
 
