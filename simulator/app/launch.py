@@ -1,15 +1,22 @@
 """Opening the window, or saying why it cannot open."""
 
+from __future__ import annotations
+
 import ctypes
 import os
 import signal
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from simulator.model.errors import SimulatorError
 
+if TYPE_CHECKING:
+    from simulator.app.shell.window import Window
+
 # Training takes the GIL back many times a second, and should not wait long for it each time.
 SWITCH_INTERVAL = 0.0005
+SIGNAL_INTERVAL = 250  # milliseconds
 WITHOUT_A_WINDOW = "`pdpsim train` and `pdpsim test` work without a window."
 
 
@@ -30,13 +37,34 @@ def launch(source: str | None) -> int:
 
     application = QApplication(["pdpsim"])
     sys.setswitchinterval(SWITCH_INTERVAL)
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python would not see Ctrl+C while Qt waits
     window = Window(Preferences())
     sys.excepthook = lambda _kind, problem, _traceback: window.banner.report(problem)
+    application.setWindowIcon(window.windowIcon())  # for its other windows, and the dock on macOS
+    _end_on_signals(window)
     window.show()
     if source is not None:
         window.files.open(source)
     return application.exec()
+
+
+def _end_on_signals(window: Window) -> None:
+    """Ctrl+C, logging out or a closed terminal first leave the unsaved work to be recovered."""
+    from PySide6.QtCore import QTimer
+
+    def end(number: int, _frame: object) -> None:
+        signal.signal(number, signal.SIG_DFL)
+        try:
+            if window.has_project:
+                window.autosave.keep_now()
+        finally:
+            signal.raise_signal(number)
+
+    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+        if hasattr(signal, name):
+            signal.signal(getattr(signal, name), end)
+    waker = QTimer(window, interval=SIGNAL_INTERVAL)
+    waker.timeout.connect(lambda: None)  # Python sees no signal while Qt waits
+    waker.start()
 
 
 def _check_display() -> None:

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication, QDialog
 import simulator
 from simulator.app.document.document import Document
 from simulator.app.document.parts import UnitPart
+from simulator.app.document.undo import MOST_BYTES
 from simulator.app.document.warmup import Warmup
 from simulator.app.examples.page import ExamplesPage
 from simulator.app.look import theme
@@ -218,3 +219,33 @@ def test_predictions_are_shown_in_the_tables_own_terms(sit):
     typist = sit(sim)
     typist.qtbot.waitUntil(lambda: "Predicted species: fern" in typist.page.remark.text())
     assert "the table has fern" in typist.page.remark.text()
+
+
+def test_many_edits_of_a_large_set_can_all_be_undone(sit):
+    sim, values = network(1000, 4), np.zeros((4000, 1000), np.float32) + np.arange(1000, dtype="f4")
+    sim.add_examples("large", inputs=values, targets=values[:, :4] * 0)
+    typist, edits = sit(sim), 2 * MOST_BYTES // values.nbytes
+    document = typist.document
+    for edit in range(edits):
+        document.perform(Call("edit_values", "large", "inputs", [0], [0], edit + 1))
+    for _ in range(edits - 1):
+        document.undo()
+    document.perform(Call("edit_values", "large", "inputs", [1], [0], 7))
+    typist.settle()
+    assert [typist.table.grid.cell(row, 1).text for row in range(3)] == ["1", "7", "0"]
+
+
+def test_the_picture_of_a_set_can_be_copied_saved_and_reported(on_off, tmp_path):
+    user = on_off
+    user.tab("Examples")
+    (menu := user.views.examples.menus["Export"].menu()).aboutToShow.emit()
+    copy, save, report = menu.actions()[-3:]
+    copy.trigger()
+    assert not QApplication.clipboard().image().isNull()
+    save.trigger()
+    user.name_file(tmp_path / "set.svg")
+    assert "inputs (left) and targets (right)" in (tmp_path / "set.svg").read_text()
+    report.trigger()
+    user.dialog(QDialog).accept()
+    user.settle()
+    assert "'on'" in user.snapshot.clippings[0].caption

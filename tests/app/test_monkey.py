@@ -1,5 +1,9 @@
-"""Two thousand actions at random, many of them during training."""
+"""Two thousand actions at random, many of them during training. MONKEY_SEED chooses others.
 
+The seed fixes each move and each of its choices. Only how far training has got is left to timing.
+"""
+
+import os
 import random
 
 from PySide6.QtCore import QPointF, Qt
@@ -28,16 +32,32 @@ TEXTS = ("0", "1", "2", "3", "7", "0.5", "-1", "", "x", "a b c", "<b>'\"", "hidd
 
 class Monkey:
     def __init__(self, user, seed):
-        self.user, self.chance = user, random.Random(seed)
-        self.moves = [self.act] * 12 + [self.click] * 2 + [self.train, self.drag, self.double_click]
-        self.moves += [
-            self.type,
-            self.type,
-            self.choose,
-            self.choose,
-            self.use_menu,
-            self.fill_cell,
-        ]
+        self.user, self.seed = user, seed
+        self.blind_moves = [self.act] * 12 + [self.train]
+        self.moves = [self.click, self.type, self.choose] * 2 + self.blind_moves
+        self.moves += [self.drag, self.double_click, self.use_menu, self.fill_cell]
+
+    def move(self, count):
+        """Menu items follow one another with no events between, so the window cannot change.
+
+        Any other move looks at the window, so it waits until that shows all that was done.
+        """
+        self.chance = random.Random(f"{self.seed} {count}")
+        move = self.chance.choice(self.moves)
+        if move not in self.blind_moves:
+            self.catch_up()
+        move()
+        if isinstance(dialog := QApplication.activeModalWidget(), QDialog):
+            dialog.reject() if isinstance(dialog, QFileDialog) else dialog.accept()
+            self.user.wait_for(lambda: not getattr(dialog, "is_reviewing", False))
+            if dialog is QApplication.activeModalWidget():  # its choices were refused
+                dialog.reject()
+        if move not in self.blind_moves:
+            self.catch_up()
+
+    def catch_up(self):
+        QApplication.processEvents()
+        self.user.wait_for(lambda: not self.user.document.has_commands)
 
     def pick(self, kind):
         found = [w for w in self.user.views.findChildren(kind) if w.isVisible() and w.isEnabled()]
@@ -101,22 +121,14 @@ class Monkey:
 
 
 def test_nothing_fails_and_undo_goes_back_to_the_start(on_off):
-    user, monkey, faults, while_training = (
-        on_off,
-        Monkey(on_off, seed=1),
-        [],
-        0,
-    )
+    user, faults, while_training = on_off, [], 0
+    monkey = Monkey(user, os.environ.get("MONKEY_SEED", "1"))
     user.document.failed.connect(faults.append)
     user.type(user.views.toolbar.updates, "100000")
     for count in range(ACTIONS):
         while_training += user.document.training
-        monkey.chance.choice(monkey.moves)()
-        if count % 8 == 0:  # so that many actions come before the last has been shown
-            QApplication.processEvents()
-        if isinstance(dialog := QApplication.activeModalWidget(), QDialog):
-            dialog.reject() if isinstance(dialog, QFileDialog) else dialog.accept()
-    user.document.pause()
+        monkey.move(count)
+    user.window.stop()
     user.settle()
     assert [fault for fault in faults if not isinstance(fault, SimulatorError)] == []
     assert while_training > 0

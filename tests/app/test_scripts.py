@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QMenu, QMessageBox
+from PySide6.QtWidgets import QApplication, QMenu, QMessageBox
 
 import simulator
 from simulator.app.document.parts import UnitPart
@@ -248,3 +248,19 @@ def test_the_window_needs_no_tcl_until_a_script_does():
     modules = "simulator.app.shell.window, simulator.app.shell.workspace"
     check = f"import sys, {modules}; sys.exit('simulator.lens.tcl' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check]).returncode == 0
+
+
+def test_history_outlasts_a_console_line_and_a_save_starts_its_script_anew(on_off, tmp_path):
+    user, copy = on_off, on_off.window.menus.actions["copy_script"]
+    user.tool("step")
+    user.press("Ctrl+L")
+    command(user, "randWeights")
+    assert not copy.isEnabled() and "Save the project" in copy.toolTip()
+    user.press("Ctrl+S")
+    user.name_file(tmp_path / "kept.pdp")
+    user.tool("step")
+    labels = ["Open on-off", "Train 1 update", "randWeights", "Save kept.pdp", "Train 1 update"]
+    assert [entry.label for entry in user.snapshot.journal] == labels
+    user.act("copy_script")
+    exec(QApplication.clipboard().text(), names := {})
+    assert same_weights(names["sim"].snapshot(), user.snapshot)

@@ -1,9 +1,13 @@
 """Training from the window gives just what Python gives, and all of it can be undone."""
 
+import numpy as np
+
 import simulator
 from simulator.app.document.parts import UnitPart
 from simulator.engine.results import Stop
+from simulator.simulation.script import script
 from tests.app.user import links, same_state, same_weights
+from tests.datasets.samples import PLANTS
 
 
 def test_stepping_watching_and_pausing_change_nothing(on_off):
@@ -142,3 +146,64 @@ def test_a_network_with_no_examples_says_why_it_cannot_train(user, tmp_path):
     user.tab("Weights")
     user.tab("Units")
     assert "nothing to learn yet" in user.views.units.notice.message.text()
+
+
+def test_restoring_the_best_weights_is_a_step_of_its_own(user, tmp_path):
+    sim = simulator.from_table(PLANTS, "height")
+    sim.set(patience=3, num_updates=100_000, min_crit_batches=0)
+    sim.save(tmp_path / "plants.pdp")
+    user.open(tmp_path / "plants.pdp")
+    user.tool("train")
+    assert sim.train().stopped_by is Stop.VALIDATION and "back at their best" in user.status
+    assert same_weights(user.snapshot, sim.snapshot())
+    for _ in range(2):
+        exec(script(user.snapshot.journal), names := {})
+        assert same_weights(names["sim"].snapshot(), user.snapshot)
+        assert user.snapshot.progress.updates == sim.progress.updates
+        user.tool("undo")
+        assert not same_weights(user.snapshot, sim.snapshot())
+
+
+def test_the_test_table_has_each_example_and_group(user, tmp_path):
+    sim = simulator.Simulation(test_group_crit=0.1)
+    sim.add_group("input", 2, "input")
+    for name in ("left", "right"):
+        sim.add_group(name, 1, "output")
+        sim.connect("input", name)
+        sim.set_weights(f"bias->{name}", 0)
+    sim.set_weights("input->left", [[5], [1]])  # outputs of 0.99 and 0.73
+    sim.set_weights("input->right", [[5], [-1]])  # and of 0.99 and 0.27
+    sim.add_examples("two", inputs=np.eye(2), targets=np.ones((2, 2)), names=["a", "b"])
+    sim.save(tmp_path / "two.pdp")
+    user.open(tmp_path / "two.pdp")
+    user.tool("test")
+    table, model = user.views.scores.table, user.views.scores.model
+    columns = {
+        model.headerData(column, table.horizontalHeader().orientation()): [
+            model.index(row, column).data() for row in range(3)
+        ]
+        for column in range(model.columnCount())
+    }
+    assert columns["Example"] == ["All 2", "a", "b"]
+    assert columns["left: right side"] == ["100%", "✓", "✓"]
+    for title in ("left: at criterion", "right: right side", "Right side", "At criterion"):
+        assert columns[title] == ["50%", "✓", "✗"]
+    assert columns["right: error"][2] == f"{np.log1p(np.e):.3g}"
+    user.click(table.viewport(), table.visualRect(model.index(2, 0)).center())
+    assert user.document.frame.trace.name == "b"
+    user.tool("step")
+    assert user.views.scores.caption.text().startswith("Out of date")
+
+
+def test_a_long_test_shows_its_progress_and_can_be_cancelled(user, tmp_path):
+    sim = simulator.Simulation("continuous", time_intervals=100, ticks_per_interval=10)
+    for name, size, *role in (("input", 1, "input"), ("hidden", 600), ("output", 1, "output")):
+        sim.add_group(name, size, *role)
+    sim.connect("input", "hidden", "hidden", "output")
+    sim.add_examples("many", inputs=np.ones((20_000, 1)), targets=np.ones((20_000, 1)))
+    sim.save(tmp_path / "long.pdp")
+    user.open(tmp_path / "long.pdp")
+    user.tool("test", settle=False)
+    user.wait_for(lambda: user.status == "Testing…")
+    user.click(user.window.status.cancel)
+    assert user.status == "Cancelled." and not user.banner

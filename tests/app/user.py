@@ -124,11 +124,12 @@ class User:
         self.wait_for(lambda: isinstance(QApplication.activeModalWidget(), kind))
         return QApplication.activeModalWidget()
 
-    def name_file(self, path, *, come_back=True):
+    def name_file(self, path, *, come_back=True, settle=True):
         name = self.dialog(QFileDialog).findChild(QLineEdit, "fileNameEdit")
         name.setText(str(path))
         QTest.keyClick(name, Qt.Key.Key_Return)
-        self.settle()
+        if settle:
+            self.settle()
         if come_back and self.window.isVisible():
             self.come_back()
 

@@ -1,44 +1,58 @@
 """The window against its budgets, on `on-off` and on a million links with 10,000 examples.
 
-    uv run python tests/benchmarks/window.py
+    uv run python tests/benchmarks/window.py [on-off] [large] [--only PART]
 
-It needs no display. Each figure includes painting, and is a median unless it says "longest".
+It needs no display. Each figure includes painting, and is a median unless it says "longest". Where
+a figure depends on the tab, it is that of the slowest.
 """
 
+import argparse
 import os
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
+from functools import partial
 from pathlib import Path
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+os.environ.setdefault("QT_LOGGING_RULES", "default.warning=false")  # about being off the screen
 
 import numpy as np
-from PySide6.QtCore import QEventLoop, QPointF, QTimer
+from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from simulator.app.document.parts import UnitPart
 from simulator.app.launch import SWITCH_INTERVAL
+from simulator.app.shell.actions import TABS
 from simulator.app.shell.preferences import Preferences
 from simulator.app.shell.window import Window
+from simulator.app.widgets.view import View
 from simulator.simulation.calls import Call
 from simulator.simulation.simulation import Simulation
 
-TABS = ("Network", "Units", "Weights", "Examples")
-TRIAL, TRIALS = 0.8, 5  # seconds, and how many on each tab
+TRIAL, TRIALS = 1.0, 5  # seconds, and how many on each layout
+PARTS = ("responses", "each_tab", "every_view")
 BUDGETS = {
     "gallery from launch": 1500,
-    "open": 300,
+    "open from the gallery": 300,
+    "open over a project": 300,
     "tick step": 16,
     "hover": 16,
     "selection": 16,
     "run and show an example": 50,
+    "longest wait for progress": 300,
+    "cancel": 100,
     "pause": 100,
     "longest stall": 100,
+    "refreshes of hidden views": 0,
+    "frames a second, most": 30,
+    "frames a second, fewest": None,
     "training slowed, %": 10,
+    "with every view open, %": 10,
 }
 
 
@@ -46,14 +60,18 @@ class Pulse(QTimer):
     """Notes the longest time for which the window did not get to its events."""
 
     def __init__(self):
-        super().__init__(interval=10)
+        super().__init__(interval=5, timerType=Qt.TimerType.PreciseTimer)
         self.last, self.longest = time.perf_counter(), 0
         self.timeout.connect(self.beat)
         self.start()
 
     def beat(self):
         now = time.perf_counter()
-        self.last, self.longest = now, max(self.longest, now - self.last)
+        self.last, self.longest = now, max(self.longest, 1000 * (now - self.last))
+
+    def excuse(self):
+        """The benchmark itself has just kept the window waiting."""
+        self.last = time.perf_counter()
 
 
 def wait_for(condition):
@@ -63,8 +81,9 @@ def wait_for(condition):
 
 
 def wait(seconds):
-    end = time.perf_counter() + seconds
-    wait_for(lambda: time.perf_counter() > end)
+    loop = QEventLoop()
+    QTimer.singleShot(round(1000 * seconds), loop.quit)
+    loop.exec()
 
 
 def timed(act, until=lambda: True, repeats=15):
@@ -93,7 +112,7 @@ def launch_time():
     def launch():
         start = time.perf_counter()
         command = [sys.executable, __file__, "--gallery"]
-        with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as child:
+        with subprocess.Popen(command, stdout=subprocess.PIPE) as child:
             child.stdout.readline()
             return 1000 * (time.perf_counter() - start)
 
@@ -113,97 +132,164 @@ def bare_rate(sim):
     return (seen[-1][1] - seen[0][1]) / (seen[-1][0] - seen[0][0])
 
 
-def watched_rate(document):
-    document.train()
-    start, first = next_frame(document)
-    wait(TRIAL)
-    end, last = next_frame(document)
-    return (last - first) / (end - start)
+class Bench:
+    def __init__(self, window, pulse, source, folder):
+        self.window, self.pulse, self.source, self.folder = window, pulse, source, folder
+        self.found = defaultdict(list)
 
+    def measure(self, parts):
+        self.pulse.excuse()
+        self.pulse.longest = 0
+        self.open()
+        for part in parts:
+            getattr(self, part)()
+        self.window.workspace.reset_layout()
+        self.window.show_project(None)
+        self.found["longest stall"].append(self.pulse.longest)
+        return {
+            name: (min if "fewest" in name else max)(figures)
+            for name, figures in self.found.items()
+        }
 
-def next_frame(document):
-    """When it came, and how many updates had been made."""
-    seen = document.frame.snapshot
-    while document.frame.snapshot is seen:
-        QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
-    return time.perf_counter(), document.frame.snapshot.progress.updates
-
-
-def measure(window, source, pulse):
-
-    def is_shown():
+    def is_shown(self):
+        window = self.window
         return window.has_project and window.document.frame.trace and not window.document.busy
 
-    worst, pulse.longest, pulse.last = {}, 0, time.perf_counter()
+    def open(self):
+        old = self.window.has_project and self.window.workspace
 
-    def note(name, figure):
-        worst[name] = max(worst.get(name, -100), figure)
+        def is_open():
+            return self.is_shown() and self.window.workspace is not old
 
-    openings = []
-    for _ in range(3):
-        window.show_project(None)
-        wait(0.2)
-        openings.append(timed(lambda _: window.files.open(source), is_shown, repeats=1))
-    note("open", statistics.median(openings))
-    document, views = window.document, window.workspace
-    for tab in TABS:
-        views.show_tab(tab)
-        wait_for(is_shown)
-        widget = views.canvas or views.examples.table
-        middle = widget.mapTo(window, QPointF(widget.rect().center())).toPoint()
+        return timed(lambda _: self.window.files.open(self.source), is_open, repeats=1)
 
-        def hover(k, middle=middle):
-            QTest.mouseMove(window.windowHandle(), middle + QPointF(k, k).toPoint())
+    def responses(self):
+        for name, closes in (("open from the gallery", True), ("open over a project", False)):
+            times = []
+            for _ in range(3):
+                if closes:
+                    self.window.show_project(None)
+                wait(1.5)
+                times.append(self.open())
+            self.found[name].append(statistics.median(times))
+        for tab in TABS:
+            self.window.workspace.show_tab(tab)
+            wait_for(self.is_shown)
+            self.point()
+        self.wait_for_slow_work()
 
-        note("hover", timed(hover))
-        note("selection", timed(lambda k: document.select(parts=(UnitPart("hidden", k % 10),))))
+    def point(self):
+        window, document, found = self.window, self.window.document, self.found
+        page = window.workspace.page
+        middle = page.mapTo(window, page.rect().center())
+        handle = window.windowHandle()
+        found["hover"].append(timed(lambda k: QTest.mouseMove(handle, middle + QPoint(k, k))))
+        found["selection"].append(
+            timed(lambda k: document.select(parts=(UnitPart("hidden", k % 10),)))
+        )
         if document.frame.trace.ticks > 1:
-            note("tick step", timed(lambda k: document.select(tick=k % 5)))
-        note(
-            "run and show an example", timed(lambda k: document.select(example=k % 5 + 1), is_shown)
+            found["tick step"].append(timed(lambda k: document.select(tick=k % 5)))
+        found["run and show an example"].append(
+            timed(lambda k: document.select(example=k % 5 + 1), self.is_shown)
         )
 
-    document.perform(Call("set", num_updates=10**9, min_crit_batches=0))
-    watched_rate(document)
-    document.pause()
-    for tab in TABS:
-        views.show_tab(tab)
-        shares, pauses = [], []
+    def wait_for_slow_work(self):
+        """Each either ends soon, or offers Cancel, which is then pressed."""
+        window, document, cancel = self.window, self.window.document, self.window.status.cancel
+        for start in (
+            window.workspace.test,
+            partial(window.exports.record_outputs, self.folder / "outputs.csv"),
+            partial(document.save, self.folder / "saved.pdp", lambda: None),
+        ):
+            self.found["longest wait for progress"].append(
+                timed(lambda _, s=start: s(), lambda: cancel.isVisible() or self.is_shown(), 1)
+            )
+            if cancel.isVisible():
+                self.found["cancel"].append(timed(lambda _: cancel.click(), cancel.isHidden, 1))
+            wait_for(self.is_shown)
+            wait(0.5)
+
+    def each_tab(self):
+        for tab in TABS[:3]:  # the others show nothing that training changes
+            self.window.workspace.show_tab(tab)
+            self.found["training slowed, %"].append(self.slowing())
+
+    def every_view(self):
+        for tab in TABS[1:]:
+            self.window.workspace.detach(tab, floating=True)
+            wait(0.1)
+        self.window.workspace.show_dock("History")
+        self.found["with every view open, %"].append(self.slowing())
+
+    def slowing(self):
+        document, shares, pauses = self.window.document, [], []
+        document.perform(Call("set", num_updates=10**9, min_crit_batches=0))
         for _ in range(TRIALS):  # from the same weights each time, as speed changes with learning
-            wait_for(is_shown)
+            wait_for(self.is_shown)
             bare = bare_rate(Simulation.from_snapshot(document.frame.snapshot))
-            pulse.last = time.perf_counter()
-            shares.append(watched_rate(document) / bare)
+            self.pulse.excuse()
+            shares.append(self.watched_rate() / bare)
             pauses.append(timed(lambda _: document.pause(), lambda: not document.frame.run, 1))
-        note("pause", statistics.median(pauses))
-        note("training slowed, %", 100 * (1 - statistics.median(shares)))
-    note("longest stall", 1000 * pulse.longest)
-    return worst
+        self.found["pause"].append(statistics.median(pauses))
+        return 100 * (1 - statistics.median(shares))
+
+    def watched_rate(self):
+        """Updates a second, between the first and the last of some frames."""
+
+        def note():
+            frame = document.frame
+            if frame.run and frame.run.updates and frame.run.updates not in arrivals:
+                arrivals[frame.run.updates] = time.perf_counter()
+                if arrivals[frame.run.updates] - min(arrivals.values()) > TRIAL:
+                    loop.quit()
+
+        document, arrivals, loop, refreshed = self.window.document, {}, QEventLoop(), []
+        hidden = [view for view in self.window.workspace.findChildren(View) if not view.isVisible()]
+        for view in hidden:
+            view.refresh = partial(refreshed.append, view)
+        document.changed.connect(note)
+        document.train()
+        loop.exec()
+        document.changed.disconnect(note)
+        for view in hidden:
+            del view.refresh
+        first, last = min(arrivals), max(arrivals)
+        seconds = arrivals[last] - arrivals[first]
+        for name in ("frames a second, most", "frames a second, fewest"):
+            self.found[name].append((len(arrivals) - 1) / seconds)
+        self.found["refreshes of hidden views"].append(len(refreshed))
+        return (last - first) / seconds
 
 
 def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("projects", nargs="*", default=["on-off", "large"])
+    parser.add_argument("--only", choices=PARTS)
+    parser.add_argument("--gallery", action="store_true", help="end once the gallery is shown")
+    options = parser.parse_args()
     application = QApplication([])
     sys.setswitchinterval(SWITCH_INTERVAL)
     with tempfile.TemporaryDirectory() as name:
-        window = Window(Preferences(Path(name)))
+        window = Window(Preferences(folder := Path(name)))
         window.resize(1280, 720)
         window.show()
         application.processEvents()
-        if "--gallery" in sys.argv:
+        if options.gallery:
             print(flush=True)
             os._exit(0)
         pulse = Pulse()
-        wait(1)
+        wait(1.5)
         wait_for(lambda: window.warmup.finished)
-        shared = {"longest stall": 1000 * pulse.longest, "gallery from launch": launch_time()}
-        columns = [
-            measure(window, source, pulse) for source in ("on-off", large_project(Path(name)))
-        ]
-        window.show_project(None)
-    print(f"{'ms, on the slowest tab':26}{'budget':>8}{'gallery':>9}{'on-off':>9}{'large':>9}")
+        gallery = {"longest stall": pulse.longest}
+        columns = {"gallery": gallery | {"gallery from launch": launch_time()}}
+        parts = [options.only] if options.only else PARTS
+        for project in options.projects:
+            source = large_project(folder) if project == "large" else project
+            columns[project] = Bench(window, pulse, source, folder).measure(parts)
+    print(f"{'ms':26}{'budget':>8}", *(f"{name:>9}" for name in columns), sep="")
     for figure, budget in BUDGETS.items():
-        cells = (f"{c[figure]:9.0f}" if figure in c else f"{'':9}" for c in (shared, *columns))
-        print(f"{figure:26}{budget:8}", *cells, sep="")
+        cells = (f"{c[figure]:9.0f}" if figure in c else f"{'':9}" for c in columns.values())
+        print(f"{figure:26}{'' if budget is None else budget:>8}", *cells, sep="")
 
 
 if __name__ == "__main__":

@@ -79,9 +79,7 @@ class Prompt(QLineEdit):
 
     def _show_hint(self) -> None:
         self.setPlaceholderText(
-            "Go on until the braces are closed, or press Esc"
-            if self._unfinished
-            else "A Lens command, such as train 100, or help. Tab completes."
+            "Close the braces, or press Esc" if self._unfinished else "A Lens command, or help"
         )
 
 

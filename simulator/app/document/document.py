@@ -3,7 +3,6 @@
 import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import CancelledError
 from dataclasses import replace
 from functools import partial, reduce
 from operator import or_
@@ -23,6 +22,7 @@ from simulator.app.document.scene import Scene
 from simulator.app.document.selection import Selection
 from simulator.app.document.warmup import Warmup
 from simulator.app.document.worker import Job, Worker
+from simulator.model.errors import Cancelled
 from simulator.model.snapshot import Snapshot
 from simulator.simulation.calls import Call
 from simulator.simulation.simulation import Simulation
@@ -98,6 +98,13 @@ class Document(QObject, Scene):
     @property
     def busy(self) -> bool:
         return self._unfinished > 0 or self.training or bool(self.errands.under_way)
+
+    @property
+    def errand(self) -> Errand | None:
+        """What it is at, that could be cancelled."""
+        if (share := self._driver.observer.share_tested) is not None and self.has_commands:
+            return Errand("Testing", share=share)
+        return next(iter(self.errands.under_way), None)
 
     # Looking
 
@@ -177,8 +184,9 @@ class Document(QObject, Scene):
             self._end_training(self._paused)
 
     def stop(self) -> None:
-        """Pause, and cancel any analysis."""
+        """Pause, and cancel any test or analysis."""
         self.pause()
+        self._driver.observer.stop_test()
         if self.stop_analysis:
             self.stop_analysis()
 
@@ -271,12 +279,13 @@ class Document(QObject, Scene):
 
         self._unfinished += 1
         self._worker.submit(Job(run, live))
+        self._driver.observer.make_way()
         self.began.emit()
 
     def _attempt(self, work: Callable[[], object]) -> bool:
         try:
             work()
-        except CancelledError:
+        except Cancelled:
             self._driver.say("Cancelled.")
             return False
         except Exception as problem:

@@ -12,24 +12,23 @@ from simulator.app.document import journal
 from simulator.app.document.changes import differ, sharing_links, with_answers_of
 from simulator.app.document.companion import Companion
 from simulator.app.document.frame import Cost, Frame, Outcome
-from simulator.app.document.observer import Observer, Pace, Wish
+from simulator.app.document.observer import Observer, Wish
+from simulator.app.document.pace import Pace
 from simulator.app.document.trainer import Trainer
 from simulator.app.document.undo import MOST_BYTES, UndoStack
 from simulator.app.document.worker import Worker
-from simulator.engine.results import Run
+from simulator.engine.results import Run, Stop
 from simulator.model.errors import SimulatorWarning
 from simulator.model.snapshot import Snapshot
 from simulator.model.words import count
 from simulator.simulation.calls import Call
 from simulator.simulation.simulation import Simulation
 
-PAINTING_SHARE = 0.1  # of the time, during training at full speed
-LONGEST_GAP = 0.4  # seconds between frames, for the sake of that
 COSTED = frozenset({"lesion", "heal"})
 
 
 class Driver:
-    """Apart from `pause` and `opened`, use it only from jobs on the worker."""
+    """Apart from `opened`, and what says otherwise, use it only from jobs on the worker."""
 
     def __init__(
         self,
@@ -80,7 +79,7 @@ class Driver:
         self._end_stretch()
         self.observer.update_trace()
         costed = self.observer.can_run and any(call.command in COSTED for call in calls)
-        before = self.observer.fresh_score() if costed else None
+        before = self.observer.score_unless_stopped() if costed else None
         result = None
         for done, call in enumerate(calls):
             try:
@@ -91,16 +90,21 @@ class Driver:
                 raise
         self.record(label, calls)
         self._outcome = f"{label}."
-        if before:
-            self._outcome = Cost(label, before, self.observer.fresh_score())
+        if before and (after := self.observer.score_unless_stopped()):
+            self._outcome = Cost(label, before, after)
         return result
 
     def train(self, updates: int | None, paused: threading.Event) -> None:
         with self._pausable(paused), self.companion.training(self.simulation):
             self.say("")
             self.observer.score_pace.wait_again()
-            if not paused.is_set():
-                self.say(self.trainer.train(updates, paused))
+            if paused.is_set():
+                return
+            run = self.trainer.train(updates, paused)
+            if run.stopped_by is Stop.VALIDATION:  # two steps, so that Undo shows the last weights
+                self.record(*self._stretch(restore_best=False))
+                self.perform([Call("restore_best")], "Restore the best weights")
+            self.say(run)
 
     def undertake(
         self, label: str, task: Callable[[threading.Event], object], paused: threading.Event
@@ -152,6 +156,7 @@ class Driver:
         paused.set()
         if self._paused is paused:
             self.simulation.stop()
+            self.observer.make_way()
             self.companion.interrupt()
 
     def test(self) -> Frame:
@@ -199,7 +204,7 @@ class Driver:
         self.observer.update_trace()
         self._show(self._frame())
         if self.observer.owes_score and not self._worker.has_jobs and self._paused is None:
-            self.observer.fresh_score()
+            self.observer.score_unless_stopped(can_wait=True)
             self._show(self._frame())
 
     def watch(self, run: Run | None) -> None:
@@ -212,11 +217,11 @@ class Driver:
         if self._owes_frame and self._frame_pace.due:
             self._owes_frame = False
             if self.observer.score_pace.due and self.observer.owes_score:
-                self.observer.fresh_score()
+                self.observer.score_unless_stopped(can_wait=True)
             with self._frame_pace.timed():
                 self.publish()
             if not self.trainer.speed:
-                self._frame_pace.hold_for(min(self.painting_time / PAINTING_SHARE, LONGEST_GAP))
+                self._frame_pace.allow_for_painting(self.painting_time)
 
     @contextmanager
     def _pausable(self, paused: threading.Event) -> Iterator[None]:
@@ -232,9 +237,9 @@ class Driver:
         if self.simulation.progress != self._steps.present.progress:
             self.record(*self._stretch())
 
-    def _stretch(self) -> tuple[str, list[Call]]:
+    def _stretch(self, **how: object) -> tuple[str, list[Call]]:
         updates = self.simulation.progress.updates - self._steps.present.progress.updates
-        return f"Train {count(updates, 'update')}", [Call("train", updates)]
+        return f"Train {count(updates, 'update')}", [Call("train", updates, **how)]
 
     def record(self, label: str, calls: Sequence[Call]) -> None:
         self.simulation.journal = journal.extended(self.simulation.journal, label, calls)

@@ -1,7 +1,6 @@
 """Work that may take a while. The status bar names it, shows its progress and can cancel it."""
 
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import CancelledError
 from dataclasses import dataclass, field
 from functools import partial
 from threading import Event
@@ -11,6 +10,7 @@ from PySide6.QtCore import QObject, Signal
 
 from simulator.app.document.courier import Courier
 from simulator.formats.files import cancelled_by
+from simulator.model.errors import Cancelled
 
 Result = TypeVar("Result")
 
@@ -31,7 +31,7 @@ class Errand:
         """Go through about `total` items, noting the progress, unless it is cancelled."""
         for done, item in enumerate(items):
             if self.cancelled.is_set():
-                raise CancelledError
+                raise Cancelled(f"{self.label} was cancelled.")
             self.share = done / max(total, done, 1)
             yield item
 

@@ -1,23 +1,20 @@
 """Running the selected example and set for the views, without holding training back."""
 
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+import threading
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import Flag, auto
 
 from simulator.app.document.frame import Frame
+from simulator.app.document.pace import Pace
 from simulator.app.document.parts import lesioned_parts
 from simulator.engine.results import Score
 from simulator.engine.trace import Trace
 from simulator.model.arrays import Floats
-from simulator.model.errors import SimulatorError
+from simulator.model.errors import Cancelled, SimulatorError
 from simulator.model.network import Key
 from simulator.simulation.probing import Dab
 from simulator.simulation.simulation import Simulation
-
-FRAMES_A_SECOND = 30
-SHARE_OF_TIME = 0.03  # that each kind of watching may take from training
 
 
 class Wish(Flag):
@@ -41,31 +38,6 @@ class Interest:
     compiling: bool = True  # another process may be making kernels, which are worth waiting for
 
 
-class Pace:
-    """Spaces out a repeated task: the longer it takes, the more rarely it is due."""
-
-    def __init__(self) -> None:
-        self._next = self._gap = 0.0
-
-    @property
-    def due(self) -> bool:
-        return time.perf_counter() >= self._next
-
-    def hold_for(self, seconds: float) -> None:
-        self._next = max(self._next, time.perf_counter() + seconds)
-
-    def wait_again(self) -> None:
-        self._next = time.perf_counter() + self._gap
-
-    @contextmanager
-    def timed(self) -> Iterator[None]:
-        """By the processor's time, so that one wait on a busy machine does not freeze the views."""
-        start, used = time.perf_counter(), time.thread_time()
-        yield
-        self._gap = max(1 / FRAMES_A_SECOND, (time.thread_time() - used) / SHARE_OF_TIME)
-        self._next = start + self._gap
-
-
 class Observer:
     """Keeps the latest trace and score, and makes each again only when it is out of date."""
 
@@ -80,6 +52,8 @@ class Observer:
         self.obstacle = ""
         self.missing_kernels: tuple[str, ...] | None = None
         self._trace_is_fresh = self._score_is_fresh = False
+        self._is_testing = self._can_wait = False
+        self._testing = threading.Lock()  # so that a stop never reaches a later test
 
     @property
     def can_run(self) -> bool:
@@ -114,23 +88,50 @@ class Observer:
         except SimulatorError as problem:
             self.score, self.obstacle = None, str(problem)
 
-    def fresh_score(self) -> Score:
-        if self.score is None or not self._score_is_fresh:
-            with self.score_pace.timed():
-                self.score, self._score_is_fresh = self._simulation.test(self.interest.on), True
-        return self.score
+    def score_unless_stopped(self, *, can_wait: bool = False) -> Score | None:
+        """Of the set that is shown. One that `can_wait` makes way for any other work."""
+        with suppress(Cancelled):
+            if self.score is None or not self._score_is_fresh:
+                self._test(self.interest.on, can_wait)
+            return self.score
+        return None
 
     def test(self) -> Score:
-        """Of the test split, or else the training set. The views need not score it again."""
-        simulation = self._simulation
-        is_shown = self.interest.on == (simulation.testing_set or simulation.training_set)
-        self._score_is_fresh &= not is_shown
-        return self.fresh_score() if is_shown else simulation.test()
+        """Of the test split, or else the training set."""
+        return self._test(None, can_wait=False)
+
+    @property
+    def share_tested(self) -> float | None:
+        """Of the test that is under way. Safe from any thread, as are the next two."""
+        return self._simulation.share_tested if self._is_testing else None
+
+    def stop_test(self) -> None:
+        with self._testing:
+            if self._is_testing:
+                self.score, self._score_is_fresh = None, True  # or the views would start it again
+                self._simulation.stop_test()
+
+    def make_way(self) -> None:
+        with self._testing:
+            if self._can_wait:
+                self._simulation.stop_test()
 
     def gradients(self) -> dict[Key, Floats]:
         links = self._simulation.links
         wanted = links.places if Wish.GRADIENTS in self.interest.wishes else ()
         return {key: links.of(key, "gradient").copy() for key in wanted}
+
+    def _test(self, on: str | None, can_wait: bool) -> Score:
+        self._is_testing, self._can_wait = True, can_wait
+        try:
+            with self.score_pace.timed():
+                score = self._simulation.test(on)
+        finally:
+            with self._testing:
+                self._is_testing = self._can_wait = False
+        if score.on == self.interest.on:
+            self.score, self._score_is_fresh = score, True
+        return score
 
     def _trace_of(self, simulation: Simulation) -> Trace:
         interest = self.interest

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 
-from simulator.app.document.observer import FRAMES_A_SECOND
+from simulator.app.document.pace import FRAMES_A_SECOND
 from simulator.engine.results import Run, Stop
 from simulator.simulation.keeping import until_measured
 from simulator.simulation.simulation import Simulation
@@ -20,6 +20,7 @@ class Trainer:
         self.speed: int | None = None  # updates a second; None is as fast as possible
 
     def train(self, updates: int | None, paused: threading.Event) -> Run:
+        """A stop by validation leaves it to the caller to restore the best weights."""
         simulation, made = self.simulation, 0
 
         def wanted() -> int:
@@ -37,12 +38,11 @@ class Trainer:
         while True:
             began, due = time.perf_counter(), until_measured(len(simulation.history))
             glimpse = max(1, self.speed // FRAMES_A_SECOND) if self.speed else due
-            stage = simulation.train(max(0, min(wanted() - made, due, glimpse)), watch=watch)
+            size = max(0, min(wanted() - made, due, glimpse))
+            stage = simulation.train(size, watch=watch, restore_best=False)
             run = whole(stage)
-            made, is_over = (
-                run.updates,
-                run.stopped_by is not Stop.UPDATES or run.updates >= wanted(),
-            )
+            made = run.updates
+            is_over = run.stopped_by is not Stop.UPDATES or made >= wanted()
             is_whole = stage.updates and run.stopped_by not in (Stop.INTERRUPTED, Stop.DIVERGED)
             if is_whole and (is_over or stage.updates == due):
                 simulation.measure()

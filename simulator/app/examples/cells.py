@@ -10,7 +10,6 @@ from PySide6.QtCore import (
     QEvent,
     QModelIndex,
     QObject,
-    QPersistentModelIndex,
     QRect,
     QRectF,
     QSize,
@@ -34,13 +33,11 @@ from simulator.app.look import theme
 from simulator.app.widgets.controls import tooltip
 from simulator.app.widgets.drawing import CENTRE, LEFT, RIGHT, SMALL, grown, rounded, write
 from simulator.app.widgets.faults import guarded
+from simulator.app.widgets.rows import ROOT, Index, Role
 from simulator.app.widgets.tiles import shade
 from simulator.model.example_edits import empty_set
 from simulator.model.network import Network
 
-Index = QModelIndex | QPersistentModelIndex
-Role = Qt.ItemDataRole
-TOP = QModelIndex()
 RETURNS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 STRONG = 0.7  # a tile of a value beyond this needs lettering in the canvas's colour
 EDITABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable
@@ -70,18 +67,18 @@ class GridModel(QAbstractTableModel):
 
     def set_rows(self, rows: int) -> None:
         if rows > self._rows:
-            self.beginInsertRows(TOP, self._rows, rows - 1)
+            self.beginInsertRows(ROOT, self._rows, rows - 1)
             self._rows = rows
             self.endInsertRows()
         elif rows < self._rows:
-            self.beginRemoveRows(TOP, rows, self._rows - 1)
+            self.beginRemoveRows(ROOT, rows, self._rows - 1)
             self._rows = rows
             self.endRemoveRows()
 
-    def rowCount(self, parent: Index = TOP) -> int:
+    def rowCount(self, parent: Index = ROOT) -> int:
         return self._rows
 
-    def columnCount(self, parent: Index = TOP) -> int:
+    def columnCount(self, parent: Index = ROOT) -> int:
         return len(self.grid.headings)
 
     def flags(self, index: Index) -> Qt.ItemFlag:

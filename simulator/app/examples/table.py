@@ -15,7 +15,6 @@ from simulator.app.examples.cells import (
     CellPainter,
     ColumnHeader,
     GridModel,
-    Index,
     RowHeader,
 )
 from simulator.app.examples.grid import NO_VALUE, Grid
@@ -23,6 +22,7 @@ from simulator.app.look import theme
 from simulator.app.widgets.drawing import text_width
 from simulator.app.widgets.faults import guarded
 from simulator.app.widgets.menu_button import ask_for_name, refilled
+from simulator.app.widgets.rows import Index
 from simulator.formats.sheet_files import pasted_cells
 from simulator.formats.tables import inert
 from simulator.model.errors import SimulatorError

@@ -35,6 +35,7 @@ class Docking(QMainWindow):
         self.detached: dict[str, Dock] = {}  # tabs that have been moved to docks
         self._tabs: dict[str, QWidget] = {}
         self._is_narrow = False
+        self._plot_height = 0  # from before a dock beside it made it taller
         self.tabs = QTabWidget(self)
         self.tabs.tabBar().setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.tabs.tabBar().setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
@@ -48,6 +49,8 @@ class Docking(QMainWindow):
         self.docks[name] = dock = Dock(self, name, view, controls)
         self._place(name)
         dock.ensurePolished()
+        if name in BESIDE_PLOT:
+            dock.closed.connect(partial(self._give_height_back, name))
 
     def show_tab(self, name: str) -> None:
         if name in self.detached:
@@ -57,15 +60,21 @@ class Docking(QMainWindow):
         self._tabs[name].setFocus()
 
     def toggle_dock(self, name: str) -> None:
-        dock = self.docks[name]
-        dock.setVisible(dock.isHidden())
+        dock, plot = self.docks[name], self.docks["Plot"]
+        if not dock.isHidden():
+            dock.close()
+            return
+        dock.show()
         if name == "History":
             self.resizeDocks([dock], [dock.minimumSizeHint().width()], ACROSS)
-        elif name in BESIDE_PLOT and dock.isVisible():
-            self.resizeDocks([dock, self.docks["Plot"]], [1, 1], ACROSS)
-            height = max(self.docks["Plot"].height(), round(self.height() * TALL_PLOT_SHARE))
+        elif name in BESIDE_PLOT:
+            self._plot_height = self._plot_height or plot.height()
+            row = [each for each in map(self.docks.get, ("Plot", *BESIDE_PLOT)) if each]
+            self.resizeDocks(row, [1] * len(row), ACROSS)
+            height = max(plot.height(), round(self.height() * TALL_PLOT_SHARE))
             self.resizeDocks([dock], [height], DOWN)
-            dock.widget().setFocus()
+            if name == "Console":
+                dock.widget().setFocus()
 
     def show_dock(self, name: str) -> None:
         if self.docks[name].isHidden():
@@ -117,6 +126,12 @@ class Docking(QMainWindow):
             self._is_narrow = not self._is_narrow
             if (dock := self.docks.get("Lesson")) and dock.isVisible() and not dock.isFloating():
                 self._place_lesson()
+
+    def _give_height_back(self, closed: str) -> None:
+        if all(self.docks[name].isHidden() for name in BESIDE_PLOT if name != closed):
+            self.docks[closed].hide()
+            self.resizeDocks([self.docks["Plot"]], [self._plot_height], DOWN)
+            self._plot_height = 0
 
     def _place_lesson(self) -> None:
         if (dock := self.docks.get("Lesson")) is None:

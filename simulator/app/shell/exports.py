@@ -107,17 +107,15 @@ class Exports:
             menu.addAction("None added yet").setEnabled(False)
 
     def save_outputs(self) -> None:
-        document = self._window.document
-        on = document.selection.on or ""
+        self._ask("Record Outputs", TABLES, " outputs.csv", self.record_outputs)
 
-        def write(path: Path, simulation: Simulation, errand: Errand) -> None:
+    def record_outputs(self, path: Path) -> None:
+        def write(simulation: Simulation, errand: Errand) -> None:
             events = len(simulation.examples(on).events)
             write_table(path, errand.counting(output_rows(simulation, on), events))
 
-        def save(path: Path) -> None:
-            document.export(path, partial(write, path))
-
-        self._ask("Record Outputs", TABLES, " outputs.csv", save)
+        on = self._window.document.selection.on or ""
+        self._window.document.export(path, write)
 
     def save_weights(self) -> None:
         def save(path: Path) -> None:

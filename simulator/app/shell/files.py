@@ -167,9 +167,10 @@ class Files:
     def _write(self, path: Path, then: Then) -> None:
         def finish() -> None:
             self._window.preferences.add_recent(path)
-            self._window.autosave.discard()
+            autosave.discard()
             then()
 
+        autosave = self._window.autosave
         self._window.document.save(path, finish)
 
 

@@ -78,8 +78,18 @@ class Autosave(QTimer):
             self.discard()
         elif snapshot is not self._kept and not self._writing.locked():
             self._kept = snapshot
-            work = partial(self._write, snapshot, f"{document.name}\n{document.path or ''}")
+            work = partial(self._write, snapshot, self._origin)
             self._courier.fetch(work, self._note_success, self._note_failure)
+
+    def keep_now(self) -> None:
+        """For when the program is about to end."""
+        if self._document.modified:
+            self._kept = self._document.frame.snapshot
+            self._write(self._kept, self._origin)
+
+    @property
+    def _origin(self) -> str:
+        return f"{self._document.name}\n{self._document.path or ''}"
 
     def discard(self) -> None:
         with self._writing:

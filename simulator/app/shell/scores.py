@@ -4,9 +4,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QTableView
 
 from simulator.app.document.changes import differ
 from simulator.app.document.document import Document
@@ -17,6 +16,7 @@ from simulator.app.look import theme
 from simulator.app.widgets.controls import STRETCH, Line, column, holder, row, tooltip
 from simulator.app.widgets.drawing import LEFT, RIGHT
 from simulator.app.widgets.faults import guarded
+from simulator.app.widgets.rows import ROOT, Index, Role, RowTable
 from simulator.app.widgets.view import View
 from simulator.engine.results import Score
 from simulator.model.snapshot import Snapshot
@@ -24,9 +24,6 @@ from simulator.studies.answers import answers
 from simulator.studies.rules import Rule
 from simulator.studies.sources import copy_of
 
-Index = QModelIndex | QPersistentModelIndex
-Role = Qt.ItemDataRole
-TOP = QModelIndex()
 ERROR, RIGHT_SIDE, AT_CRITERION = "Error", "Right side", "At criterion"
 MEANINGS = {
     ERROR: "The error, added up over the ticks.",
@@ -80,10 +77,10 @@ class ScoresTable(QAbstractTableModel):
         self.results, self._keys = results, list(results.columns)
         self.endResetModel()
 
-    def rowCount(self, parent: Index = TOP) -> int:
+    def rowCount(self, parent: Index = ROOT) -> int:
         return 1 + self.results.score.examples if self.results else 0
 
-    def columnCount(self, parent: Index = TOP) -> int:
+    def columnCount(self, parent: Index = ROOT) -> int:
         return 1 + len(self._keys)
 
     def headerData(
@@ -127,19 +124,10 @@ class ScoresPanel(View):
         self.setObjectName("canvas")
         self._errand: Errand | None = None
         self.model = ScoresTable()
-        self.table = table = QTableView(showGrid=False, wordWrap=False)
-        table.setTabKeyNavigation(False)
-        table.setAccessibleName("Test results")
-        table.setFont(theme.figures_font())
-        table.setModel(self.model)
+        self.table = table = RowTable("Test results", self.model)
         table.setMinimumSize(200, 40)
-        table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
-        table.setSelectionMode(QTableView.SelectionMode.SingleSelection)
-        table.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
-        table.verticalHeader().hide()
+        table.setHorizontalScrollMode(RowTable.ScrollMode.ScrollPerPixel)
         table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
-        table.horizontalHeader().setHighlightSections(False)
-        table.horizontalHeader().setResizeContentsPrecision(10)
         table.selectionModel().currentRowChanged.connect(self._open)
         self.caption = Line("muted")
         self.controls = holder(row(self.caption, STRETCH))
@@ -161,7 +149,7 @@ class ScoresPanel(View):
 
     def refresh(self) -> None:
         if (results := self.model.results) is None:
-            self.caption.setText("Press Test to fill this.")
+            self.caption.setText("No test yet")
             return
         present, tested = self.document.frame.snapshot, results.snapshot
         when = f"'{results.score.on}', update {tested.progress.updates:,}"

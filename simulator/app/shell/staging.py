@@ -19,10 +19,12 @@ if TYPE_CHECKING:
     from simulator.app.shell.workspace import Workspace
 
 DONE = object()
+LULL = 150  # milliseconds, for the gallery to appear first
+LONGER_LULL = 1000  # after a project has opened
 
 
 class Staging(QObject):
-    """Keeps a blank workspace, which is made while the gallery or a file is being read."""
+    """Keeps a blank workspace, which it makes when the window is idle, or else when asked."""
 
     def __init__(self, window: Window, screens: QWidget) -> None:
         super().__init__(window)
@@ -30,10 +32,14 @@ class Staging(QObject):
         self._ready: Workspace | None = None
         self._is_making = False
         self._taker: Callable[[Workspace], object] | None = None
+        self._lull = QTimer(self, interval=LULL)
+        self._lull.timeout.connect(self._prepare_if_idle)
+        self._lull.start()
 
     def prepare(self) -> None:
         if not (self._ready or self._is_making):
             self._is_making = True
+            self._lull.stop()
             self._courier.fetch(_import_views, self._make, self._window.banner.report)
 
     def take(self, then: Callable[[Workspace], object]) -> None:
@@ -41,6 +47,11 @@ class Staging(QObject):
         self._taker = then
         self.prepare()
         self._hand_over()
+
+    def _prepare_if_idle(self) -> None:
+        window = self._window
+        if window.isVisible() and not (window.has_project and window.document.busy):
+            self.prepare()
 
     def _make(self, _imported: None) -> None:
         from simulator.app.console.console import Console
@@ -59,6 +70,7 @@ class Staging(QObject):
     def _hand_over(self) -> None:
         if (workspace := self._ready) and (taker := self._taker):
             self._ready = self._taker = None
+            self._lull.start(LONGER_LULL)
             taker(workspace)
 
 
@@ -73,6 +85,9 @@ def in_turns(owner: QObject, steps: Iterator[None], then: Callable[[], object]) 
 @cache
 def _import_views() -> None:
     """They are slow to import, and leave so many objects that each full collection would stall."""
-    for module in ("simulator.lessons", "simulator.app.shell.workspace"):
-        import_module(module)
-    gc.freeze()
+    gc.disable()
+    try:
+        import_module("simulator.app.shell.workspace")
+        gc.freeze()
+    finally:
+        gc.enable()

@@ -101,8 +101,7 @@ class StatusBar(QStatusBar):
 
     @property
     def _errand(self) -> Errand | None:
-        own = self._document.errands.under_way if self._document else []
-        return next(iter([*self._errands.under_way, *own]), None)
+        return next(iter(self._errands.under_way), self._document and self._document.errand)
 
     @property
     def _is_waiting(self) -> bool:

@@ -21,7 +21,7 @@ from simulator.app.shell.exports import Exports
 from simulator.app.shell.files import Files, Opened
 from simulator.app.shell.menus import Menus
 from simulator.app.shell.preferences import Preferences
-from simulator.app.shell.recovery import Autosave, Leftover
+from simulator.app.shell.recovery import Autosave
 from simulator.app.shell.staging import Staging, in_turns
 from simulator.app.shell.status import StatusBar
 from simulator.app.widgets.controls import column, holder
@@ -32,20 +32,17 @@ if TYPE_CHECKING:
     from simulator.app.shell.workspace import Workspace
 
 PRODUCT = "PDP Simulator"
-STAGING_DELAY = 150  # milliseconds, for the gallery to appear first
-CLEARING_DELAY = 50  # likewise for the next project, before the last one's views are destroyed
+CLEARING_DELAY = 200  # milliseconds, for the next project to appear before the last is destroyed
 
 
 @guarded
 class Window(QMainWindow):
-    autosave: Autosave  # of the open project
-
     def __init__(self, preferences: Preferences) -> None:
         theme.apply(preferences.theme)
         super().__init__()
         self.preferences = preferences
         self._workspace: Workspace | None = None
-        self._set_aside: tuple[Workspace, Autosave] | None = None
+        self._set_aside: Workspace | None = None
         self._is_closing = False  # as soon as its files have been written
         self.warmup, self.errands = Warmup(self), Errands(self)
         self.errands.changed.connect(self._refresh)
@@ -76,7 +73,6 @@ class Window(QMainWindow):
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._dress)
         self._refresh()
         self.warmup.start()
-        QTimer.singleShot(STAGING_DELAY, self, self._stage_if_idle)
 
     @property
     def has_project(self) -> bool:
@@ -90,6 +86,10 @@ class Window(QMainWindow):
     @property
     def document(self) -> Document:
         return self.workspace.document
+
+    @property
+    def autosave(self) -> Autosave:
+        return self.workspace.autosave
 
     @property
     def has_set_aside(self) -> bool:
@@ -112,13 +112,14 @@ class Window(QMainWindow):
             document.open(opened.simulation, opened.name, saved=opened.saved)
             document.path, document.folder = path, path.parent if path else self.files.folder
             workspace.console.folder = path.parent if path else self.files.start
+            workspace.autosave = Autosave(document, self.preferences.recovery, opened.leftover)
             in_turns(self, workspace.finish(), partial(show, workspace))
 
         def show(workspace: Workspace) -> None:
             if on_trial and self._workspace and not self._set_aside:
                 self._workspace.keep_layout(self.preferences)
-                self._set_aside, self._workspace = (self._workspace, self.autosave), None
-            self.show_project(workspace, opened.leftover, on_trial=on_trial)
+                self._set_aside, self._workspace = self._workspace, None
+            self.show_project(workspace, on_trial=on_trial)
             then()
 
         self.staging.take(fill)
@@ -129,32 +130,25 @@ class Window(QMainWindow):
         if not keep:
             self.show_project(None)
         if earlier and keep:
-            self._give_up(*earlier)
+            self._give_up(earlier)
         elif earlier:
-            self._workspace, self.autosave = earlier
+            self._workspace = earlier
             self.status.follow(self.document)
             self._screens.setCurrentWidget(self.workspace)
             self._refresh()
 
-    def show_project(
-        self,
-        workspace: Workspace | None,
-        leftover: Leftover | None = None,
-        *,
-        on_trial: bool = False,
-    ) -> None:
+    def show_project(self, workspace: Workspace | None, *, on_trial: bool = False) -> None:
         """Give up any open project, and show `workspace` or else the gallery."""
         if self._set_aside and not on_trial:
             self.end_trial(keep=True)
         if old := self._workspace:
             self._workspace = None
             old.keep_layout(self.preferences)
-            self._give_up(old, self.autosave)
+            self._give_up(old)
         self.banner.hide()
         self.status.follow(workspace.document if workspace else None)
         if workspace:
             self._workspace, document = workspace, workspace.document
-            self.autosave = Autosave(document, self.preferences.recovery, leftover)
             document.changed.connect(self._refresh)
             document.errands.changed.connect(self._refresh)
             document.noted.connect(self.banner.note)
@@ -164,8 +158,6 @@ class Window(QMainWindow):
             workspace.fit_to(self.width())
             workspace.restore_layout(self.preferences)
             workspace.page.setFocus()
-        else:
-            QTimer.singleShot(STAGING_DELAY, self, self._stage_if_idle)
         self._refresh()
 
     def choose_theme(self, choice: str) -> None:
@@ -203,15 +195,11 @@ class Window(QMainWindow):
     def _is_writing(self) -> bool:
         return self.errands.are_writing or (self.has_project and self.document.errands.are_writing)
 
-    def _stage_if_idle(self) -> None:
-        if self.isVisible() and not self.has_project:
-            self.staging.prepare()
-
-    def _give_up(self, workspace: Workspace, autosave: Autosave) -> None:
+    def _give_up(self, workspace: Workspace) -> None:
         workspace.playback.stop()
         workspace.document.close()
-        autosave.stop()
-        autosave.discard()
+        workspace.autosave.stop()
+        workspace.autosave.discard()
         self._screens.removeWidget(workspace)
         QTimer.singleShot(CLEARING_DELAY, workspace, workspace.deleteLater)
 

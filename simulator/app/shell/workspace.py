@@ -24,6 +24,7 @@ from simulator.app.shell.actions import ACTIONS, TABS
 from simulator.app.shell.damage_chip import DamageChip
 from simulator.app.shell.docking import SIDE_WIDTH, Docking
 from simulator.app.shell.history import HistoryPanel
+from simulator.app.shell.recovery import Autosave
 from simulator.app.shell.scores import ScoresPanel
 from simulator.app.shell.toolbar import Toolbar
 from simulator.app.units.page import UnitsPage
@@ -75,6 +76,8 @@ class Tab(QWidget):
 
 class Workspace(Docking):
     """It is made in steps, so that the window never stalls: `furnish`, and then `finish`."""
+
+    autosave: Autosave  # from when its document is opened
 
     def __init__(self, document: Document, actions: Actions, parent: QWidget, console: Console):
         super().__init__(parent)

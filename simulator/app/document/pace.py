@@ -1,0 +1,42 @@
+"""How often the views may look at a network that is training, without holding it back."""
+
+import os
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+FRAMES_A_SECOND = 30
+WATCHING_SHARE = 0.015  # of the worker's time, for each kind of watching
+PAINTING_SHARE = 0.1  # of the window's time, which training feels only through the GIL
+CROWDED_PAINTING_SHARE = 0.04  # while training keeps every core busy
+LONGEST_GAP = 0.6  # seconds between frames, for the sake of those
+
+
+class Pace:
+    """Spaces out a repeated task: the longer it takes, the more rarely it is due."""
+
+    def __init__(self) -> None:
+        self._next = self._gap = 0.0
+        self._clocks = time.perf_counter(), time.process_time()
+
+    @property
+    def due(self) -> bool:
+        return time.perf_counter() >= self._next
+
+    def wait_again(self) -> None:
+        self._next = time.perf_counter() + self._gap
+
+    @contextmanager
+    def timed(self) -> Iterator[None]:
+        """By the processor's time, so that one wait on a busy machine does not freeze the views."""
+        start, used = time.perf_counter(), time.thread_time()
+        yield
+        self._gap = max(1 / FRAMES_A_SECOND, (time.thread_time() - used) / WATCHING_SHARE)
+        self._next = start + self._gap
+
+    def allow_for_painting(self, seconds: float) -> None:
+        then, used = self._clocks
+        self._clocks = now, used_now = time.perf_counter(), time.process_time()
+        is_crowded = used_now - used > ((os.cpu_count() or 1) - 0.5) * (now - then)
+        share = CROWDED_PAINTING_SHARE if is_crowded else PAINTING_SHARE
+        self._next = max(self._next, now + min(seconds / share, LONGEST_GAP))
