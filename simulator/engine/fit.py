@@ -7,11 +7,9 @@ import numpy as np
 
 from simulator.model.arrays import Mask
 from simulator.model.errors import SimulatorError, unknown
-from simulator.model.examples import EVERY_UNIT, NO_FIELD, NO_GROUP, ExampleSet
+from simulator.model.examples import EVERY_UNIT, NO_FIELD, NO_GROUP, SPANS_AT_ONCE, ExampleSet
 from simulator.model.network import Network, Trait
 from simulator.model.words import count
-
-SPANS_AT_ONCE = 2**16  # so that checking a large set takes little memory
 
 
 class Side(NamedTuple):

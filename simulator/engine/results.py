@@ -82,6 +82,7 @@ class Score:
     group_errors: Mapping[str, Floats]
     unscored_units: int  # lesioned output units count towards neither error nor criterion
     is_judged: bool  # False if `correct` means nothing: no targets, or a Boltzmann machine
+    judged: Mask  # an example with no target is neither right nor wrong
 
     @property
     def examples(self) -> int:
@@ -102,8 +103,11 @@ class Score:
     @property
     def explanation(self) -> str:
         """The result in a sentence."""
-        correct = f"{self.correct:,} of {self.examples:,} correct, " * self.is_judged
+        judged = int(self.judged.sum())
+        correct = f"{self.correct:,} of {judged:,} correct, " * self.is_judged
         sentence = f"Tested on '{self.on}': {correct}error {self.error:.4g}."
+        if judged < self.examples:
+            sentence += f" Not scored: {count(self.examples - judged, 'example')} with no target."
         if self.unscored_units:
             sentence += f" Not scored: {count(self.unscored_units, 'lesioned output unit')}."
         return sentence

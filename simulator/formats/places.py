@@ -25,4 +25,6 @@ def quoted(text: str, position: int) -> str:
 
 
 def with_newlines(text: str) -> str:
+    """With one kind of line end, and without the mark that old editors leave at the very end."""
+    text = text.removesuffix("\x1a")
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text

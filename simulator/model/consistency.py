@@ -8,7 +8,16 @@ from numpy.typing import DTypeLike, NDArray
 
 from simulator.model.encoding import Encoding, Use
 from simulator.model.errors import SimulatorError, located, unknown
-from simulator.model.examples import EVENT, EVERY_UNIT, NO_FIELD, NO_GROUP, SPAN, TIMES, ExampleSet
+from simulator.model.examples import (
+    EVENT,
+    EVERY_UNIT,
+    NO_FIELD,
+    NO_GROUP,
+    SPAN,
+    SPANS_AT_ONCE,
+    TIMES,
+    ExampleSet,
+)
 from simulator.model.history import MEASURE, SCORE, History
 from simulator.model.network import Group, Network
 from simulator.model.parameters import PARAMETERS, Level, Settings, changed, parameter
@@ -72,12 +81,17 @@ def check_examples(examples: ExampleSet) -> None:
         _require(not (events[time] < 0).any(), f"An event's {time} is negative.")
     for side in "inputs", "targets":
         _check_range(f"events' {side}", events[side], NO_FIELD, fields - 1)
+    for start in range(0, len(spans), SPANS_AT_ONCE):
+        _check_spans(examples, spans[start : start + SPANS_AT_ONCE])
+
+
+def _check_spans(examples: ExampleSet, spans: NDArray[Any]) -> None:
     counts = spans["count"].astype(np.int64)
     _check_range("spans' groups", spans["group"], NO_GROUP, len(examples.groups) - 1)
     _check_range("spans' counts", counts, np.where(spans["dense"], 0, EVERY_UNIT), MOST_UNITS)
     _check_range("spans' units", spans["first"], 0, (MOST_UNITS - counts) * (counts != EVERY_UNIT))
     widths = np.where(spans["dense"], counts, 1)
-    _check_range("spans' starts", spans["start"], 0, len(values) - widths)
+    _check_range("spans' starts", spans["start"], 0, len(examples.values) - widths)
 
 
 def check_network(network: Network) -> None:

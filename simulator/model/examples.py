@@ -18,6 +18,7 @@ from simulator.model.parameters import Settings, inherited
 NO_FIELD = -1
 NO_GROUP = -1
 EVERY_UNIT = -1
+SPANS_AT_ONCE = 2**16  # so that checking a large set takes little memory
 TIMES = ("max_time", "min_time", "grace_time")
 
 EVENT = np.dtype(

@@ -75,7 +75,6 @@ def test_new_rows_are_encoded_alike_after_saving(tmp_path):
         sim.add_table("new", parse_sheet("height,soil\n1,clay"))
 
 
-@pytest.mark.xfail(reason="Score does not use has_targets yet")
 def test_rows_without_a_target_are_not_correct():
     sim = simulator.from_table(PLANTS, "species")
     sim.train()

@@ -25,7 +25,7 @@ class Cost:
         before, after = self.before, self.after
         sentence = f"Error {number(before.error)} to {number(after.error)}"
         if after.is_judged:
-            shares = (f"{score.correct / score.examples:.0%}" for score in (before, after))
+            shares = (f"{score.passed[score.judged].mean():.0%}" for score in (before, after))
             sentence += f"; correct {' to '.join(shares)}"
         if after.unscored_units:
             sentence += f" ({count(after.unscored_units, 'lesioned output')} not scored)"

@@ -93,13 +93,18 @@ class ExampleTable(QAbstractTableModel):
             return self._examples.label(example)
         if role == Role.ToolTipRole and self._examples:
             return tooltip(self._examples.label(example))
-        if role == Role.DecorationRole and score and score.is_judged:
+        if role == Role.DecorationRole and score and score.is_judged and score.judged[example]:
             return (
                 icons.icon("check", "passed")
                 if score.passed[example]
                 else icons.icon("cross", "failed")
             )
-        if role == Role.AccessibleDescriptionRole and score and score.is_judged:
+        if (
+            role == Role.AccessibleDescriptionRole
+            and score
+            and score.is_judged
+            and score.judged[example]
+        ):
             return "correct" if score.passed[example] else "wrong"
         return None
 
@@ -191,4 +196,4 @@ def _total(score: Score) -> str:
     error = f"error\N{NO-BREAK SPACE}{number(score.error)}"
     if not score.is_judged:
         return f"{count(score.examples, 'example')}, {error}"
-    return f"{score.correct:,} of {score.examples:,} correct, {error}"
+    return f"{score.correct:,} of {score.judged.sum():,} correct, {error}"

@@ -14,6 +14,8 @@ from simulator.engine.results import Score
 from simulator.engine.runtime.randomness import stream_seed
 from simulator.engine.runtime.records import Clocks, GroupErrors, Status
 from simulator.engine.runtime.weights import Weights
+from simulator.engine.stages import STAGES
+from simulator.model.arrays import Mask
 
 
 class Outcome(Record):
@@ -76,12 +78,24 @@ class ScoringPlan(Plan):
         self.get_ready(seed)
         self.enter()
         outputs = [group for group in self.network.groups if group.is_output]
+        judged = self._judged_examples()
         return Score(
             self.binding.examples.name,
             self.example_errors.sum(axis=0),
-            self._outcomes["correct"].astype(bool),
+            self._outcomes["correct"].astype(bool) & judged,
             self._outcomes["ticks"].astype(np.int64) + self.opening_ticks,
             dict(zip(self.errors.groups, self.example_errors.copy(), strict=True)),
             unscored_units=sum(int((~group.healthy).sum()) for group in outputs),
-            is_judged=self.is_judged,
+            is_judged=self.is_judged and bool(judged.any()),
+            judged=judged,
         )
+
+    def _judged_examples(self) -> Mask:
+        """One with no target would meet a criterion that reads targets, whatever the outputs."""
+        examples = self.binding.examples
+        tests = (
+            STAGES[group.criterion].forward for group in self.network.groups if group.criterion
+        )
+        if self.is_judged and all(test and "target" in test.needs for test in tests):
+            return examples.has_targets
+        return np.ones(len(examples), bool)
