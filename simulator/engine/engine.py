@@ -10,9 +10,10 @@ from simulator.engine.hooks import PHASE_OF, Hook, Hooks, check_hooks
 from simulator.engine.plans.collecting import CollectingPlan
 from simulator.engine.plans.live import Units
 from simulator.engine.plans.plan import Plan
+from simulator.engine.plans.resemblance import are_alike
 from simulator.engine.plans.scoring import ScoringPlan
 from simulator.engine.plans.tracing import TracingPlan
-from simulator.engine.plans.training import TrainingPlan, only_learning_differs
+from simulator.engine.plans.training import TrainingPlan
 from simulator.engine.plans.working import Setup, WorkingPlan
 from simulator.engine.runtime.loop import Switch
 from simulator.engine.runtime.weights import Weights
@@ -52,7 +53,7 @@ class Engine:
         self._forget_plans(old)
 
     def _forget_plans(self, old: Network) -> None:
-        if self.network is old or only_learning_differs(old, self.network):
+        if self.network is old or are_alike(old, self.network):
             return
         self._plans.clear()
         if shape_for_binding(self.network) != shape_for_binding(old):
@@ -134,10 +135,11 @@ class Engine:
         suits: Callable[[SomePlan], bool] = lambda plan: True,
     ) -> SomePlan:
         binding, key = self.binding(examples), (examples.name, purpose)
-        if key not in self._plans or not suits(self._plans[key]):
-            self._plans[key] = make(binding)
-        plan: SomePlan = self._plans[key]
-        if plan.network is not self.network:
+        plan: SomePlan | None = self._plans.get(key)
+        is_current = plan is not None and plan.network is self.network
+        if plan is None or not suits(plan) or not (is_current or plan.can_retune):
+            plan = self._plans[key] = make(binding)
+        elif not is_current:
             plan.retune()
         return plan
 

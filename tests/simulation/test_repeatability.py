@@ -156,3 +156,33 @@ def test_so_it_does_with_noise_and_state_carried_between_examples(way, regime, t
     whole = stream_of_words(*regime)
     whole.train(UPDATES)
     assert fingerprint(way(stream_of_words(*regime), tmp_path)) == fingerprint(whole)
+
+
+@pytest.mark.parametrize("name", ["on-off", "elman", "kohonen", "jets-sharks"])
+def test_a_plan_that_takes_up_other_lesions_scores_as_a_new_one_does(name):
+    sim = simulator.load(name)
+    for group in sim.network.groups[1:]:
+        for unit in range(min(group.size, 3)):
+            sim.lesion(group.address(unit))
+            fresh = simulator.load(name)
+            fresh.lesion(group.address(unit))
+            assert sim.test().error == fresh.test().error
+            for outputs, expected in zip(
+                *(s.trace().output.values() for s in (sim, fresh)), strict=True
+            ):
+                np.testing.assert_array_equal(outputs, expected)
+            sim.heal()
+
+
+@pytest.mark.parametrize("limited", [{}, {"max_weight": 3}])
+def test_a_plan_that_takes_up_new_rates_trains_as_a_new_one_does(limited):
+    sim, replanned = simulator.load("xor"), simulator.load("xor")
+    for each in sim, replanned:
+        each.set("hidden", learning_rate=sim.get("learning_rate"))
+        each.set(**limited)
+        for rate in 0.3, 0.05, 0.7:
+            each.train(5)
+            each.set(learning_rate=rate, momentum=rate, weight_decay=rate / 100)
+            replanned._engine._plans.clear()
+        each.train(5)
+    assert fingerprint(sim) == fingerprint(replanned)

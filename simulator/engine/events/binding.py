@@ -4,16 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from simulator.compiling.op import Steps
 from simulator.compiling.operands import Array
-from simulator.engine.events.feeds import Feed, load_events
+from simulator.engine.events.feeds import Feed
 from simulator.engine.fit import INPUTS, TARGETS, Side, check_fit
-from simulator.engine.runtime.buffers import constant
 from simulator.engine.runtime.records import Timing
 from simulator.model.arrays import Floats, Mask
 from simulator.model.errors import SimulatorError
 from simulator.model.examples import ExampleSet
-from simulator.model.network import Group, Kind, Network
+from simulator.model.network import Kind, Network
 
 SLACK = 1e-5  # intervals; absorbs times that were stored in single precision
 ENDLESS = 2**30  # ticks
@@ -27,13 +25,6 @@ class Binding:
     longest: int  # the most ticks that an example can take
     unchanging: frozenset[str]  # groups whose units all get one input for a whole example
     sparse: frozenset[str]  # groups whose inputs are nearly all 0
-
-    def plan_loading(
-        self, steps: Steps, group: Group, side: Side, clocks: Array, result: Floats
-    ) -> None:
-        if feed := self.feeds.get((group.name, side)):
-            blanks = constant(np.where(group.healthy, 0, np.nan), padding=np.nan)
-            steps.add(load_events, *feed, clocks, blanks, result)
 
 
 def bind(network: Network, examples: ExampleSet) -> Binding:

@@ -1,5 +1,6 @@
 """What one group gets from the inputs or the targets of a set."""
 
+import math
 from typing import Annotated, Any, NamedTuple, Self
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from simulator.compiling.cpu import LANES
 from simulator.compiling.op import op
 from simulator.compiling.operands import Axes, Float32, Int32, Rows, Units
-from simulator.compiling.vector import View, floats, inline, put_vector, vector_at
+from simulator.compiling.vector import View, floats, inline, put_vector, vector_at, where
 from simulator.engine.fit import Side
 from simulator.engine.runtime.records import Clocks
 from simulator.model.arrays import Floats, Integers, Mask, Records
@@ -99,18 +100,18 @@ def load_events(
     offset: int,
     size: int,
     clocks: Clocks,
-    blanks: Units,
+    healthy: Units,
     result: Rows,
 ) -> None:
-    """Fill the rows whose event is new. `blanks` is NaN for units that must get nothing, else 0."""
-    units, unit_blanks = floats(result), floats(blanks)
+    """Fill the rows whose event is new. Units that are not healthy get NaN, for nothing."""
+    units, takes = floats(result), floats(healthy)
     for row in range(result.rows):
         event = clocks[row].event
         if event == clocks[row].loaded or not clocks[row].running:
             continue
         default, field = defaults[event], fields[event]
         for v in range(result.width):
-            result[row, v] = default + blanks[v]
+            result[row, v] = where(healthy[v] > 0.0, default, math.nan)
         if field == NO_FIELD:
             continue
         for s in range(span_starts[field], span_starts[field + 1]):
@@ -118,9 +119,11 @@ def load_events(
             step = int(spans[s]["dense"])
             i = 0
             while step and i + LANES <= count:
-                given = vector_at(values, start + i) + vector_at(unit_blanks, first + i)
+                given = vector_at(values, start + i)
+                given = where(vector_at(takes, first + i) > 0.0, given, math.nan)
                 put_vector(units, (row, first + i), given)
                 i += LANES
             while i < count:
-                units[row, first + i] = values[start + i * step] + unit_blanks[first + i]
+                if takes[first + i]:
+                    units[row, first + i] = values[start + i * step]
                 i += 1

@@ -1,6 +1,6 @@
 """A whole network in a plan: its layers, the wires between them, and the forward pass."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 
 from simulator.compiling.op import Steps
 from simulator.engine.events import annealing
@@ -8,11 +8,11 @@ from simulator.engine.events.binding import Binding
 from simulator.engine.passes import silence
 from simulator.engine.passes.layer import Context, Joint, Layer
 from simulator.engine.runtime.buffers import clear, constant, copy, padded
-from simulator.engine.runtime.links import Wire
+from simulator.engine.runtime.links import DotProduct, Wire
 from simulator.engine.stages.clamps import HARD_CLAMP, hard_clamp
 from simulator.engine.stages.noise import scatter_start
 from simulator.model.arrays import Floats
-from simulator.model.network import Field, Kind, Projection, Source
+from simulator.model.network import Field, Group, Kind, Projection, Source
 
 FORWARD_FIELDS = (Field.INPUT, Field.EXTERNAL, Field.TARGET)
 
@@ -36,6 +36,18 @@ class Circuit:
                 if joint.source:
                     values = self._source(layer, joint, joint.source)
                     layer.sources[joint] = values[..., : padded(layer.group.size)]
+
+    def can_take_lesions(self, groups: Sequence[Group]) -> bool:
+        """Whether other units of the same groups are lesioned, and only `healthy` says which."""
+        return all(
+            (layer.group.lesioned is None) == (group.lesioned is None)
+            and isinstance(layer.rule, DotProduct | None)
+            for layer, group in zip(self.layers.values(), groups, strict=True)
+        )
+
+    def take_lesions(self, groups: Sequence[Group]) -> None:
+        for layer, group in zip(self.layers.values(), groups, strict=True):
+            layer.group, layer.healthy[: group.size] = group, group.healthy
 
     def runs_before(self, first: str, second: str) -> bool:
         return self._position[first] < self._position[second]
@@ -195,7 +207,10 @@ class Circuit:
             y = layer.previous
         else:
             return
-        steps.add(copy, start, y)
+        if layer.group.lesioned is None:
+            steps.add(copy, start, y)
+        else:
+            steps.add(silence.keep_healthy, start, y, layer.healthy)
         if layer.setting("init_output_range"):
             layer.add(steps, scatter_start, y=y)
         clamped = HARD_CLAMP.name in layer.group.output_stages or not layer.inputs

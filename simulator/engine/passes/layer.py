@@ -172,7 +172,7 @@ class Layer:
 
     def resting(self) -> dict[str, Floats]:
         """By name, the rows of the outputs and the states with which an example begins."""
-        values = {str(Field.OUTPUT): self.setting("init_output") * self.group.healthy}
+        values = {str(Field.OUTPUT): np.full(self.group.size, self.setting("init_output"))}
         for joint in self.chain:
             if joint.stage.state:
                 values[f"{joint.name} state"] = np.full(

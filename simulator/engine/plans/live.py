@@ -20,8 +20,9 @@ from simulator.engine.trace import NO_EVENT
 from simulator.model.arrays import Floats, Integers
 from simulator.model.errors import SimulatorError
 from simulator.model.examples import ExampleSet
-from simulator.model.network import Field, Group, Kind, Network
+from simulator.model.network import Field, Group, Kind, Network, Trait
 
+ROLES = {Field.EXTERNAL: Trait.INPUT, Field.TARGET: Trait.OUTPUT}  # of the groups that sets feed
 ELSEWHERE = ""  # in `errors` and `costs`: what a script has added to the network's total
 
 
@@ -42,6 +43,7 @@ class Units:
         self._unsettled: Plan | None = None
         self._histories: dict[tuple[str, Field], Floats] = {}
         self._views: dict[tuple[str, Field], Floats] = {}
+        self._pinnable: set[tuple[str, Field]] = set()  # what someone has had the chance to write
         self.clear_errors()
 
     # Values
@@ -54,6 +56,8 @@ class Units:
             return latest
         if (view := self._views.get((group, field))) is None:
             layer = self._layer(group)
+            if field in ROLES:
+                self._pinnable.add((group, field))
             view = self._views[group, field] = layer.latest(field)[0, : layer.group.size]
         return view
 
@@ -89,12 +93,10 @@ class Units:
         """Whether someone has given units inputs or targets that no example replaces."""
         return any(
             not np.isnan(layer.latest(field)).all()
-            for layer in self._layers.values()
-            for field, is_fed in (
-                (Field.EXTERNAL, layer.group.is_input),
-                (Field.TARGET, layer.group.is_output),
-            )
-            if not is_fed and not layer.group.sources
+            for name, field in self._pinnable
+            if (layer := self._layers.get(name))
+            and ROLES[field] not in layer.group.traits
+            and not layer.group.sources
         )
 
     # Where the run is
@@ -137,21 +139,24 @@ class Units:
         plan = self.running or self._last
         if not plan or not len(plan.notes):
             return np.zeros(0, np.int64)
+        first, opening = plan.binding.examples.event_starts[self.example], plan.opening_ticks
         ran = plan.notes["event"][plan.space.lead :, 0][: int(self._clock("ticks"))]
-        under_way = [self.event] if self.running and self.mid_tick else []
-        numbers = np.append(ran, under_way) - plan.binding.examples.event_starts[self.example]
-        return np.pad(numbers.astype(np.int64), (plan.opening_ticks, 0), constant_values=NO_EVENT)
+        events = np.full(opening + len(ran) + bool(self.running and self.mid_tick), self.event)
+        events[:opening], events[opening : opening + len(ran)] = first + NO_EVENT, ran
+        events -= first
+        return events
 
     def grace_ticks(self, group: str) -> Integers:
         """The ticks of the example on which a group's targets did not count."""
-        plan, events = self.running or self._last, self.events
+        plan = self.running or self._last
         if not plan or plan.network.kind is Kind.BOLTZMANN:
             return np.zeros(0, np.int64)
+        events, last_excused = self.events, self._layer(group).setting("grace_tick")
         ticks = np.arange(len(events))
         first_event = plan.binding.examples.event_starts[self.example]
-        grace = plan.binding.timings["grace"][first_event + events.clip(0)]
-        is_early = ticks - np.searchsorted(events, events) < grace
-        return np.flatnonzero(is_early | (ticks <= self._layer(group).setting("grace_tick")))
+        grace = plan.binding.timings["grace"][first_event + np.maximum(events, 0)]
+        is_early = ticks - events.searchsorted(events) < grace
+        return np.nonzero(is_early | (ticks <= last_excused))[0]
 
     @property
     def are_recorded(self) -> bool:
@@ -167,7 +172,7 @@ class Units:
 
     def _clock(self, field: str) -> float:
         plan = self.running or self._last
-        return plan.clocks[field].item(plan.status["rows_in_use"] - 1) if plan else 0
+        return plan.clocks[field].item(plan.status["rows_in_use"].item() - 1) if plan else 0
 
     # Errors, which add up until they are cleared
 
@@ -289,4 +294,5 @@ def _build_of(group: Group) -> object:
 def _rest(layer: Layer) -> None:
     for name, values in layer.resting().items():
         layer.scratch(name)[:] = values
+    layer.latest(Field.OUTPUT)[:] *= layer.healthy
     layer.latest(Field.EXTERNAL)[:] = layer.latest(Field.TARGET)[:] = np.nan

@@ -10,6 +10,7 @@ from simulator.compiling.vector import View
 from simulator.engine.events import annealing
 from simulator.engine.events.binding import Binding
 from simulator.engine.events.clocks import NOT_LOADED, EventRules, advance_clocks, start_examples
+from simulator.engine.events.feeds import load_events
 from simulator.engine.events.ordering import plan_choice
 from simulator.engine.fit import INPUTS, TARGETS
 from simulator.engine.hooks import Hook
@@ -134,8 +135,16 @@ class Plan:
         work = examples * self.space.ticks * len(self.context.gradient)
         self.crew.run(self.entry, work > WORK_FOR_HELPERS, lambda: int(self.status["batches"]))
 
+    @property
+    def can_retune(self) -> bool:
+        """Whether its steps suit the present network, which is alike but for its lesions."""
+        old, new = self.network.groups, self.weights.network.groups
+        return old == new or (not self.context.learning and self.circuit.can_take_lesions(new))
+
     def retune(self) -> None:
-        """Take up a network that differs only in how its weights are updated."""
+        """Take up the present network."""
+        if self.network.groups != self.weights.network.groups:
+            self.circuit.take_lesions(self.weights.network.groups)
         self.context = replace(self.context, network=self.weights.network)
 
     def order(self) -> str:
@@ -176,9 +185,10 @@ class Plan:
         )
         for layer in layers:
             for side, field in ((INPUTS, Field.EXTERNAL), (TARGETS, Field.TARGET)):
-                self.binding.plan_loading(
-                    steps["load"], layer.group, side, clocks, layer.latest(field)
-                )
+                if feed := self.binding.feeds.get((layer.group.name, side)):
+                    steps["load"].add(
+                        load_events, *feed, clocks, layer.healthy, layer.latest(field)
+                    )
         for layer in noisy:
             if (layer.group.name, INPUTS) in self.binding.feeds:
                 layer.add(steps["load"], add_external_noise)

@@ -1,13 +1,14 @@
 """The plan that learns."""
 
 import math
-from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from simulator.compiling.op import Steps
 from simulator.compiling.operands import Array
+from simulator.engine.plans.resemblance import DIALS, differing_settings
 from simulator.engine.plans.scoring import ScoringPlan
 from simulator.engine.plans.sharing import plan_gradient, plan_shares
 from simulator.engine.plans.validation import NO_BEST, plan_scoring
@@ -17,21 +18,12 @@ from simulator.engine.runtime.loop import OUTCOMES
 from simulator.engine.runtime.records import REPORTED, SCORED
 from simulator.engine.updates.reports import Reporting, plan_reported_descent
 from simulator.engine.updates.schedule import plan_schedule
-from simulator.engine.updates.updating import RARE, SHARED, Update
+from simulator.engine.updates.updating import Update
 from simulator.model.history import SCORE
-from simulator.model.network import Network
 from simulator.model.snapshot import Progress
 
-UPDATE_ONLY = {*SHARED, *RARE, "algorithm", "criterion", "min_crit_batches", "num_updates"}
 COUNTS = ("updates", "good_batches", "corrections", "adam_steps", "waited")
 REPORT_FIELDS = ["error", "cost", "weight_cost", "gradient_linearity"]
-
-
-def only_learning_differs(old: Network, new: Network) -> bool:
-    """Whether two networks would have the same plans, but for how the weights are updated."""
-    differing = {name for name, _ in old.settings.items() ^ new.settings.items()}
-    same_parts = (old.kind, old.groups, old.projections) == (new.kind, new.groups, new.projections)
-    return same_parts and differing <= UPDATE_ONLY
 
 
 class TrainingPlan(WorkingPlan):
@@ -53,7 +45,11 @@ class TrainingPlan(WorkingPlan):
         self._plan_update()
 
     def retune(self) -> None:
+        changed = differing_settings(self.network, self.weights.network)
         super().retune()
+        if changed <= DIALS:
+            self._set_dials()
+            return
         updating = "review", "update", "validate"
         self.steps |= {phase: Steps(1) for phase in updating}
         self._addresses = ()
@@ -67,12 +63,8 @@ class TrainingPlan(WorkingPlan):
 
     def _plan_update(self) -> None:
         steps, network, weights, status = self.steps, self.network, self.weights, self.status
-        self.program["error_goal"] = network.setting("criterion")
-        self.program["good_batches_needed"] = network.setting("min_crit_batches")
-        update, sizes = (
-            Update(weights, self.space, status, self.share_count),
-            (len(self.binding.examples), self.batch_size),
-        )
+        self._update = update = Update(weights, self.space, status, self.share_count)
+        sizes = len(self.binding.examples), self.batch_size
         update.plan_review(steps["review"])
         plan_schedule(steps["update"], network, status, *sizes)
         if interval := self.setup.report_interval:
@@ -82,6 +74,12 @@ class TrainingPlan(WorkingPlan):
         else:
             update.plan_descent(steps["update"])
         plan_scoring(steps["validate"], self.scorers, weights, *sizes, status, self.log)
+        self._set_dials()
+
+    def _set_dials(self) -> None:
+        self.program["error_goal"] = self.network.setting("criterion")
+        self.program["good_batches_needed"] = self.network.setting("min_crit_batches")
+        self._update.set_dials()
 
     def resume(self, progress: Progress, batch_size: int) -> None:
         super().resume(progress, batch_size)
@@ -110,18 +108,15 @@ class TrainingPlan(WorkingPlan):
             self.weights.touch()
         self.run()
 
-    def advanced(self, progress: Progress) -> Progress:
-        progress = super().advanced(progress)
-        if not len(self.batches):
-            return progress
-        counts = {name: int(self.status[name]) for name in COUNTS}
-        if self.outcome in (Stop.ERROR, Stop.CRITERION):
-            counts["good_batches"] = 0
-        if (best := int(self.status["best_update"])) != NO_BEST:
-            progress = replace(
-                progress, best_update=best, best_error=float(self.status["best_error"])
-            )
-        return replace(progress, **counts)  # type: ignore[arg-type]
+    def advances(self, progress: Progress, status: dict[str, Any]) -> dict[str, Any]:
+        changes = super().advances(progress, status)
+        if status["batches"]:
+            changes |= {name: status[name] for name in COUNTS}
+            if self.outcome in (Stop.ERROR, Stop.CRITERION):
+                changes["good_batches"] = 0
+            if status["best_update"] != NO_BEST:
+                changes |= {name: status[name] for name in ("best_update", "best_error")}
+        return changes
 
     @property
     def batches(self) -> Array:
@@ -133,11 +128,12 @@ class TrainingPlan(WorkingPlan):
         return OUTCOMES[int(self.status["outcome"])]
 
     def reports(self) -> list[Report]:
-        due = np.flatnonzero(self.batches["extras"] & REPORTED)
-        rows = zip(
-            (due + self._first_update).tolist(), self.log[REPORT_FIELDS][due].tolist(), strict=True
-        )
-        return [Report(update, *figures) for update, figures in rows]
+        (due,) = (self.batches["extras"] & REPORTED).nonzero()
+        return [Report(self._first_update + i, *self._reported.item(i)) for i in due.tolist()]
+
+    @cached_property
+    def _reported(self) -> Array:
+        return self.log[REPORT_FIELDS]
 
     def scores(self, split: str) -> Array:
         """The scores of a split among those updates, with each update counted from 1."""

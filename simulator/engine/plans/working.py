@@ -152,8 +152,12 @@ class WorkingPlan(Plan):
 
     def advanced(self, progress: Progress) -> Progress:
         """`progress`, after what ran last."""
-        drawn = {**progress.examples_drawn, self.binding.examples.name: int(self.status["drawn"])}
-        return replace(progress, examples_drawn=drawn, examples_shown=int(self.status["shown"]))
+        status = dict(zip(self.status.dtype.names or (), self.status.item(), strict=True))
+        return Progress(**vars(progress) | self.advances(progress, status))
+
+    def advances(self, progress: Progress, status: dict[str, Any]) -> dict[str, Any]:
+        drawn = {**progress.examples_drawn, self.binding.examples.name: status["drawn"]}
+        return {"examples_drawn": drawn, "examples_shown": status["shown"]}
 
     @property
     def totals(self) -> Totals:

@@ -63,6 +63,9 @@ class Weights:
     def adopt(self, network: Network, seed: int) -> None:
         """Fit an edited network. Links that it had before keep their values."""
         old, had = self.network, self.places
+        if (old.groups, old.projections) == (network.groups, network.projections):
+            self.network = network
+            return
         self._lay_out(network)
         for key in self.places:
             projection, before = network.projection(key), old.projection(key)

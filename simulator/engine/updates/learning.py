@@ -5,7 +5,7 @@ from typing import Annotated
 
 from simulator.compiling.cpu import LANES
 from simulator.compiling.op import divisible, op
-from simulator.compiling.operands import Axes, Rows, SomeRows
+from simulator.compiling.operands import Axes, Float32, Record, Rows, SomeRows
 from simulator.compiling.vector import (
     Vector,
     View,
@@ -64,19 +64,19 @@ def _rate_factor(status: Status, normalise: int) -> float:
     return status.rate_scale
 
 
+class Rates(Record):
+    learning_rate: Float32
+    momentum: Float32
+    weight_decay: Float32
+
+
 @divisible("links", LANES, 0.3e-9)
 def descend(
-    weight: Links,
-    change: Links,
-    slope: Links,
-    status: Status,
-    normalise: int,
-    learning_rate: float,
-    momentum: float,
-    weight_decay: float,
+    weight: Links, change: Links, slope: Links, status: Status, normalise: int, rates: Rates
 ) -> None:
     """For links that all learn, and all alike."""
-    rate = learning_rate * splat(_rate_factor(status, normalise))
+    rate = rates.learning_rate * splat(_rate_factor(status, normalise))
+    momentum, weight_decay = rates.momentum, rates.weight_decay
     for i in range(len(weight)):
         prefetch_to_write(weight, i + 32)  # Other cores have been reading it.
         change[i] = momentum * change[i] - weight_decay * weight[i] - rate * slope[i]

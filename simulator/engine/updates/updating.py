@@ -28,7 +28,7 @@ class Segment:
     start: int
     end: int
     live: Floats  # empty if all of its links learn
-    alike: tuple[float, ...] | None  # the SHARED settings, if they are all that it needs
+    alike: tuple[object, ...] | None  # its own SHARED settings, if they are all that it needs
     projection: Projection  # its only one, unless it has `alike`
 
 
@@ -38,6 +38,17 @@ class Update:
         self.network = weights.network
         self.algorithm = self.network.setting("algorithm")
         self.segments = list(self._joined())
+        self._rates: list[tuple[Array, Projection]] = []
+        self._link_rates: list[tuple[Floats, str, Projection]] = []
+
+    def set_dials(self) -> None:
+        """Give the planned steps the present SHARED settings."""
+        self.network = self.weights.network
+        for rates, projection in self._rates:
+            rate, momentum, decay = (self.network.setting(name, projection) for name in SHARED)
+            rates[()] = rate, momentum * (self.algorithm not in WITHOUT_MOMENTUM), decay
+        for values, name, projection in self._link_rates:
+            values[:] = self._link_setting(name, projection)
 
     def values(self, segment: Segment, name: str) -> Floats:
         return self.weights.flat(name)[segment.start : segment.end]
@@ -82,7 +93,8 @@ class Update:
             slope = self._plan_slope(steps, segment)
             moved = self.values(segment, "weight"), self.values(segment, "change"), slope
             if segment.alike:
-                steps.add(learning.descend, *moved, self.status, normalise, *segment.alike)
+                self._rates.append((rates := learning.Rates.array(), segment.projection))
+                steps.add(learning.descend, *moved, self.status, normalise, rates)
                 continue
             shape = self.weights.block(segment.projection.key).shape
             blocks = (values.reshape(shape) for values in (*moved, segment.live))
@@ -93,11 +105,11 @@ class Update:
                 gain, slope = (
                     self.weights.block(gain_key(group.name), n)[0] for n in ("weight", "gradient")
                 )
-                rates = (
+                rate, decay = (
                     self.network.setting(name, group)
                     for name in ("adaptive_gain_rate", "gain_decay")
                 )
-                steps.add(adapt_gains, gain, slope, constant(group.healthy), *rates)
+                steps.add(adapt_gains, gain, slope, constant(group.healthy), rate, decay)
 
     def _plan_slope(self, steps: Steps, segment: Segment) -> Floats:
         """What the weights descend: the gradient, or what the algorithm makes of it."""
@@ -116,26 +128,31 @@ class Update:
         return slope
 
     def _by_link(self, name: str, projection: Projection, shape: tuple[int, ...]) -> Floats:
+        values = self._link_setting(name, projection)
+        if name in SHARED:
+            self._link_rates.append((values, name, projection))
+        return np.broadcast_to(values, shape)
+
+    def _link_setting(self, name: str, projection: Projection) -> Floats:
         values = self.network.link_setting(name, projection)
         if name == "momentum" and self.algorithm in WITHOUT_MOMENTUM:
             values = np.zeros_like(values)
-        return np.broadcast_to(constant(values), shape)
+        return constant(values)
 
     def _segment(self, projection: Projection) -> Segment | None:
         network, place = self.network, self.weights.places[projection.key]
         learns = network.learning(projection)
         if not learns.any():
             return None
-        rate, momentum, decay, w0, *limits = (
-            network.setting(name, projection) for name in SHARED + RARE
-        )
+        w0, *limits = (network.setting(name, projection) for name in RARE)
         is_special = (
             w0 or limits != [None, None] or projection.link_settings.keys() & {*SHARED, *RARE}
         )
-        is_noisy = Trait.DERIV_NOISE in network.group(projection.receiver).traits
+        receiver = network.group(projection.receiver)
+        is_noisy = Trait.DERIV_NOISE in receiver.traits
         if is_special or is_noisy or not learns.all():
             return Segment(place.start, place.end, constant(learns).ravel(), None, projection)
-        alike = rate, momentum * (self.algorithm not in WITHOUT_MOMENTUM), decay
+        alike = tuple(map({**receiver.settings, **projection.settings}.get, SHARED))
         return Segment(place.start, place.end, NOTHING, alike, projection)
 
     def _joined(self) -> Iterator[Segment]:
