@@ -6,13 +6,11 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import wraps
 from threading import Event, Thread
-from typing import NoReturn, ParamSpec
+from typing import NoReturn
 
 import typer
 
 from simulator.cli import terminal
-
-Arguments = ParamSpec("Arguments")
 
 SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP")]
 
@@ -25,14 +23,14 @@ class Interruption(Event):
         return 128 + self.number
 
 
-def interruptible(command: Callable[Arguments, None]) -> Callable[Arguments, None]:
+def interruptible(command: Callable[..., None]) -> Callable[..., None]:
     """The command, but tidying up and saying so if a signal cuts it short."""
 
     def abandon(number: int) -> NoReturn:
         raise KeyboardInterrupt(number)
 
     @wraps(command)
-    def run(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> None:
+    def run(*arguments: object, **keywords: object) -> None:
         try:
             with _handling(abandon):
                 command(*arguments, **keywords)

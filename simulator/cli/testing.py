@@ -8,7 +8,7 @@ from typer import Option
 
 from simulator.cli import interruptions, options, terminal
 from simulator.formats.tables import write_table
-from simulator.model.errors import Cancelled, located
+from simulator.model.errors import Cancelled, SimulatorError, located
 from simulator.simulation.outputs import output_rows
 from simulator.sources import load
 
@@ -45,6 +45,8 @@ def test(
 ) -> None:
     """Score a network on an example set, without learning."""
     options.check_destination(outputs, ".csv")
+    if table and outputs and table.resolve() == outputs.resolve():
+        raise SimulatorError(f"The outputs would replace the table {table}. Give another name.")
     simulation = load(source, trust=trust, output=terminal.pass_on)
     if table:
         simulation.add_table(on := on or table.name, table, decimal=decimal)

@@ -52,7 +52,7 @@ class Running(ExampleSets):
     def share_tested(self) -> float | None:
         """For another thread: how far the `test` that is under way has got."""
         plan = self._test_under_way
-        return plan and int(plan.status["shown"]) / len(plan.binding.examples)
+        return int(plan.status["shown"]) / len(plan.binding.examples) if plan else None
 
     def trace(
         self, on: str | None = None, example: int | str = 0, *, training: bool = False

@@ -3,14 +3,14 @@
 import math
 import zlib
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
 from simulator.model.errors import SimulatorError, located
 from simulator.model.network import Network
-from simulator.model.parameters import LARGEST, Value
+from simulator.model.parameters import LARGEST, PARAMETERS, Value
 from simulator.model.sites import Site
 from simulator.model.words import count
 from simulator.simulation import seeds
@@ -26,6 +26,7 @@ from simulator.studies.study import TRAINING_COLUMNS, Bench, Row, Scoring, Study
 TENTHS = tuple(tenths / 10 for tenths in range(11))
 DEFAULT_REPEATS = 20
 RETRAINED = "retrained "
+RETRAINING = replace(PARAMETERS["num_updates"], name="retrain")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -158,7 +159,7 @@ def lesion_study(
     return LesionStudy(
         essentials(simulation),
         scoring,
-        at_least(0, "retrain", retrain),
+        int(RETRAINING.checked(retrain)),
         chosen,
         by,
         levels,

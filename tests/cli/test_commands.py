@@ -125,6 +125,7 @@ def test_no_error_is_null(pdpsim):
         ("train on-off --on of", "no example set 'of'"),
         ("test xor --lesion hidden:9", "no unit hidden:9"),
         ("test gone.pdp", "no file 'gone.pdp'"),
+        ("test . --table a.csv --outputs ./a.csv", "would replace the table"),
         ("test .", "data.ex, line 2"),
     ],
 )

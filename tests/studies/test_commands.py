@@ -63,6 +63,7 @@ def test_ctrl_c_keeps_the_rows_so_far(pdpsim, monkeypatch):
         ("sweep xor --vary gain=1 --vary gain=2 --out s.csv", 2, "repeats a key"),
         ("sweep xor --vary input.size=3 --out s.csv", 1, "10 failed"),
         ("sweep xor --out nowhere/s.csv", 1, "folder does not exist"),
+        (f"lesion xor --target hidden --retrain {10**20} --out l.csv", 1, "retrain must be"),
         ("lesion xor --target hiden --out l.csv", 1, "Did you mean 'hidden'"),
     ],
 )

@@ -27,7 +27,7 @@ from simulator.app.widgets.view import Actions
 from simulator.formats.bundled import Bundled, bundled_examples
 from simulator.formats.model_file import MODEL_FILE, read_model
 from simulator.model.snapshot import Snapshot
-from simulator.simulation.loading import network_alone
+from simulator.simulation.from_model import network_alone
 
 HEADINGS = {"assignments": "COURSE ASSIGNMENTS", "classics": "CLASSICS"}
 GAP, SIDE_WIDTH, MARGIN = 16, 290, 32

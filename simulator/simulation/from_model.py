@@ -1,0 +1,101 @@
+"""Building the simulation that a `model.toml` describes."""
+
+from dataclasses import replace
+from itertools import pairwise, product
+from pathlib import Path
+
+import numpy as np
+
+from simulator.datasets.weight_tables import weights_from_sheet
+from simulator.formats.model_file import (
+    ConnectionEntry,
+    GroupEntry,
+    ModelFile,
+    SetEntry,
+    file_of,
+)
+from simulator.formats.tables import is_table
+from simulator.model.errors import located
+from simulator.model.parameters import Level, changed
+from simulator.model.sites import find_links
+from simulator.simulation.simulation import Simulation
+
+
+def from_model(model: ModelFile, path: Path) -> Simulation:
+    simulation = network_alone(model, path)
+    for name, examples in model.sets.items():
+        with located(f"[sets.{name}]"):
+            _add_set(simulation, name, examples, path)
+    if model.train_on is not None:
+        with located("train_on"):
+            simulation.train_on(model.train_on)
+    if model.test_on is not None:
+        with located("test_on"):
+            simulation.test_on(model.test_on)
+    return simulation
+
+
+def network_alone(model: ModelFile, path: Path) -> Simulation:
+    """A model without its example sets, which may be slow to make."""
+    simulation = Simulation(model.kind, seed=model.seed)
+    simulation.title = model.title or path.resolve().parent.name
+    simulation.description = model.description.strip()
+    with located("[parameters]"):
+        simulation.set(**model.parameters)
+    for name, group in model.groups.items():
+        with located(f"[groups.{name}]"):
+            simulation.add_group(
+                name, group.size, *group.types, units=group.units, **group.parameters
+            )
+    for connection in model.connections:
+        with located(f"connection '{connection.link}'"):
+            simulation.connect(
+                *connection.layers,
+                pattern=connection.pattern,
+                strength=connection.strength,
+                type=connection.type,
+                **connection.parameters,
+            )
+            if connection.table:
+                _fix_weights(simulation, connection, file_of(path, connection.table))
+    for name, group in model.groups.items():
+        with located(f"[groups.{name}]"):
+            _finish_group(simulation, name, group)
+    return simulation
+
+
+def _add_set(simulation: Simulation, name: str, entry: SetEntry, model: Path) -> None:
+    if entry.generator:
+        simulation.generate_examples(name, entry.generator, **entry.settings)
+    elif is_table(file := file_of(model, entry.file)):
+        simulation.import_examples(name, file, entry.columns, decimal=entry.decimal)
+    else:
+        simulation.add_examples(name, file)
+    if entry.only:
+        simulation.subset(name, name, **entry.only)
+    examples = simulation.sets[name]
+    settings = changed(examples.settings, entry.parameters, Level.SET)
+    simulation.put_examples(replace(examples, settings=settings))
+
+
+def _fix_weights(simulation: Simulation, entry: ConnectionEntry, file: Path) -> None:
+    from simulator.formats.sheet_files import read_sheet
+
+    sheet, group = read_sheet(file), simulation.network.group
+    for senders, receivers in pairwise(entry.layers):
+        for sender, receiver in product(senders, receivers):
+            weights = weights_from_sheet(sheet, group(sender), group(receiver))
+            address = f"{sender}->{receiver}/{entry.type or sender}"
+            (links,) = find_links(simulation.network, address)
+            simulation.set_weights([links], np.nan_to_num(weights))
+            simulation.freeze([links])
+            simulation.disconnect([replace(links, chosen=np.isnan(weights))])
+
+
+def _finish_group(simulation: Simulation, name: str, entry: GroupEntry) -> None:
+    if entry.source is not None and "elman_clamp" in simulation.network.group(name).stages:
+        simulation.connect_context(entry.source, name)
+    elif entry.source is not None:
+        simulation.connect_copy(entry.source, name)
+    if entry.place is not None:
+        simulation.place_group(name, *entry.place)
