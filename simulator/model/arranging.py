@@ -1,13 +1,13 @@
 """Adding, repeating and dropping examples and events. No value is copied: events share fields."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 import numpy as np
 
-from simulator.model.arrays import Integers, Records, runs, starts_of
+from simulator.model.arrays import Integers, runs, starts_of
 from simulator.model.example_edits import kept_procs
-from simulator.model.examples import EVENT, NO_FIELD, TIMES, ExampleSet
+from simulator.model.examples import ExampleSet
 
 BLANK = -1  # in place of the number of an example or event: a new one
 
@@ -43,15 +43,7 @@ def _arranged(
         tags={tag: picked(values) for tag, values in examples.tags.items()},
         frequencies=np.append(examples.frequencies, np.float32(1))[chosen],
         event_starts=starts_of(sizes),
-        events=np.append(examples.events, _blank_event(examples))[events],
+        events=np.append(examples.events, examples.defaults.events(1))[events],
         example_procs=kept_procs(examples.example_procs, chosen),
         event_procs=kept_procs(examples.event_procs, events),
     )
-
-
-def _blank_event(examples: ExampleSet) -> Records:
-    event = np.zeros(1, EVENT)
-    event["inputs"] = event["targets"] = NO_FIELD
-    for name, value in (dict.fromkeys(TIMES) | asdict(examples.defaults)).items():
-        event[name] = np.nan if value is None else value
-    return event

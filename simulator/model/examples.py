@@ -4,8 +4,9 @@ An example is a run of events. An event points at one field for its inputs and o
 targets, and several events may share a field. A field is a run of spans, applied in order.
 """
 
+import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -54,6 +55,17 @@ class Defaults:
     active_input: float | None = 1.0
     default_target: float | None = 0.0
     active_target: float | None = 1.0
+
+    @property
+    def of_an_event(self) -> dict[str, float]:
+        """Its times and values until it is given others, with NaN for no value."""
+        values = dict.fromkeys(TIMES) | asdict(self)
+        return {name: math.nan if value is None else value for name, value in values.items()}
+
+    def events(self, count: int) -> Records:
+        """New ones, with no fields."""
+        with np.errstate(over="ignore"):
+            return np.full(count, np.array((*self.of_an_event.values(), NO_FIELD, NO_FIELD), EVENT))
 
 
 @dataclass(frozen=True, eq=False, repr=False)

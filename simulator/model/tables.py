@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from simulator.model.arrays import Floats
 from simulator.model.errors import SimulatorError
-from simulator.model.examples import EVENT, NO_FIELD, NO_GROUP, SPAN, TIMES, ExampleSet
+from simulator.model.examples import NO_GROUP, SPAN, Defaults, ExampleSet
 from simulator.model.words import count
 
 
@@ -27,12 +27,9 @@ def examples_from_arrays(
         raise SimulatorError(f"it has {count(size, 'example')}, but {count(len(names), 'name')}.")
 
     total = size * length
-    events, spans = np.zeros(total, EVENT), np.zeros(total * len(tables), SPAN)
-    events[list(TIMES)] = (np.nan,) * len(TIMES)
-    events["active_input"] = events["active_target"] = 1
-    events["targets"], events["default_target"] = NO_FIELD, np.nan if targets is None else 0
-    if targets is not None:
-        events["default_target"][np.isnan(tables["targets"]).all(axis=-1).ravel()] = np.nan
+    events, spans = Defaults().events(total), np.zeros(total * len(tables), SPAN)
+    is_blank = targets is None or np.isnan(tables["targets"]).all(axis=-1).ravel()
+    events["default_target"] = np.where(is_blank, np.nan, 0)
     for index, side in enumerate(tables):
         events[side] = np.arange(total) + index * total
     spans["count"] = np.repeat([table.shape[-1] for table in tables.values()], total)

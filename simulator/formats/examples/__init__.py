@@ -1,5 +1,6 @@
-"""Lens's example files, text and binary.
+"""Lens's example files, text and binary. `files.py` is the way in.
 
-Each form is read by an op, `text.py` or `binary.py`, that fills the tables of `filling.py`.
-`reading.py` runs it and makes a set of them. `files.py` is the way in.
+Each form is parsed by an op, `text.py` or `binary.py`, that fills the tables of `filling.py`.
+`running.py` sizes the tables and runs it, and the form's reader makes a set or a message of them.
+Numba cannot compile `:=` in these ops.
 """

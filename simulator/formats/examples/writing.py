@@ -12,7 +12,7 @@ import numpy as np
 
 from simulator.formats.examples.binary import MARK
 from simulator.formats.examples.filling import SETTINGS
-from simulator.formats.examples.reading import TextReader, initial_settings
+from simulator.formats.examples.text_reader import TextReader
 from simulator.formats.numbers import as_reals, as_singles, shortest
 from simulator.model.errors import SimulatorError
 from simulator.model.examples import EVERY_UNIT, NO_FIELD, Defaults, ExampleSet
@@ -52,12 +52,12 @@ def _header(examples: ExampleSet) -> dict[str, float]:
     if times["min_time"] is None:  # for Lens to run every event to its end
         longest = np.fmax.reduce(examples.events["max_time"], initial=0)
         times["min_time"] = max(times["max_time"], float(longest))
-    return initial_settings(examples.defaults) | times
+    return examples.defaults.of_an_event | times
 
 
 def _examples(examples: ExampleSet) -> Iterator[Example]:
     events, specials = examples.events, set(examples.event_procs)
-    for name, usual in initial_settings(examples.defaults).items():
+    for name, usual in examples.defaults.of_an_event.items():
         is_usual = (
             np.isnan(events[name]) if math.isnan(usual) else events[name] == as_singles(usual)
         )
@@ -116,7 +116,7 @@ def as_text_file(examples: ExampleSet, header: bool) -> str:
         )
         lines += [f"proc: {_block(proc)}" for proc in procs]
         lines.append(f"{_settings_text(_header(examples))};")
-    usual = initial_settings(examples.defaults)
+    usual = examples.defaults.of_an_event
     for example in _examples(examples):
         # What opens a file might be taken for its header, unless it is a name.
         words = [f"name: {_block(example.name)}"] if example.name or not lines else []

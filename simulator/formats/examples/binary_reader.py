@@ -1,0 +1,57 @@
+"""Feeding a binary example file to its op, and explaining what that finds."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from simulator.compiling.operands import Array
+from simulator.formats.examples.binary import CUT_SHORT, WORD, read_binary
+from simulator.formats.examples.problems import MESSAGES
+from simulator.formats.examples.reading import Reader, message_of, pieces
+from simulator.formats.files import as_text
+from simulator.formats.numbers import as_number, shortest
+from simulator.model.errors import SimulatorError, located
+from simulator.model.examples import ExampleSet
+
+
+class BinaryReader(Reader):
+    op = read_binary
+
+    def __init__(self, source: str, data: bytes | None = None) -> None:
+        super().__init__(source)
+        self._data = bytearray() if data is None else data
+        self._is_whole = data is not None
+        self._is_stream = data is None  # so it runs to its end, whatever its header promises
+        self._dropped = self._promised = 0
+
+    def feed(self, data: bytes) -> None:
+        if self._position:
+            self._data = self._data[self._position :]
+        self._data += data
+        self._dropped, self._position, self._is_whole = self._dropped + self._position, 0, not data
+
+    def examples(self, header: ExampleSet, limit: int) -> ExampleSet:
+        if self._is_stream:
+            return super().examples(header, limit)
+        examples = super().examples(header, limit := min(limit, self._promised))
+        if len(examples) < limit:
+            raise self._error_at(len(self._data), MESSAGES[CUT_SHORT])
+        return examples
+
+    def _as_typed(self, settings: Array) -> Sequence[float]:
+        return [as_number(shortest(value)) for value in settings.tolist()]
+
+    def _after_header(self, header: ExampleSet, cursor: Any) -> ExampleSet:
+        self._promised = cursor.promised
+        if cursor.promised < 0 and not self._is_stream:
+            raise self._error_at(cursor.at - WORD, f"It cannot hold {cursor.promised} examples.")
+        return header
+
+    def _texts(self, words: Array) -> list[str]:
+        with located(f"{self._source}: A name or a proc"):
+            return as_text(b"\0".join([b"", *pieces(self._data, words)])).split("\0")[1:]
+
+    def _error(self, cursor: Any) -> SimulatorError:
+        return self._error_at(cursor.problem_at, message_of(cursor))
+
+    def _error_at(self, position: int, message: str) -> SimulatorError:
+        return SimulatorError(f"{self._source}, byte {self._dropped + position:,}: {message}")
