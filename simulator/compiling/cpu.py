@@ -1,5 +1,10 @@
 """The processor that ops are compiled for."""
 
+import os
+import sys
+from functools import cache
+
+import psutil
 from llvmlite import binding
 
 _features = binding.get_host_cpu_features()
@@ -13,6 +18,13 @@ LANES = 16 if _features.get("avx512f") else 8
 
 REGISTERS = 32 if _features.get("avx512f") else 8 if IS_X86 and not _features.get("avx") else 16
 """How many vectors the registers hold. On ARM one vector takes two of the 32."""
+
+
+@cache
+def cores() -> int:
+    """How many threads can compute at once. A core's second thread would add little."""
+    physical = psutil.cpu_count(logical=False) or 1
+    return min(physical, len(os.sched_getaffinity(0))) if sys.platform == "linux" else physical
 
 
 def target_machine() -> binding.TargetMachine:

@@ -8,7 +8,7 @@ from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
-from simulator.compiling.kernels import kernel_address
+from simulator.compiling.kernels import cached_code, kernel_address
 from simulator.compiling.operands import (
     WORD,
     Array,
@@ -53,6 +53,10 @@ class Op:
     def needs(self) -> tuple[str, ...]:
         """The names of the arguments that a step must give."""
         return tuple(n for n, kind in self.operands.items() if not isinstance(kind, TickOperand))
+
+    @property
+    def is_compiled(self) -> bool:
+        return "address" in vars(self) or cached_code(self.name, self.function) is not None
 
     @cached_property
     def address(self) -> int:

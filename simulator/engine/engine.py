@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Mapping
 from numbers import Integral
 from typing import Any, TypeVar
 
-from simulator.compiling.kernels import cached_code
 from simulator.engine.events.binding import Binding, bind, shape_for_binding
 from simulator.engine.hooks import PHASE_OF, Hook, Hooks, check_hooks
 from simulator.engine.plans.collecting import CollectingPlan
@@ -166,4 +165,4 @@ class Engine:
 
 def missing_kernels(plans: Iterable[Plan]) -> list[str]:
     ops = dict.fromkeys(op for plan in plans for op in plan.ops())
-    return [op.name for op in ops if cached_code(op.name, op.function) is None]
+    return [op.name for op in ops if not op.is_compiled]

@@ -8,21 +8,22 @@ import sys
 from collections.abc import Iterator, Sequence
 
 import simulator.engine.engine  # noqa: F401 (importing an op declares it)
-from simulator.compiling.kernels import cached_code
+from simulator.compiling.assistant import assisted
 from simulator.compiling.op import OPS
 
 
 def missing() -> list[str]:
     """The kernels that are not in the cache."""
-    return [name for name, op in OPS.items() if cached_code(name, op.function) is None]
+    return [name for name, op in OPS.items() if not op.is_compiled]
 
 
 def prepare(first: Sequence[str] = ()) -> Iterator[tuple[int, int]]:
     """Compile what is missing, yielding how many are done and how many there are."""
-    names = sorted(missing(), key=lambda name: name not in first)
-    for done, name in enumerate(names, start=1):
-        assert OPS[name].address
-        yield done, len(names)
+    ops = [OPS[name] for name in sorted(missing(), key=lambda name: name not in first)]
+    with assisted(op for op in ops if op.name in first):
+        for done, op in enumerate(ops, start=1):
+            assert op.address
+            yield done, len(ops)
 
 
 if __name__ == "__main__":

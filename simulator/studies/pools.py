@@ -8,7 +8,7 @@ from functools import partial
 from time import perf_counter
 from typing import Any, NamedTuple
 
-from simulator.engine.runtime.crew import cores
+from simulator.compiling.cpu import cores
 from simulator.model.errors import SimulatorError, warn
 from simulator.studies.study import Flag, Row, Study
 

@@ -8,7 +8,7 @@ from itertools import chain
 from pathlib import Path
 from threading import Event
 
-from simulator.engine.runtime.crew import cores
+from simulator.compiling.cpu import cores
 from simulator.model.errors import SimulatorError
 from simulator.simulation.arguments import at_least
 from simulator.simulation.state import FilePath

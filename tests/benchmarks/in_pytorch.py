@@ -15,7 +15,7 @@ import torch
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 import simulator
-from simulator.engine.runtime.crew import cores
+from simulator.compiling.cpu import cores
 
 MOST_SECONDS = 2
 

@@ -17,7 +17,7 @@ from compare import run_once
 
 import simulator
 from simulator import studies
-from simulator.engine.runtime.crew import cores
+from simulator.compiling.cpu import cores
 from simulator.formats.bundled import bundled_folders
 
 PEER_SCRIPT = """

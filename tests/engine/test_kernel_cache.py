@@ -4,7 +4,10 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 import simulator
+from simulator.compiling.cpu import cores
 
 COPY = """
 import sys
@@ -54,3 +57,17 @@ def test_warm_training_does_not_import_numba():
     simulator.load("xor").train(1)
     code = "import sys, simulator; simulator.load('xor').train(1); print('numba' in sys.modules)"
     assert python(code) == "False"
+
+
+@pytest.mark.skipif(cores() < 2, reason="An assistant needs a core of its own.")
+def test_an_assistant_compiles_into_the_same_cache(tmp_path):
+    code = """
+import sys, time
+from simulator.compiling import assistant
+from simulator.engine.runtime.buffers import copy
+assistant.WORTH_ASSISTANCE = 1
+with assistant.assisted([copy]):
+    while not copy.is_compiled:
+        time.sleep(0.05)
+"""
+    assert python(code + COPY, tmp_path) == "7.0 cached"

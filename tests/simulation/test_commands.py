@@ -160,7 +160,7 @@ def test_a_trace_says_why_each_event_ended():
     gaps = abs(trace.output["output"][-1] - trace.target["output"][-1])
     assert miss.unit == gaps.argmax()
     assert trace.explanation.startswith(
-        f"Event 0 ran out of time: output:{miss.unit} was {miss.output:.2f}"
+        f"Event 0 ran out of time: output “{'ABCDEF'[miss.unit]}” was {miss.output:.2f}"
     )
     assert trace.explanation.endswith("Event 1 was skipped.")
     sim.train(5000)

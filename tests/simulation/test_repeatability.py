@@ -178,7 +178,7 @@ def test_a_plan_that_takes_up_other_lesions_scores_as_a_new_one_does(name):
 def test_a_plan_that_takes_up_new_rates_trains_as_a_new_one_does(limited):
     sim, replanned = simulator.load("xor"), simulator.load("xor")
     for each in sim, replanned:
-        each.set("hidden", learning_rate=sim.get("learning_rate"))
+        each.set("hidden", learning_rate=each.get("learning_rate"))
         each.set(**limited)
         for rate in 0.3, 0.05, 0.7:
             each.train(5)

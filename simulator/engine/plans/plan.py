@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Annotated
 
+from simulator.compiling.assistant import assisted
 from simulator.compiling.op import Op, Steps, op
 from simulator.compiling.operands import NOTHING, Array, Axes, Int32, Record, dtype_of
 from simulator.compiling.vector import View
@@ -151,12 +152,14 @@ class Plan:
         return "ordered"
 
     def ops(self) -> Iterator[Op]:
-        for steps in (self.entry, self.crew.service, *self.steps.values()):
+        for steps in (*self.steps.values(), self.crew.service, self.entry):
             yield from steps.ops()
 
     def link(self) -> None:
         """Fetch the kernels, and point the loop at the steps."""
-        self._addresses = self._addresses or tuple(steps.address for steps in self.steps.values())
+        if not self._addresses:
+            with assisted(self.ops()):
+                self._addresses = tuple(steps.address for steps in self.steps.values())
         self.phases[()] = self._addresses
 
     def skip(self, *phases: str) -> None:

@@ -6,7 +6,6 @@ plan's own thread does whatever nobody else has taken, and so never waits for an
 
 import contextlib
 import ctypes
-import os
 import sys
 import time
 from collections.abc import Callable
@@ -15,8 +14,8 @@ from functools import cache, cached_property
 from typing import Annotated
 
 import numpy as np
-import psutil
 
+from simulator.compiling.cpu import cores
 from simulator.compiling.op import Steps, Tasks, op, perform
 from simulator.compiling.operands import WORD, Axes, Tick, isolated
 from simulator.compiling.vector import (
@@ -73,13 +72,6 @@ def serve(board: Board) -> None:
     while not atomic_get(board, DISMISSED):
         waited = _work_or_wait(board, waited)
     swap_float_mode(usual_mode)
-
-
-@cache
-def cores() -> int:
-    """How many threads can compute at once. A core's second thread would add little."""
-    physical = psutil.cpu_count(logical=False) or 1
-    return min(physical, len(os.sched_getaffinity(0))) if sys.platform == "linux" else physical
 
 
 @cache
