@@ -86,15 +86,22 @@ def test_an_early_train_waits_for_the_engine(tmp_path, compiled, child_works):
     assert compiled_here == str(not child_works)
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="Other systems always have a display.")
-def test_no_display_is_one_message():
+@pytest.mark.skipif(sys.platform != "linux", reason="Other systems have a display and libraries.")
+@pytest.mark.parametrize(
+    ("broken", "advice"),
+    [
+        ("", "There is no display"),
+        ("libEGL.so.1", "libegl1"),
+        ("libxcb-cursor.so.0", "apt install"),
+    ],
+)
+def test_no_display_or_a_missing_library_is_one_message(tmp_path, broken, advice):
     hidden = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
-    finished = subprocess.run(
-        [sys.executable, "-m", "simulator"],
-        env={name: value for name, value in os.environ.items() if name not in hidden},
-        capture_output=True,
-        text=True,
-    )
+    environment = {name: value for name, value in os.environ.items() if name not in hidden}
+    if broken:
+        (tmp_path / broken).touch()
+        environment |= {"LD_LIBRARY_PATH": str(tmp_path), "DISPLAY": "never reached"}
+    command = [sys.executable, "-m", "simulator"]
+    finished = subprocess.run(command, env=environment, capture_output=True, text=True)
     assert finished.returncode == 1
-    assert "There is no display" in finished.stderr
-    assert "Traceback" not in finished.stderr
+    assert advice in finished.stderr and "Traceback" not in finished.stderr

@@ -25,7 +25,18 @@ from simulator.simulation.script import script
 from tests.app.user import same_state, same_weights
 
 ACTIONS = 2000
-LEAVING = ("new_", "open", "save", "load", "close", "quit", "keys", "import", "choose_set")
+LEAVING = (
+    "new_",
+    "open",
+    "save",
+    "load",
+    "close",
+    "quit",
+    "keys",
+    "search",
+    "import",
+    "choose_set",
+)
 SLOW = ("_theme", "tab_", "reset_layout", "toggle_")  # taken more rarely
 TEXTS = ("0", "1", "2", "3", "7", "0.5", "-1", "", "x", "a b c", "<b>'\"", "hidden")
 

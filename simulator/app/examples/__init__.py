@@ -1,1 +1,5 @@
 """The Examples page, and the dialogs that bring in the user’s own data."""
+
+from simulator.formats.tables import TABLE_SUFFIXES
+
+TABLE_PATTERNS = " ".join(f"*{suffix}" for suffix in TABLE_SUFFIXES)  # for file dialogs

@@ -20,12 +20,10 @@ from simulator.app.look import theme
 from simulator.app.widgets.controls import Chooser, Item, column, holder, label, set_state, tooltip
 from simulator.app.widgets.drawing import LEFT
 from simulator.app.widgets.faults import guarded
-from simulator.formats.tables import TABLE_SUFFIXES
 from simulator.model.errors import SimulatorError
 from simulator.model.sheets import Sheet
 
 Button = QDialogButtonBox.StandardButton
-TABLE_PATTERNS = " ".join(f"*{suffix}" for suffix in TABLE_SUFFIXES)
 DECIMAL_MARKS = {"Point: 1.5": ".", "Comma: 1,5": ","}
 CELLS_SHOWN = 5
 PATIENCE = 200  # milliseconds before a dialog says that it is still working

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 from simulator.app.document.building import misfits, resize_to_fit
 from simulator.app.document.document import Document
 from simulator.app.document.errands import Errand
-from simulator.app.examples import remarks
+from simulator.app.examples import TABLE_PATTERNS, remarks
 from simulator.app.examples.dialogs import (
     GenerateDialog,
     ImportDialog,
@@ -19,7 +19,6 @@ from simulator.app.examples.dialogs import (
     extent,
     free_name,
 )
-from simulator.app.examples.forms import TABLE_PATTERNS
 from simulator.app.examples.grid import Grid
 from simulator.app.examples.table import Table
 from simulator.app.look import theme

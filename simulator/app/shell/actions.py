@@ -24,6 +24,7 @@ from simulator.app.shell.action import (
     unless,
     when,
 )
+from simulator.app.shell.search import CommandSearch
 from simulator.app.widgets.controls import literal
 from simulator.simulation.calls import Call
 from simulator.simulation.starters import STARTERS
@@ -121,7 +122,7 @@ MENUS: dict[str, Items] = {
             new("empty"),
         )),
         Action("open", Face("Open…", "open"), lambda w: w.files.choose(), ("Ctrl+O",),
-               "Open a .pdp project, a model.toml or a Lens script.", need=None),
+               "Open a .pdp project, a model.toml, a Lens script or a table.", need=None),
         Submenu("Open Recent", list_recent),
         Action("rerun_script", Face("Run the Script Again", short="Run again"),
                lambda w: w.scripts.rerun(), ("F5",), "Open it afresh, as it is now.",
@@ -331,6 +332,8 @@ MENUS: dict[str, Items] = {
     ),
     "&Help": (
         Action("keys", Face("Keys"), lambda w: w.menus.show_keys(), ("F1",), need=None),
+        Action("search", Face("Find a Command…"), lambda w: CommandSearch(w).open(), ("Ctrl+K",),
+               need=None),
     ),
 }
 # fmt: on

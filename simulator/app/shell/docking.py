@@ -64,13 +64,14 @@ class Docking(QMainWindow):
         if not dock.isHidden():
             dock.close()
             return
+        self._make_room_for(dock)
         dock.show()
         if name == "History":
             self.resizeDocks([dock], [dock.minimumSizeHint().width()], ACROSS)
         elif name in BESIDE_PLOT:
             self._plot_height = self._plot_height or plot.height()
             row = [each for each in map(self.docks.get, ("Plot", *BESIDE_PLOT)) if each]
-            self.resizeDocks(row, [1] * len(row), ACROSS)
+            self.resizeDocks(row, [9 if each is plot else 10 for each in row], ACROSS)
             height = max(plot.height(), round(self.height() * TALL_PLOT_SHARE))
             self.resizeDocks([dock], [height], DOWN)
             if name == "Console":
@@ -126,6 +127,19 @@ class Docking(QMainWindow):
             self._is_narrow = not self._is_narrow
             if (dock := self.docks.get("Lesson")) and dock.isVisible() and not dock.isFloating():
                 self._place_lesson()
+
+    def _make_room_for(self, dock: Dock) -> None:
+        """Close others along the bottom, rather than widen the window."""
+
+        def bottom() -> list[Dock]:
+            shown = (it for it in self.docks.values() if it is dock or not it.isHidden())
+            area = Area.BottomDockWidgetArea
+            return [it for it in shown if self.dockWidgetArea(it) == area and not it.isFloating()]
+
+        for other in bottom() if dock in bottom() else ():
+            is_tight = sum(it.minimumSizeHint().width() for it in bottom()) > self.tabs.width()
+            if is_tight and other not in (dock, self.docks["Plot"]):
+                other.close()
 
     def _give_height_back(self, closed: str) -> None:
         if all(self.docks[name].isHidden() for name in BESIDE_PLOT if name != closed):

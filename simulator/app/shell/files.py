@@ -6,6 +6,7 @@ import re
 import warnings
 from collections.abc import Callable
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from textwrap import shorten
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
@@ -15,11 +16,12 @@ from PySide6.QtWidgets import QMessageBox
 
 from simulator.app.document import journal
 from simulator.app.document.errands import Errand
+from simulator.app.examples import TABLE_PATTERNS
 from simulator.app.shell.recovery import Leftover
 from simulator.app.widgets.menu_button import ask_for_file
 from simulator.formats.bundled import EXAMPLES, bundled_folders
 from simulator.formats.files import read_text
-from simulator.formats.tables import TABLE_SUFFIXES, is_table
+from simulator.formats.tables import is_table
 from simulator.model.errors import SimulatorError, SimulatorWarning
 from simulator.model.sheets import Sheet
 from simulator.simulation.loading import find_source, is_model, load
@@ -58,7 +60,8 @@ class Files:
         return next((path.parent for path in self._window.preferences.recent), self.start)
 
     def choose(self) -> None:
-        kinds = "Projects, models and Lens scripts (*.pdp *.toml *.in *.tcl);;All files (*)"
+        patterns = f"*.pdp *.toml *.in *.tcl {TABLE_PATTERNS}"
+        kinds = f"Projects, models, Lens scripts and tables ({patterns});;All files (*)"
         ask_for_file(self._window, "Open", kinds, self.folder, self.open)
 
     def open(self, source: str | Path) -> None:
@@ -79,9 +82,7 @@ class Files:
 
     def new_from_table(self, path: Path | None = None) -> None:
         def read(table: Path) -> None:
-            from simulator.formats.sheet_files import read_sheet  # slow to import
-
-            self._read(table.name, partial(read_sheet, table), partial(ask, table))
+            self._read(table.name, partial(_sheet, table), partial(ask, table))
 
         def ask(table: Path, sheet: Sheet) -> None:
             from simulator.app.examples.new_dialog import NewDialog
@@ -93,7 +94,7 @@ class Files:
         if path:
             read(path)
         else:
-            kinds = f"Tables ({' '.join(f'*{s}' for s in TABLE_SUFFIXES)});;All files (*)"
+            kinds = f"Tables ({TABLE_PATTERNS});;All files (*)"
             ask_for_file(self._window, "New from my table", kinds, self.folder, read)
 
     def recover(self, leftover: Leftover) -> None:
@@ -192,6 +193,14 @@ def _opened(source: str | Path) -> Opened | Path:
     if is_model(path):  # a model is never overwritten
         return Opened(simulation, name, source=None if is_bundled else path)
     return Opened(simulation, path.stem, path, source=path)
+
+
+def _sheet(path: Path) -> Sheet:
+    """The dialog is slow to import, so that too is done off the window's thread."""
+    from simulator.formats.sheet_files import read_sheet
+
+    import_module("simulator.app.examples.new_dialog")
+    return read_sheet(path)
 
 
 def _script(path: Path) -> Path:

@@ -30,6 +30,7 @@ MEANINGS = {
     RIGHT_SIDE: "At the end of each event, every output is on its target's side of the middle.",
     AT_CRITERION: "At the end of each event, every output is within criterion of its target.",
 }
+TITLE_PADDING = 18
 RULES = {RIGHT_SIDE: Rule("threshold"), AT_CRITERION: Rule("criterion")}
 Columns = dict[tuple[str, str], NDArray[Any]]  # by group, or "" for all, and measure
 
@@ -131,7 +132,7 @@ class ScoresPanel(View):
         table.selectionModel().currentRowChanged.connect(self._open)
         self.caption = Line("muted")
         self.controls = holder(row(self.caption, STRETCH))
-        self.setLayout(column(table, margins=(8, 0, 0, 0)))
+        self.setLayout(column(table, margins=(4, 0, 0, 0)))
 
     def present(self, tested: Frame) -> None:
         """Show the score at once, and the rest when it has been worked out."""
@@ -157,7 +158,10 @@ class ScoresPanel(View):
 
     def _fill(self, results: Results) -> None:
         self.model.show(results)
-        self.table.resizeColumnsToContents()
+        metrics, across = self.table.fontMetrics(), Qt.Orientation.Horizontal
+        for place in range(self.model.columnCount()):  # Qt would keep room for a sorting mark
+            title = metrics.horizontalAdvance(self.model.headerData(place, across)) + TITLE_PADDING
+            self.table.setColumnWidth(place, max(title, self.table.sizeHintForColumn(place)))
         self.refresh()
 
     def _open(self, index: QModelIndex) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
@@ -202,6 +203,8 @@ class Window(QMainWindow):
         workspace.autosave.discard()
         self._screens.removeWidget(workspace)
         QTimer.singleShot(CLEARING_DELAY, workspace, workspace.deleteLater)
+        # Its arrays may be huge, and they are held by cycles, which Python is slow to look for.
+        QTimer.singleShot(2 * CLEARING_DELAY, self, gc.collect)
 
     def report(self, problem: Exception) -> None:
         self._is_closing = False  # or nobody would see it

@@ -1,0 +1,60 @@
+"""Finding any menu item by typing part of its name."""
+
+import re
+from collections.abc import Iterator
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QMainWindow, QMenu
+
+from simulator.app.widgets.controls import column
+from simulator.app.widgets.faults import guarded
+
+
+@guarded
+class CommandSearch(QDialog):
+    """It lists the items that can be chosen now."""
+
+    def __init__(self, window: QMainWindow) -> None:
+        super().__init__(window)
+        self.setWindowTitle("Find a Command")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._commands = dict(_items(window.menuBar().actions()))
+        self.field, self.found = QLineEdit(placeholderText="Find a command"), QListWidget()
+        self.field.setAccessibleName("Find a command")
+        self.field.textChanged.connect(self._narrow)
+        self.field.returnPressed.connect(self._run)
+        self.found.setAccessibleName("Commands")
+        self.found.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.found.itemClicked.connect(self._run)
+        self.setLayout(column(self.field, self.found, margins=(12, 12, 12, 12)))
+        self.resize(460, 340)
+        self._narrow("")
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
+            self.found.keyPressEvent(event)
+        else:
+            super().keyPressEvent(event)
+
+    def _narrow(self, text: str) -> None:
+        words = text.casefold().split()
+        self.found.clear()
+        self.found.addItems([n for n in self._commands if all(w in n.casefold() for w in words)])
+        self.found.setCurrentRow(0)
+
+    def _run(self) -> None:
+        if item := self.found.currentItem():
+            self.accept()
+            self._commands[item.text()].trigger()
+
+
+def _items(actions: list[QAction], path: str = "") -> Iterator[tuple[str, QAction]]:
+    for action in actions:
+        name = path + re.sub("&(.)", r"\1", action.text())
+        if isinstance(menu := action.menu(), QMenu):
+            menu.aboutToShow.emit()  # some are filled only then
+            yield from _items(menu.actions(), f"{name} > ")
+        elif action.isEnabled() and not action.isSeparator():
+            keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+            yield name + f"   ({keys})" * bool(keys), action
