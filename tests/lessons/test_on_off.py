@@ -48,7 +48,7 @@ def test_without_the_required_criterion_the_error_is_smooth_and_corners_are_cut(
 
 
 def test_cutting_corners_is_a_passing_stage(runs):
-    assert holds((r.still_cutting <= 1 for r in runs), 12)
+    assert holds((r.still_cutting <= 1 for r in runs), 15)
 
 
 def test_on_the_standard_set_neither_network_waits(runs):
