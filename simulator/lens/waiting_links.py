@@ -1,5 +1,8 @@
 """Scripts add links by the thousand, so new ones wait until something needs them."""
 
+from collections.abc import Sequence
+from typing import Any
+
 import numpy as np
 
 from simulator.engine.runtime.weights import BYTES_PER_LINK
@@ -21,24 +24,39 @@ class WaitingLinks:
     def add(self, links: NewLinks) -> None:
         """Whatever would be refused later is refused now."""
         self._simulation.require_idle()
-        changed({}, links.values, Level.PROJECTION)
-        linked, pairs = self._linked_in(links.key), np.ix_(links.senders, links.receivers)
-        if linked[pairs].any():
-            if not self.batches:  # Nothing will be handed over, so the copy could go stale.
-                self._linked = {}
-            raise SimulatorError(f"Some of those links of {links.key} already exist.")
-        linked[pairs] = True
-        self.batches.append(links)
+        last = self.batches[-1] if self.batches else None
+        is_alike = last and (last.key, last.values) == (links.key, links.values)
+        if not is_alike:
+            changed({}, links.values, Level.PROJECTION)
+        self._mark(links)
+        if last and is_alike and last.senders == links.senders:
+            self.batches[-1] = _between(links, last.senders, [*last.receivers, *links.receivers])
+        elif last and is_alike and last.receivers == links.receivers:
+            self.batches[-1] = _between(links, [*last.senders, *links.senders], last.receivers)
+        else:
+            self.batches.append(links)
 
     def hand_over(self) -> None:
         batches, self.batches, self._linked = self.batches, [], {}
         self._simulation.add_links(batches)
 
-    def _linked_in(self, key: Key) -> Mask:
-        if key not in self._linked:
-            network = self._simulation.network
-            shape = network.group(key.sender).size, network.group(key.receiver).size
-            require_memory(f"Projection {key}", BYTES_PER_LINK * shape[0] * shape[1])
-            old = network.projection(key)
-            self._linked[key] = network.present(old) if old else np.zeros(shape, bool)
-        return self._linked[key]
+    def _mark(self, links: NewLinks) -> None:
+        key, senders, receivers = links.key, links.senders, links.receivers
+        linked = self._linked[key] if key in self._linked else self._existing(key)
+        is_single = len(senders) == len(receivers) == 1  # Most are, and plain indices are faster.
+        pairs: Any = (senders[0], receivers[0]) if is_single else np.ix_(senders, receivers)
+        if np.count_nonzero(linked[pairs]):
+            raise SimulatorError(f"Some of those links of {key} already exist.")
+        linked[pairs] = True
+        self._linked[key] = linked
+
+    def _existing(self, key: Key) -> Mask:
+        network = self._simulation.network
+        shape = network.group(key.sender).size, network.group(key.receiver).size
+        require_memory(f"Projection {key}", BYTES_PER_LINK * shape[0] * shape[1])
+        old = network.projection(key)
+        return network.present(old) if old else np.zeros(shape, bool)
+
+
+def _between(links: NewLinks, senders: Sequence[int], receivers: Sequence[int]) -> NewLinks:
+    return NewLinks(links.key, senders, receivers, links.values)
