@@ -20,11 +20,14 @@ class Side(NamedTuple):
     default: str
     role: Trait
 
-    def spans_used(self, examples: ExampleSet) -> Mask:
+    def fields_used(self, examples: ExampleSet) -> Mask:
         fields = examples.events[self.field]
         used = np.zeros(len(examples.span_starts) - 1, bool)
         used[fields[fields != NO_FIELD]] = True
-        return np.repeat(used, np.diff(examples.span_starts))
+        return used
+
+    def spans_used(self, examples: ExampleSet) -> Mask:
+        return np.repeat(self.fields_used(examples), np.diff(examples.span_starts))
 
 
 INPUTS = Side("input", "inputs", "default_input", Trait.INPUT)
@@ -47,22 +50,25 @@ def skipped_groups(network: Network, examples: ExampleSet) -> list[str]:
 
 
 def _check_side(network: Network, examples: ExampleSet, side: Side) -> None:
-    used = side.spans_used(examples)
+    used = side.fields_used(examples)
     groups = [group for group in network.groups if side.role in group.traits]
     boundaries = list(accumulate((group.size for group in groups), initial=0))
     sizes = [network.group(n).size if network.has_group(n) else np.inf for n in examples.groups]
-    for start in range(0, len(used), SPANS_AT_ONCE):
-        spans = examples.spans[block := slice(start, start + SPANS_AT_ONCE)]
+    for start in range(0, len(examples.spans), SPANS_AT_ONCE):
+        spans = examples.spans[start : start + SPANS_AT_ONCE]
         room = np.array([*sizes, boundaries[-1]])[spans["group"]]  # NO_GROUP picks the last
         ends = spans["first"].astype(np.int64) + spans["count"]
         too_long = (spans["count"] != EVERY_UNIT) & (spans["count"] != 0) & (ends > room)
         ragged = spans["bare"] & ~np.isin(ends, boundaries)
-        if (wrong := used[block] & (too_long | ragged)).any():
-            _refuse(network, examples, side, start + int(wrong.argmax()))
+        wrong = start + np.flatnonzero(too_long | ragged)
+        fields = np.searchsorted(examples.span_starts, wrong, "right") - 1
+        for i in np.flatnonzero(used[fields])[:1]:
+            _refuse(network, examples, side, examples.spans[wrong[i]], fields[i])
 
 
-def _refuse(network: Network, examples: ExampleSet, side: Side, number: int) -> NoReturn:
-    span = examples.spans[number]
+def _refuse(
+    network: Network, examples: ExampleSet, side: Side, span: np.void, field: int
+) -> NoReturn:
     groups = [group for group in network.groups if side.role in group.traits]
     if span["group"] != NO_GROUP:
         groups = [network.group(examples.groups[span["group"]])]
@@ -72,6 +78,5 @@ def _refuse(network: Network, examples: ExampleSet, side: Side, number: int) -> 
         complaint = f"has {count(int(span['count']), side.noun)}"
     else:
         complaint = f"gives unit {int(span['first']) + int(span['count']) - 1} its {side.noun}"
-    field = int(np.searchsorted(examples.span_starts, number, "right")) - 1
     event = int(np.argmax(examples.events[side.field] == field))
     raise SimulatorError(f"{examples.place(event, field)} {complaint}, but {has}.")

@@ -67,8 +67,9 @@ def main():
     if options.lens and options.chart:
         ratios = {row.split()[0]: float(row.split()[-1]) for row in rows}
         options.chart.write_text(chart(ratios), "utf-8")
-    in_python = f"{PYTHON} {shlex.quote(str(HERE / 'in_python.py'))}"
-    section("From Python, beside a script", *compare, in_python, "--peer", OURS, "xor", "on-off")
+    section("Modellers' loops", *compare, OURS, *peer, "--dir", HERE / "loops")
+    section("Interfaces", "interfaces.py")
+    section("Threads", "threads.py")
     if importlib.util.find_spec("torch"):
         in_pytorch = f"{PYTHON} {shlex.quote(str(HERE / 'in_pytorch.py'))}"
         section("Beside PyTorch", *compare, OURS, "--peer", in_pytorch, *TRAINING)

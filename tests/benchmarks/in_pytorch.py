@@ -12,6 +12,7 @@ from pathlib import Path
 
 import numpy as np
 import torch
+from setups import saved_setup
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 import simulator
@@ -124,8 +125,7 @@ def main(script):
     warmup, timed = map(int, re.findall(r"^\s*train (\d+)$", text, re.M))
     rounds = re.search(r"\$round < (\d+)", text)
     with tempfile.TemporaryDirectory() as folder:
-        (setup := Path(folder, script.name)).write_text(text[: text.index(f"\ntrain {warmup}\n")])
-        peer = Peer(simulator.load(setup, trust=True))
+        peer = Peer(simulator.load(saved_setup(script.stem, Path(folder))))
     torch.set_num_threads(cores())
     for _ in range(warmup):
         error = peer.update()

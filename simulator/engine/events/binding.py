@@ -6,15 +6,12 @@ import numpy as np
 
 from simulator.compiling.operands import Array
 from simulator.engine.events.feeds import Feed
+from simulator.engine.events.timings import event_timings, longest_example
 from simulator.engine.fit import INPUTS, TARGETS, Side, check_fit
-from simulator.engine.runtime.records import Timing
 from simulator.model.arrays import Floats, Mask
 from simulator.model.errors import SimulatorError
 from simulator.model.examples import ExampleSet
-from simulator.model.network import Kind, Network
-
-SLACK = 1e-5  # intervals; absorbs times that were stored in single precision
-ENDLESS = 2**30  # ticks
+from simulator.model.network import Network
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,20 +36,14 @@ def bind(network: Network, examples: ExampleSet) -> Binding:
                     examples, side, group, offset if in_role else None
                 )
             offset += group.size * in_role
-    timings = _timings(examples, network)
-    most = timings["most"].astype(np.int64)
-    if network.kind is Kind.BOLTZMANN:
-        most = (
-            np.maximum(timings["grace"], timings["least"]) + 1 + np.maximum(most, timings["least"])
-        )
-    lengths = np.add.reduceat(most, examples.event_starts[:-1])
+    timings = event_timings(examples, network)
     inputs = {name: feed for (name, side), feed in feeds.items() if side is INPUTS}
     is_whole = len(examples.events) == len(examples) and not np.isnan(examples.values).any()
     unchanging = (
         name for name, feed in inputs.items() if is_whole and not np.isnan(feed.defaults).any()
     )
     sparse = (name for name, feed in inputs.items() if feed.is_sparse())
-    longest = int(lengths.max())
+    longest = longest_example(timings, examples, network)
     return Binding(examples, feeds, timings, longest, frozenset(unchanging), frozenset(sparse))
 
 
@@ -82,28 +73,3 @@ def shape_for_binding(network: Network) -> object:
     """All that a binding depends on, apart from its set."""
     groups = [(g.name, g.size, g.is_input, g.is_output) for g in network.groups]
     return groups, network.kind, network.setting("ticks_per_interval")
-
-
-def _timings(examples: ExampleSet, network: Network) -> Array:
-    def time(name: str) -> Array:
-        own, shared = examples.events[name].astype(float), examples.setting(name)
-        return np.where(np.isnan(own), np.nan if shared is None else shared, own)
-
-    per_interval = network.setting("ticks_per_interval")
-
-    def ticks(intervals: Array, least: int = 1) -> Array:
-        whole: Array = np.ceil((intervals.clip(-1, ENDLESS + 1) - SLACK) * per_interval)
-        return whole.clip(least, ENDLESS)
-
-    if not len(examples):
-        raise SimulatorError(f"Set '{examples.name}' has no examples.")
-    timings = Timing.array(len(examples.events))
-    least, grace = ticks(time("min_time")), time("grace_time")
-    if network.kind is Kind.BOLTZMANN:  # `grace` and `most` are the lengths of its two phases
-        timings["grace"] = ticks(grace)
-        timings["most"] = ticks(np.nan_to_num(time("max_time") - np.minimum(grace, ENDLESS)))
-        timings["least"] = np.nan_to_num(least)
-    else:
-        timings["grace"], timings["most"] = ticks(grace, least=0), ticks(time("max_time"))
-        timings["least"] = np.fmin(least, timings["most"])
-    return timings

@@ -7,7 +7,8 @@ import numpy as np
 from simulator.compiling.op import op
 from simulator.compiling.operands import Axes, Rows
 from simulator.compiling.vector import Vector, View
-from simulator.engine.events.binding import ENDLESS, Binding
+from simulator.engine.events.binding import Binding
+from simulator.engine.events.timings import ENDLESS
 from simulator.engine.plans.recording import opening_values
 from simulator.engine.plans.scoring import ScoringPlan
 from simulator.engine.runtime.buffers import aligned

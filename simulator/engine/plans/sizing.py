@@ -2,7 +2,8 @@
 
 import math
 
-from simulator.engine.events.binding import ENDLESS, Binding
+from simulator.engine.events.binding import Binding
+from simulator.engine.events.timings import ENDLESS
 from simulator.engine.runtime.buffers import Workspace, padded
 from simulator.model.errors import SimulatorError
 from simulator.model.memory import require_memory
