@@ -17,11 +17,13 @@ from simulator.compiling.vector import (
     zip_high,
     zip_low,
 )
+from simulator.engine.runtime.buffers import LINE
 
 Left = Annotated[View[Float32], Axes("rows", "depth", strided=True)]
 Right = Annotated[View[Vector], Axes("depth", "units", strided=True)]
 WholeLeft = Annotated[View[Vector], Axes("rows", "padded depth", strided=True)]
 
+VECTORS_IN_LINE = LINE // LANES
 ZIPS = LANES.bit_length() - 1
 DOTS = 4  # the columns of a tile of `_tiled_dots`
 
@@ -45,10 +47,11 @@ def _tiled_product(height: int, width: int) -> Op:
                     for v in range(width):
                         tile[r * width + v] = start[i + r, j + v]
                 if ahead:
-                    for r in range(height):
-                        prefetch_to_write(result, (i + r, j + 2 * width - 1))
-                    for k in range(coming, coming + ahead):
-                        prefetch(b, (k, j + width - 1))
+                    for v in range(width - 1, -1, -VECTORS_IN_LINE):
+                        for r in range(height):
+                            prefetch_to_write(result, (i + r, j + width + v))
+                        for k in range(coming, coming + ahead):
+                            prefetch(b, (k, j + v))
                     coming += ahead
                 for k in range(depth):
                     for r in range(height):
