@@ -51,7 +51,7 @@ class Training(Running, Weighting):
         name = self.examples(on).name
         if not as_given:
             self._require_error()
-        self._require_trainable(name, self._interval(report))
+        plan = self._require_trainable(name, self._interval(report))
         if not (as_given or self.hooks or name in self.suppliers):  # Those may give the targets.
             for note in futilities(self.network, self.sets[name]):
                 warn(note)
@@ -64,7 +64,7 @@ class Training(Running, Weighting):
         run = Run(
             name, 0, math.nan, None, self.progress.updates, wanted(), self._batch_size(), 0, 0
         )
-        size, last_watched = 1, -math.inf
+        size, last_watched = plan.slice_size if plan else 1, -math.inf
         try:
             while run.stopped_by is None and run.updates < run.requested:
                 began, made = time.perf_counter(), run.updates
@@ -72,6 +72,8 @@ class Training(Running, Weighting):
                 ended = time.perf_counter()
                 pace = min(SLICE_SECONDS / max(ended - began, 1e-9), FASTEST_GROWTH)
                 size = max(1, int((run.updates - made) * pace))
+                if plan:
+                    plan.slice_size = size
                 if watch and run.stopped_by is None and ended - last_watched > SLICE_SECONDS / 2:
                     before = wanted()
                     watch(run)
@@ -122,13 +124,15 @@ class Training(Running, Weighting):
         ):
             raise SimulatorError("There is no error to reduce: give a group the type 'output'.")
 
-    def _require_trainable(self, name: str, interval: int) -> None:
+    def _require_trainable(self, name: str, interval: int) -> TrainingPlan | None:
+        plan = None
         if name not in self.suppliers:
-            self._engine.training_plan(self.sets[name], self._splits(), interval)
+            plan = self._engine.training_plan(self.sets[name], self._splits(), interval)
         elif not self.network.setting("batch_size"):
             raise SimulatorError(f"Set '{name}' is read as it is used, so it needs a batch_size.")
         for note in self.notes:
             warn(note)
+        return plan
 
     def _interval(self, report: Reporter | None) -> int:
         return int(self.network.setting("report_interval")) if report else 0

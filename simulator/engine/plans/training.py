@@ -29,6 +29,7 @@ REPORT_FIELDS = ["error", "cost", "weight_cost", "gradient_linearity"]
 class TrainingPlan(WorkingPlan):
     learning = True
     log_length = 65_536
+    slice_size = 1  # how many updates the last run asked of it at a time
 
     def __init__(self, *arguments: Any, scorers: dict[str, ScoringPlan]) -> None:
         self.scorers, self.reporting = scorers, Reporting.array()
