@@ -17,7 +17,7 @@ from tests.simulation.test_repeatability import fingerprint
 @pytest.fixture(autouse=True)
 def helpers_come_and_go(monkeypatch):
     monkeypatch.setattr(trial, "TURN", 0)
-    monkeypatch.setattr(trial, "FIRST_PATIENCE", 2)
+    monkeypatch.setattr(trial, "PATIENCE", 2)
     monkeypatch.setattr(plan, "WORK_FOR_HELPERS", 0)
 
 
@@ -79,7 +79,8 @@ def share_helped(turns, pace):
     judge, ways = trial.Trial(), []
     for turn in range(turns):
         ways.append(judge.helps)
-        judge.note(pace(turn, judge.helps), 1)
+        seconds = pace(turn, judge.helps)
+        judge.note(seconds, min(seconds, 1), 1)
     return np.array(ways)
 
 
@@ -87,7 +88,11 @@ def test_helpers_are_kept_only_while_they_make_a_run_faster():
     helped = share_helped(1500, lambda turn, helps: (5 if 500 <= turn < 1000 else 0.6) ** helps)
     assert helped[:500].mean() > 0.95
     assert helped[500:1000].mean() < 0.05
-    assert helped[1100:].mean() > 0.95
+    assert helped[1130:].mean() > 0.95
+
+
+def test_helpers_are_soon_dismissed_on_a_machine_that_is_busy_from_the_start():
+    assert share_helped(15, lambda turn, helps: 5**helps).sum() == 2
 
 
 def test_one_slow_turn_does_not_dismiss_the_helpers():

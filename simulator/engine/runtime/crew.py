@@ -111,16 +111,18 @@ class Crew:
             entry.run()
             return
         assert self.service.address and entry.address  # Any compiling happens before the timing.
-        helps, began = self._trial.helps, time.perf_counter()
+        helpers *= self._trial.helps
+        began, used = time.perf_counter(), time.process_time()
         self.board[DISMISSED] = False
         try:
             with contextlib.suppress(RuntimeError):  # No thread starts once Python is exiting.
-                for _ in range(helpers * helps):
+                for _ in range(helpers):
                     self._pool.submit(self.service.run)
             entry.run()
         finally:
             self.board[DISMISSED] = True
-        self._trial.note(time.perf_counter() - began, work_done())
+        running = (time.process_time() - used) / (1 + helpers)
+        self._trial.note(time.perf_counter() - began, running, work_done())
 
     @cached_property
     def _pool(self) -> ThreadPoolExecutor:
