@@ -6,7 +6,7 @@ from simulator.formats.files import read_text
 from simulator.formats.places import with_newlines
 from simulator.lens.root import Root
 
-END_OF_FILE = "\x1a"  # Ctrl-Z, as for Tcl's own `source`
+END_OF_FILE = "\x1a"  # Ctrl-Z: like Tcl's own `source`, this reads nothing after it
 
 
 def run_file(root: Root, name: str, level: str) -> str:

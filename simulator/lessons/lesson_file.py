@@ -16,7 +16,6 @@ from simulator.model.errors import SimulatorError, located, unknown
 from simulator.simulation import seeds
 
 LESSON_FILE = "lesson.toml"
-CTRL_Z = "\x1a"  # with which some Windows programs end a file
 INNER_TABLES: dict[str, type[Struct]] = {
     "step": Step,
     "show": View,
@@ -28,7 +27,7 @@ Table = TypeVar("Table", bound=Struct)
 
 @lru_cache(maxsize=32)
 def parse_lesson(text: str) -> Lesson:
-    lesson = _table(parsed_toml(text.removesuffix(CTRL_Z)), Lesson)
+    lesson = _table(parsed_toml(text), Lesson)
     seeds.checked(lesson.seed)
     if not lesson.steps:
         raise SimulatorError("A lesson needs at least one [[step]].")

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QMessageBox
 
 import simulator
 from simulator.app.document.parts import UnitPart
+from simulator.app.plots.curves import curves_of, quantities
 from simulator.cli import main
 from tests.app.user import links, same_weights
 
@@ -264,3 +265,11 @@ def test_history_outlasts_a_console_line_and_a_save_starts_its_script_anew(on_of
     user.act("copy_script")
     exec(QApplication.clipboard().text(), names := {})
     assert same_weights(names["sim"].snapshot(), user.snapshot)
+
+
+def test_the_plot_offers_a_scripts_own_graph(small):
+    command(small, "graphObject learningRate; train 20")
+    history = small.window.document.frame.snapshot.history
+    assert "graph of learningRate" in quantities(small.window.document.frame.snapshot)
+    (curve,) = curves_of(history, "graph of learningRate")
+    assert curve.updates.tolist() == [10, 20]

@@ -169,19 +169,28 @@ def check_against_a_fresh_copy(lens, paths):
     """Plans and remembered paths must give what new ones give."""
     simulation = lens.simulation
     check_snapshot(snapshot := simulation.snapshot())
-    if simulation.training_set and (simulation.get("time_intervals") or 1) < 100:
-        assert _tested(simulation) == _tested(Simulation.from_snapshot(snapshot))
     reading = "list " + " ".join(f"[catch {{getObj {path}}} value] $value" for path in paths)
     remembered = lens.evaluate(reading)
     lens.take_up(simulation)  # which forgets them
     assert lens.evaluate(reading) == remembered
+    sizes = ("time_intervals", "ticks_per_interval", "batch_size", "backprop_ticks")
+    if simulation.training_set and all((simulation.get(name) or 0) < 100 for name in sizes):
+        simulation.hooks.clear()
+        simulation.suppliers.clear()
+        simulation.restore(snapshot)  # which keeps its plans
+        assert _outcome(simulation) == _outcome(Simulation.from_snapshot(snapshot))
 
 
-def _tested(simulation):
+def _outcome(simulation):
+    """Of testing, training and presenting, each of which has a plan of its own."""
     try:
-        return f"{simulation.test().error:.4g}"
+        figures = [simulation.test().error, simulation.train(2, as_given=True).error]
+        simulation.present(count=3)
+        simulation.present(example=0, learn=True)
+        figures += [simulation.units.error(), *simulation.links.flat("gradient")]
     except SimulatorError as problem:
         return str(problem)
+    return [f"{figure:.4g}" for figure in figures]
 
 
 def main(first, end):
