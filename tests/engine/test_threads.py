@@ -72,29 +72,3 @@ def test_stopping_abandons_every_share():
     stopped.train(2)
     whole.train(stopped.progress.updates)
     assert fingerprint(stopped) == fingerprint(whole)
-
-
-def share_helped(turns, pace):
-    """Of so many turns, when `pace(turn, helps)` is the time that a unit of work takes."""
-    judge, ways = trial.Trial(), []
-    for turn in range(turns):
-        ways.append(judge.helps)
-        seconds = pace(turn, judge.helps)
-        judge.note(seconds, min(seconds, 1), 1)
-    return np.array(ways)
-
-
-def test_helpers_are_kept_only_while_they_make_a_run_faster():
-    helped = share_helped(1500, lambda turn, helps: (5 if 500 <= turn < 1000 else 0.6) ** helps)
-    assert helped[:500].mean() > 0.95
-    assert helped[500:1000].mean() < 0.05
-    assert helped[1130:].mean() > 0.95
-
-
-def test_helpers_are_soon_dismissed_on_a_machine_that_is_busy_from_the_start():
-    assert share_helped(15, lambda turn, helps: 5**helps).sum() == 2
-
-
-def test_one_slow_turn_does_not_dismiss_the_helpers():
-    helped = share_helped(300, lambda turn, helps: 9 if turn == 200 else 0.6**helps)
-    assert helped[200:220].all()

@@ -1,6 +1,7 @@
 """Cutting large steps into tasks. Each task gets whole results, so no sum changes its order."""
 
 import math
+from itertools import pairwise
 from typing import Any
 
 from simulator.compiling.op import Op, Steps, in_any_order
@@ -11,17 +12,15 @@ WORTH_DIVIDING = 20e-6  # seconds
 
 
 def divide_large_steps(steps: Steps, crew: Crew, worth: float = WORTH_DIVIDING) -> None:
-    """Have the crew share every step whose op allows it and that is large enough."""
+    """Have the crew share every step that is made of tasks, or that is large and can be cut."""
     for op, arguments in steps.take():
         for argument in arguments.values():
             if isinstance(argument, Steps):
                 divide_large_steps(argument, crew, worth)
-        is_divided = op is in_any_order
-        tasks = (
-            arguments["tasks"]
-            if is_divided
-            else _tasks(op, arguments, steps.ticks, crew.threads, worth)
-        )
+        tasks = arguments["tasks"] if op is in_any_order else []
+        for piece in _pieces(op, arguments, crew.threads, worth):
+            tasks.append(task := Steps(steps.ticks))
+            task.add(op, **piece)
         if tasks:
             crew.plan_offer(steps, tasks[1:])
             steps.extend(tasks[0])  # Always the same part, which so stays in this core's cache.
@@ -30,9 +29,8 @@ def divide_large_steps(steps: Steps, crew: Crew, worth: float = WORTH_DIVIDING) 
             steps.add(op, **arguments)
 
 
-def _tasks(
-    op: Op, arguments: dict[str, Any], ticks: int, threads: int, worth: float
-) -> list[Steps]:
+def _pieces(op: Op, arguments: dict[str, Any], most: int, worth: float) -> list[dict[str, Any]]:
+    """The arguments of each part of a step, or none if it should stay whole."""
     if op.division is None:
         return []
     axis, quantum, seconds_per_element = op.division
@@ -45,18 +43,17 @@ def _tasks(
         for axis_name, length in zip(axes, arguments[name].shape[-len(axes) :], strict=True)
         if length
     }
-    seconds, quanta = (
-        math.prod(n for name, n in sizes.items() if not name.startswith("padded"))
-        * seconds_per_element,
-        sizes[axis] // quantum,
-    )
-    parts = min(threads, quanta, int(2 * seconds / worth))
-    tasks = [Steps(ticks) for _ in range(parts if parts > 1 else 0)]
-    for part, task in enumerate(tasks):
-        cut = slice(*(quanta * end // parts * quantum for end in (part, part + 1)))
-        pieces = {
-            name: arguments[name][..., *(cut if a == axis else slice(None) for a in axes)]
+    elements = math.prod(size for name, size in sizes.items() if not name.startswith("padded"))
+    quanta = -(-sizes.get(axis, 0) // quantum)
+    parts = min(most, quanta, int(2 * elements * seconds_per_element / worth))
+    if parts < 2:
+        return []
+    ends = [quanta * part // parts * quantum for part in range(parts + 1)]
+    return [
+        arguments
+        | {
+            name: arguments[name][..., *(slice(*cut) if a == axis else slice(None) for a in axes)]
             for name, axes in views.items()
         }
-        task.add(op, **arguments | pieces)
-    return tasks
+        for cut in pairwise(ends)
+    ]

@@ -3,7 +3,6 @@
 import math
 from typing import Annotated
 
-from simulator.compiling.cpu import LANES
 from simulator.compiling.op import divisible, op
 from simulator.compiling.operands import Axes, Float32, Record, Rows, SomeRows
 from simulator.compiling.vector import (
@@ -18,6 +17,7 @@ from simulator.compiling.vector import (
     total,
     where,
 )
+from simulator.engine.runtime.buffers import LINE
 from simulator.engine.runtime.maths import only
 from simulator.engine.runtime.randomness import scramble
 from simulator.engine.runtime.records import Status
@@ -70,7 +70,7 @@ class Rates(Record):
     weight_decay: Float32
 
 
-@divisible("links", LANES, 0.3e-9)
+@divisible("links", LINE, 0.3e-9)
 def descend(
     weight: Links, change: Links, slope: Links, status: Status, normalise: int, rates: Rates
 ) -> None:
@@ -112,7 +112,7 @@ def descend_link_by_link(
             weight[j, v] = where(learns, new, w)
 
 
-@divisible("links", LANES, 0.5e-9)
+@divisible("links", LINE, 0.5e-9)
 def delta_bar_delta(
     gradient: Links,
     change: Links,
@@ -134,7 +134,7 @@ def count_adam_step(status: Status) -> None:
     status.adam_steps += 1
 
 
-@divisible("links", LANES, 1e-9)
+@divisible("links", LINE, 1e-9)
 def adam(
     gradient: Links,
     mean: Links,
