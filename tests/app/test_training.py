@@ -82,6 +82,12 @@ def test_undo_and_redo_cover_every_command(on_off):
     assert same_weights(user.snapshot, plain.snapshot())
 
 
+def test_a_lessons_check_pauses_training_rather_than_waits_for_it(on_off):
+    on_off.train_endlessly()
+    on_off.act("check_step")
+    assert not on_off.document.training and on_off.snapshot.lesson.done
+
+
 def test_undo_during_training_goes_back_to_its_start(on_off):
     on_off.train_endlessly()
     on_off.tool("undo")

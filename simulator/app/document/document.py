@@ -173,8 +173,8 @@ class Document(QObject, Scene):
         self._begin(partial(self._driver.undertake, label, partial(task, self._driver)), then)
 
     def annotate(self, work: Callable[[Simulation], object], *, live: bool = True) -> None:
-        """Change the lesson's marks or answers, without an undo step."""
-        self._queue(partial(self._driver.annotate, work), live)
+        """Change the lesson's marks or answers, without an undo step. Unless `live`, it pauses."""
+        self._submit(partial(self._driver.annotate, work), live=live)
 
     def pause(self) -> None:
         if self._paused:
