@@ -1,11 +1,14 @@
 """Single links, the buttons beside a selection, and a Kohonen map among its inputs."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
-from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QFont
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF
+from PySide6.QtGui import QFont, QImage, QPainter
 
 from simulator.app.document.parts import LinkPart, UnitPart
+from simulator.app.network.arrows import Arrow
 from simulator.app.weights.hinton import Hinton
 from simulator.app.weights.rulers import NAMED_FROM
 from simulator.app.widgets import exporting
@@ -53,6 +56,22 @@ def test_all_the_projections_of_a_middling_network_have_room_for_names(user):
     assert all(b.cell.width() >= NAMED_FROM for b in user.views.weights.canvas.picture.blocks)
 
 
+def test_an_arrow_shorter_than_its_head_stays_between_its_ends(qapp):
+    image = QImage(60, 60, QImage.Format.Format_RGB32)
+    image.fill(0)
+    with QPainter(image) as painter:
+        Arrow.straight(QLineF(50, 50, 50, 53)).paint(painter, "white", 3)
+    assert image.pixelColor(25, 26).name() == "#000000"
+
+
+def test_zooming_keeps_the_weights_in_sight_and_stops_when_they_stop_growing(on_off):
+    on_off.tab("Weights")
+    canvas = on_off.views.weights.canvas
+    on_off.press(*["+"] * 14)
+    assert canvas.zoom < 12
+    assert any(block.area.intersects(canvas.in_sight) for block in canvas.picture.blocks)
+
+
 def test_a_kohonen_unit_is_drawn_at_its_weights(user):
     user.open("kohonen")
     user.tool("train")
@@ -66,8 +85,16 @@ def test_a_kohonen_unit_is_drawn_at_its_weights(user):
 
 
 def test_the_plot_says_when_nothing_can_learn(user):
-    user.open("jets-sharks")
+    user.open("xor")
+    user.document.select(parts=(UnitPart("hidden"), UnitPart("output")))
+    user.act("freeze")
     assert b"Every link is frozen" in exporting.svg(user.views.error_plot.plot)
+
+
+def test_a_plot_with_no_room_still_draws(on_off):
+    on_off.tool("train")
+    plot = on_off.views.error_plot.plot
+    assert b"<svg" in exporting.svg(replace(plot, size=QSizeF(60, 30)))
 
 
 def test_a_missed_criterion_names_its_unit(on_off):

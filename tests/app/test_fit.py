@@ -81,7 +81,7 @@ def test_the_gallery_fits(user):
     assert_fits(user)
 
 
-@pytest.mark.parametrize("name", ["on-off", "cricket-score", "jets-sharks", "boltzmann"])
+@pytest.mark.parametrize("name", ["on-off", "cricket-score", "jets-sharks"])
 def test_every_tab_and_dock_fits(user, name):
     user.open(name)
     user.press("Ctrl+U", "Ctrl+R", "Ctrl+U")

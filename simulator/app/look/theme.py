@@ -84,6 +84,7 @@ def apply(choice: str) -> None:
     if not application.styleSheet():
         application.setStyle("Fusion")
     if sheet != application.styleSheet():
+        application.setStyleSheet("")  # replacing a sheet in one step is several times slower
         application.setPalette(_palette(theme))
         application.setStyleSheet(sheet)
 

@@ -47,7 +47,7 @@ class Arrow:
     ) -> None:
         tip, length = self.path.currentPosition(), 3.5 + 2 * width
         shaft = self.path.trimmed(0, max(0.0, 1 - length / max(1.0, self.path.length())))
-        base = shaft.currentPosition()
+        base = self.path.pointAtPercent(0) if shaft.isEmpty() else shaft.currentPosition()
         across = QPointF(base.y() - tip.y(), tip.x() - base.x()) * 0.5
         pen = theme.pen(colour, width)
         if dashed:

@@ -65,6 +65,7 @@ class ErrorPlot(View):
         self._panes, self._choosers = row(spacing=0), row(spacing=0)
         self.setLayout(self._panes)
         self.latest = label()
+        self.latest.setIndent(8)
         self.latest.setFont(theme.figures_font())
         self.runs = MenuButton("Earlier runs", self._list_runs)
         self.remove = IconButton("Remove the last plot", "minus")
@@ -77,7 +78,13 @@ class ErrorPlot(View):
         self.more.hide()
         self.more.pressed.connect(self._take_focus)
         self.controls = Header(
-            self._choosers, self.latest, STRETCH, tools, self.more, spare=(self.latest, tools)
+            self._choosers,
+            self.latest,
+            STRETCH,
+            tools,
+            self.more,
+            spare=(self.latest, tools),
+            spacing=0,
         )
         self.controls.shortened.connect(self.more.setVisible)
         self.add_plot()

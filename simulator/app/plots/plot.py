@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QPainter
 
 from simulator.app.document.figures import number
@@ -93,7 +93,8 @@ class Plot(Picture):
         """Where the curves go. Their names go to the right of it, if there are several."""
         widest = max((text_width(line.name) + 30 for line in self._named), default=24)
         right = min(widest, LONGEST_NAME, self.size.width() / 3.5)
-        return self.area.adjusted(LEFT_GUTTER, 7, -right, -FOOT)
+        inside = self.area.adjusted(LEFT_GUTTER, 7, -right, -FOOT)
+        return QRectF(inside.topLeft(), inside.size().expandedTo(QSizeF(1, 1)))
 
     @cached_property
     def x(self) -> Axis:

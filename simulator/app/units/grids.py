@@ -103,7 +103,7 @@ def _fitted(
     cells = range(round(LARGEST_CELL * min(zoom, 2)), SMALLEST_CELL, -1)
     grids = stack(network, layout, width, cells.start - bisect_left(cells, True, key=fits))
     spare = height - _bottom(grids)
-    down = QPointF(0, round(max(GAP, spare / 2 if zoom == 1 else 0)))
+    down = QPointF(0, round(max(GAP, spare / 2)))
     return [replace(grid, corner=grid.corner + down) for grid in grids]
 
 
@@ -152,6 +152,10 @@ class UnitGrids(Picture):
         high = max((np.fmax.reduce(values, None, initial=1) for values in arrays), default=1)
         reach = float(np.ceil(min(max(high, -low), 1e9) - 1e-3))
         return Scale(whole_cell, -reach if low < 0 else 0.0, reach)
+
+    @property
+    def can_grow(self) -> bool:
+        return any(grid.cell < 2 * LARGEST_CELL for grid in self.grids)
 
     def least_size(self, room: QSizeF) -> QSizeF:
         grids = stack(*self._plan, room.width(), SMALLEST_CELL)
@@ -252,6 +256,10 @@ class IntactBesideLesioned(UnitGrids):
         scales = [half.scale for _, _, half in self._halves]
         reach = max(scale.high for scale in scales)
         return Scale(whole_cell, -reach if any(scale.low for scale in scales) else 0, reach)
+
+    @property
+    def can_grow(self) -> bool:
+        return self._halves[0][2].can_grow
 
     def least_size(self, room: QSizeF) -> QSizeF:
         return super().least_size(room / 2) + QSizeF(0, HEADING)

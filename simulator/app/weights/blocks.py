@@ -178,7 +178,7 @@ def fitted(
     cell = cells[bisect_left(cells, True, hi=len(cells) - 1, key=fits)]
     sheet = layout(network, projections, room[0], cell)
     spare = (QSizeF(*room) - sheet.size).expandedTo(QSizeF(0, 0)) / 2
-    return sheet.moved(QPointF(round(spare.width()), round(spare.height())) * (zoom == 1))
+    return sheet.moved(QPointF(round(spare.width()), round(spare.height())))
 
 
 def _cell_sizes(largest: float, pixel: float) -> Iterator[float]:

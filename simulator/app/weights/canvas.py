@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QMouseEvent, QPainter
+from PySide6.QtGui import QMouseEvent, QMoveEvent, QPainter
 
 from simulator.app.document import commands
 from simulator.app.document.document import Document
@@ -42,6 +42,9 @@ class LinkCanvas(PartCanvas[LinkPicture]):
             editor.move(event.position().toPoint() - editor.rect().center())
             editor.show()
             editor.setFocus(Qt.FocusReason.TabFocusReason)
+
+    def moveEvent(self, event: QMoveEvent) -> None:
+        self.update()  # scrolling would carry off the rulers that stay at the edges
 
     def _close_editor(self) -> None:
         if self.editor.hasFocus():

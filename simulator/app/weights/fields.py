@@ -71,6 +71,10 @@ class Fields(LinkPicture):
         )
         return self._arranged(width, cells.start - fitting)
 
+    @property
+    def can_grow(self) -> bool:
+        return any(gallery.first.cell < 2 * LARGEST_CELL for gallery in self.galleries)
+
     def least_size(self, room: QSizeF) -> QSizeF:
         return QSizeF(0, self._height(room.width(), 1))
 

@@ -46,6 +46,10 @@ class Hinton(LinkPicture):
     def blocks(self) -> tuple[Block, ...]:
         return self.sheet.blocks
 
+    @property
+    def can_grow(self) -> bool:
+        return any(block.cell.width() < 2 * blocks.LARGEST_CELL for block in self.blocks)
+
     def least_size(self, room: QSizeF) -> QSizeF:
         """Room for the units' names if some scrolling gives it, or else for the blocks."""
         network, projections = self.scene.network, self.projections

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
 from simulator.app.look import theme
 from simulator.app.widgets import tiles
@@ -31,9 +31,12 @@ class Ruler:
         if group.is_bias:
             return
         cell = round((area.height() if self.senders else area.width()) / group.size, 9)
+        area = self._kept_in(sight, painter, ruler_depth(group, cell, senders=self.senders))
         span = tiles.in_sight(area, cell, sight)[not self.senders]
         is_named = any(group.unit_names) and cell >= NAMED_FROM
         is_upright = ruler_depth(group, cell, senders=False) > NUMBERS
+        if is_named and cell + 1 < (height := QFontMetricsF(font).height()):
+            font = theme.font(round(LABEL_TEXT * (cell + 1) / height, 2))
         down, across = 11 if cell >= 4 else 24, text_width(str(group.size - 1), font) + 6
         step = 1 if is_named else label_step(cell, down if self.senders else across)
         for unit in range(math.ceil(span.start / step) * step, min(span.stop, group.size), step):
@@ -48,6 +51,24 @@ class Ruler:
             else:
                 place = QRectF(x - 50, area.top() - NUMBERS, 100, NUMBERS)
                 write(painter, place, text, ink, font=font)
+
+    def _kept_in(self, sight: QRectF, painter: QPainter, depth: int) -> QRectF:
+        """Once its edge has scrolled away, it stands on a strip at the edge of what is in sight.
+
+        In a matrix `area` is only a line, and the blocks go on beyond it.
+        """
+        area, strip = QRectF(self.area), QRectF(self.area)
+        left, top = sight.left() + depth, sight.top() + depth
+        if self.senders and area.left() < left and (area.isEmpty() or area.right() > left):
+            area.moveLeft(left)
+            strip.setCoords(sight.left(), area.top(), left, area.bottom())
+        elif not self.senders and area.top() < top and (area.isEmpty() or area.bottom() > top):
+            area.moveTop(top)
+            strip.setCoords(area.left(), sight.top(), area.right(), top)
+        else:
+            return area
+        painter.fillRect(strip, QColor(theme.current().canvas))
+        return area
 
 
 def ruler_depth(group: Group, cell: float, *, senders: bool) -> int:

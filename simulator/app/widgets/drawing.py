@@ -100,4 +100,4 @@ def pill(painter: QPainter, centre: QPointF, text: str, ink: str, fill: str) -> 
 def label_step(spacing: float, needed: float) -> int:
     """Label every nth mark, for the smallest round n that leaves `needed` pixels between."""
     steps = (digit * 10**power for power in range(12) for digit in (1, 2, 5))
-    return int(next(step for step in steps if step * spacing >= needed))
+    return int(next((step for step in steps if step * spacing >= needed), 10**12))

@@ -52,11 +52,15 @@ class Header(QWidget):
     shortened = Signal(bool)  # whether the last of them has gone
 
     def __init__(
-        self, *items: Item, spare: tuple[QWidget, ...], margins: Margins = (0, 0, 0, 0)
+        self,
+        *items: Item,
+        spare: tuple[QWidget, ...],
+        spacing: int = 8,
+        margins: Margins = (0, 0, 0, 0),
     ) -> None:
         super().__init__()
         self._spare: list[QWidget] = []  # events come before the row is ready
-        self._row = row(*items, margins=margins)
+        self._row = row(*items, spacing=spacing, margins=margins)
         self.setLayout(self._row)
         self.setMinimumWidth(NARROWEST_HEADER)
         self._spare = [widget for widget in spare if self.isAncestorOf(widget)]

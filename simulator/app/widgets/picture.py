@@ -72,6 +72,11 @@ class Picture(ABC):
     def table(self) -> Table:
         """Its numbers, under a header."""
 
+    @property
+    def can_grow(self) -> bool:
+        """Whether zooming in further would show anything more than empty space."""
+        return True
+
     def least_size(self, room: QSizeF) -> QSizeF:
         """What it needs to show everything, given that room. If that is more, it scrolls."""
         return QSizeF(0, 0)

@@ -28,6 +28,8 @@ class Zoomer(QScrollArea):
 
     def zoom_by(self, steps: float, about: QPointF | None = None) -> None:
         """Zoom in or out, keeping the point `about`, by default the middle, where it is."""
+        if steps > 0 and not self.canvas.picture.can_grow:
+            return
         about = QPointF(self.viewport().rect().center()) if about is None else about
         before = self.canvas.zoom
         self.canvas.zoom = max(1.0, min(before * STEP**steps, MOST_ZOOM))
