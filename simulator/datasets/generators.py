@@ -15,7 +15,7 @@ from simulator.model.tables import examples_from_arrays
 
 Patterns = tuple[ArrayLike, ArrayLike | None, list[str]]  # inputs, targets and names
 Rule = Callable[..., Patterns | ExampleSet]
-BYTES_PER_VALUE = 24  # while a set is being made
+BYTES_PER_EXAMPLE, BYTES_PER_VALUE = 250, 24  # while a set is being made
 
 
 @dataclass(frozen=True)
@@ -56,6 +56,10 @@ def _setting(name: str, default: Value, help: str, **limits: Any) -> Parameter:
     return Parameter(name, "", name.capitalize(), default, help, type(default), **limits)
 
 
+def _require_room(examples: int, values_each: int) -> None:
+    require_memory("This set", examples * (BYTES_PER_EXAMPLE + values_each * BYTES_PER_VALUE))
+
+
 def bits_of(numbers: ArrayLike, width: int) -> np.ndarray:
     """Whole numbers in binary, high bit first, along a new last axis."""
     return np.asarray(np.asarray(numbers)[..., None] >> np.arange(width)[::-1] & 1)
@@ -67,7 +71,7 @@ SIZE = _setting("size", 4, "How many input units there are.", least=1)
 @_generator(SIZE)
 def one_hot(chance: np.random.Generator, size: int) -> Patterns:
     """One unit on at a time, with the same pattern as the target: the encoder problem."""
-    require_memory("This set", size * size * BYTES_PER_VALUE)
+    _require_room(size, size)
     return np.eye(size), np.eye(size), [str(unit) for unit in range(size)]
 
 
@@ -77,6 +81,7 @@ def one_hot(chance: np.random.Generator, size: int) -> Patterns:
 )
 def binary_codes(chance: np.random.Generator, size: int, target: str) -> Patterns:
     """Every number of so many bits, counting up from 0."""
+    _require_room(2**size, 2 * size)
     bits = bits_of(np.arange(2**size), size)
     targets = {"same": bits, "complement": 1 - bits, "parity": bits.sum(axis=1) % 2}
     return bits, targets[target], [f"{number:0{size}b}" for number in range(2**size)]
@@ -93,7 +98,7 @@ def noisy_copies(
     chance: np.random.Generator, size: int, prototypes: int, copies: int, noise: float, target: str
 ) -> Patterns:
     """Distorted copies of random binary prototypes."""
-    require_memory("This set", prototypes * copies * (size + prototypes) * BYTES_PER_VALUE)
+    _require_room(prototypes * copies, size + prototypes)
     kinds = np.repeat(np.arange(prototypes), copies)
     originals = (chance.random((prototypes, size)) < 0.5)[kinds]
     inputs = originals ^ (chance.random(originals.shape) < noise)
@@ -104,7 +109,7 @@ def noisy_copies(
 @_generator(SIZE, _setting("points", 100, "How many points to draw.", least=1))
 def uniform_points(chance: np.random.Generator, size: int, points: int) -> Patterns:
     """Points spread evenly between 0 and 1 on each input, with no targets."""
-    require_memory("This set", points * size * BYTES_PER_VALUE)
+    _require_room(points, size)
     return chance.random((points, size)), None, [f"point {number}" for number in range(points)]
 
 
@@ -115,7 +120,7 @@ def uniform_points(chance: np.random.Generator, size: int, points: int) -> Patte
 )
 def two_sides(chance: np.random.Generator, points: int, gap: float, flipped: int) -> Patterns:
     """Random points in the square from −1 to 1, with a target of 1 where x₁ + 2x₂ > 0.5."""
-    require_memory("This set", points * 3 * BYTES_PER_VALUE)
+    _require_room(points, 3)
     inputs, distances = np.zeros((points, 2)), np.zeros(points)
     too_near = np.ones(points, bool)
     while too_near.any():
@@ -134,7 +139,7 @@ def two_sides(chance: np.random.Generator, points: int, gap: float, flipped: int
 )
 def clusters(chance: np.random.Generator, classes: int, points: int, jitter: float) -> Patterns:
     """Clusters of points, evenly spaced round a circle, with a target unit for each."""
-    require_memory("This set", classes * points * (2 + classes) * BYTES_PER_VALUE)
+    _require_room(classes * points, 2 + classes)
     kinds = np.repeat(np.arange(classes), points)
     angles = 2 * np.pi * kinds / classes
     centres = np.column_stack([np.sin(angles), np.cos(angles)])

@@ -22,9 +22,11 @@ from simulator.model.errors import Cancelled, SimulatorError, located
 from simulator.model.memory import require_memory
 
 MOST_UNPACKED = 2_000_000_000  # bytes
+DEEPEST_NESTING = 200
 IMPLIED_SUFFIXES = ("", ".gz", ".Z", ".bz2", ".bz")
 PACKERS: dict[str, ModuleType] = {".gz": gzip, ".bz2": bz2, ".bz": bz2}
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+TEXT_COPIES = 3  # that a reader may hold at once
 LFS_POINTER = b"version https://git-lfs"
 
 _cancelled = ContextVar[Event | None]("cancelled", default=None)
@@ -68,6 +70,7 @@ def read_text(path: Path) -> str:
 
 
 def as_text(data: bytes) -> str:
+    require_memory("Reading it", len(data) * TEXT_COPIES)
     readings = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf)
     # Other encodings hardly ever pass for UTF-8, but the library may rank a misreading above it.
     text = min(readings, key=lambda r: "utf_8" not in r.could_be_from_charset, default=None)

@@ -9,7 +9,7 @@ from typing import Any, Literal, TypeVar
 import msgspec
 from msgspec import Struct
 
-from simulator.formats.files import failing_to, locate, read_text
+from simulator.formats.files import DEEPEST_NESTING, failing_to, locate, read_text
 from simulator.formats.places import with_newlines
 from simulator.model.errors import SimulatorError, located, unknown
 from simulator.model.parameters import PARAMETERS, parameter
@@ -36,6 +36,8 @@ TOML_WORDS = {
     "`": "'",
 }
 
+KEY_PART = r"""\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
+DEEP_KEY = re.compile(f"(?:{KEY_PART}){{{DEEPEST_NESTING}}}")
 SLIPS = {  # what a word processor, a web page or Windows may have put in a line
     "[“”‘’]": "Use straight quotation marks, not curly ones.",  # noqa: RUF001
     r"[^\S \t]": "That line has a no-break space. Type an ordinary one.",
@@ -119,6 +121,8 @@ def read_model(path: Path) -> ModelFile:
 
 
 def parsed_toml(text: str) -> dict[str, Any]:
+    if DEEP_KEY.search(text):  # on which tomllib would spend minutes
+        raise SimulatorError(f"A key nests more than {DEEPEST_NESTING} deep.")
     try:
         return tomllib.loads(text := with_newlines(text))
     except ValueError as problem:

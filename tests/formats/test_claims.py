@@ -1,8 +1,10 @@
 """A tiny file that claims something huge is refused before it gets the memory."""
 
 import struct
+import sys
 import tracemalloc
 
+import psutil
 import pytest
 
 import simulator
@@ -43,6 +45,32 @@ def test_an_example_file(claim):
     data, message = EXAMPLES[claim]
     with pytest.raises(SimulatorError, match=message):
         decode_examples(data, "set", "a.ex")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("a." * 20_000 + "a = 1", "more than 200 deep"),
+        ("a = " + "[" * 20_000, "nest too deeply"),
+        ("groups.a.size = 2_000_000_000", "GB of memory"),
+        (
+            'groups = {}\nsets.s = { generator = "two_sides", settings.points = 1e9 }',
+            "GB of memory",
+        ),
+    ],
+    ids=["keys", "brackets", "units", "examples"],
+)
+def test_a_model(tmp_path, text, message):
+    (tmp_path / "model.toml").write_text(text)
+    with pytest.raises(SimulatorError, match=message):
+        simulator.load(tmp_path)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has such a limit")
+def test_the_limit_of_the_process_is_heeded(monkeypatch):
+    monkeypatch.setattr(psutil.Process, "rlimit", lambda *_: (1000, 1000))
+    with pytest.raises(SimulatorError, match=r"needs 0\.4 GB of memory, and 0\.0 GB is free"):
+        decode_examples(b"; 10000000;", "set", "a.ex")
 
 
 def test_a_table_with_a_long_header_over_short_rows():

@@ -159,7 +159,12 @@ def test_an_example_file(seed, binary, monkeypatch):
     sim.connect(["eye", "ear"], ["hand", "voice"])
     examples = decode_examples(random_file(seed), "set", "a.ex")
     examples.spans["bare"] = False  # so that short rows fit
-    for data in mutations(encode_examples(examples, binary=binary), seed, DAMAGE):
+    original, chance = encode_examples(examples, binary=binary), random.Random(seed)
+    nudged = [bytearray(original) for _ in range(10)]  # these are likelier to open
+    for data in nudged:
+        at = chance.randrange(len(data))
+        data[at] = (data[at] + chance.choice([-1, 1, 2])) % 256
+    for data in *mutations(original, seed, DAMAGE), *map(bytes, nudged):
         with or_a_message():
             sim.add_examples("set", decode_examples(data, "set", "a.ex"))
             exercise(sim)

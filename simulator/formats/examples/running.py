@@ -1,5 +1,6 @@
 """Running the op that reads an example file, into tables that are large enough."""
 
+import operator
 from collections.abc import Sequence
 from functools import cache
 from typing import Any, NamedTuple
@@ -10,8 +11,7 @@ from simulator.compiling.kernels import cached_code
 from simulator.compiling.op import Op, Steps
 from simulator.compiling.operands import Array
 from simulator.formats.examples.filling import COLUMNS, GROUPS_REMEMBERED, Cursor, Run, Word
-from simulator.formats.examples.tokens import DEEPEST_NESTING
-from simulator.formats.files import require_unpackable
+from simulator.formats.files import DEEPEST_NESTING, require_unpackable
 from simulator.model.errors import SimulatorError
 from simulator.model.examples import EVENT, SPAN
 from simulator.model.words import count
@@ -56,11 +56,9 @@ def run(op: Op, data: bytes | bytearray, header: Sequence[float], **start: int) 
     while True:
         reading = _run_in(room, op, data, header, start)
         needed = Room(*(getattr(reading.cursor, name) for name in Room._fields))
-        if reading.cursor.problem:
+        if reading.cursor.problem or all(map(operator.le, needed, room)):
             return reading
         _require_room(needed, reading.cursor.event_procs)
-        if all(need <= rows for need, rows in zip(needed, room, strict=True)):
-            return reading
         room = Room(*map(max, needed, room))
 
 

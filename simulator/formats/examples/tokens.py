@@ -7,6 +7,7 @@ import math
 from simulator.compiling.vector import View, inline
 from simulator.formats.examples.filling import END, MOST_UNITS, Byte, Tables, byte, fail
 from simulator.formats.examples.problems import expected, problem
+from simulator.formats.files import DEEPEST_NESTING
 
 Text = View[Byte]
 
@@ -15,7 +16,6 @@ ZERO, NINE, POINT, PLUS, DASH, STAR, COLON, SEMICOLON, LETTER_E = b"09.+-*:;e"
 OPEN_DENSE, CLOSE_DENSE, OPEN_SPARSE, CLOSE_SPARSE, OPEN_LIST, CLOSE_LIST, QUOTE = b'(){}[]"'
 LOWER_CASE = 0x20  # the bit that makes a letter small
 LONGEST_KEYWORD = 5
-DEEPEST_NESTING = 200
 MOST_PRECISE = 10**17  # further digits would overflow, and are far below a float32's last
 MOST_EXPONENT = 300
 
