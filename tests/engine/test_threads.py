@@ -5,7 +5,7 @@ import pytest
 
 from simulator import Simulation
 from simulator.engine.plans import plan, sharing
-from simulator.engine.runtime import trial
+from simulator.engine.runtime import dividing, links, products, trial
 from tests.engine.random_networks import (
     add_random_examples,
     assert_matches_reference,
@@ -64,6 +64,19 @@ def test_the_shares_of_a_batch_add_up_to_its_gradient(seed, monkeypatch):
     rng = np.random.default_rng(3000 + seed)
     sim = random_network(rng)
     assert_matches_reference(sim, add_random_examples(sim, rng, count=5, length=1), rng)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_the_paths_of_large_networks_give_the_gradient_of_small_ones(seed, monkeypatch):
+    monkeypatch.setattr(links, "repays_transposing", lambda receivers, uses: False)
+    monkeypatch.setattr(dividing.divide_large_steps, "__defaults__", (1e-12,))
+    for module, name in (plan, "DIVIDED_LINKS"), (plan, "DIVIDED_ROWS"), (products, "LARGE"):
+        monkeypatch.setattr(module, name, 0)
+    monkeypatch.setattr(products, "SLAB", 2)
+    rng = np.random.default_rng(4000 + seed)
+    sim = random_network(rng)
+    sim.set(threads=3)
+    assert_matches_reference(sim, add_random_examples(sim, rng, count=5, length=1 + seed % 3), rng)
 
 
 def test_stopping_abandons_every_share():

@@ -15,8 +15,6 @@ from simulator.engine.runtime.tiles import transpose
 from simulator.model.arrays import Floats
 from simulator.model.network import Network, Projection
 
-FEW_RECEIVERS = 24
-
 
 @dataclass(frozen=True, eq=False)
 class Wire:
@@ -75,7 +73,12 @@ class LinkRule(ABC):
 
     @abstractmethod
     def gradient(self, steps: Steps, wire: Wire, delta: Floats, span: Span, so_far: Floats) -> None:
-        """Plan wire.gradient = so_far + the derivatives of its weights. It is 0, or the same."""
+        """Plan wire.gradient = so_far + the derivatives of its weights. so_far is 0, or itself."""
+
+
+def repays_transposing(receivers: int, uses: int) -> bool:
+    """A dot product ends in a slow sum over lanes, but a transposed copy is made every batch."""
+    return receivers <= max(2 * uses, 24)
 
 
 class DotProduct(LinkRule):
@@ -107,8 +110,7 @@ class DotProduct(LinkRule):
         )
 
     def backward(self, steps: Steps, wire: Wire, delta: Floats, so_far: Floats, dy: Floats) -> None:
-        uses = self.space.rows * self.space.ticks
-        if wire.receivers > max(2 * uses, FEW_RECEIVERS):  # too few to repay a transposed copy
+        if not repays_transposing(wire.receivers, uses=self.space.rows * self.space.ticks):
             multiply_by_transpose(steps, delta, wire.weights, so_far, dy)
             return
         if wire not in self._transposed:

@@ -17,8 +17,8 @@ TASK_WORK, MOST_BLOCKS = 1_000_000, 16  # multiplications that are worth another
 SLAB = 128  # rows of a large right-hand matrix that are used together, while they are in the cache
 LARGE = 100_000  # elements, which the nearest caches do not hold
 WIDEST = max(width for height, width in PRODUCTS if height == 6) * LANES
-# Rough costs, in cycles: of waiting for a multiply-add, of a tile besides its sums, and of a step.
-LATENCY, TILE_COST, STEP_COST = 4, 15, 30
+# Rough costs, in cycles. The latency is that of a multiply-add, and a tile's is besides its sums.
+MULTIPLY_ADD, LOAD, LATENCY, TILE_COST, STEP_COST = 0.5, 0.72, 4, 15, 30
 
 
 class Run(NamedTuple):
@@ -33,7 +33,7 @@ class Run(NamedTuple):
 
     def cycles(self, depth: int) -> float:
         height, width = self.height, self.width
-        per_term = max(height * width / 2, (height + width) * 0.72, LATENCY)
+        per_term = max(height * width * MULTIPLY_ADD, (height + width) * LOAD, LATENCY)
         per_tile = depth * per_term + TILE_COST + height * width
         return STEP_COST + self.rows // height * (self.columns // width) * per_tile
 
@@ -102,7 +102,8 @@ def _plan_tiles(
 ) -> None:
     """`coming` is how many rows after b are needed next, or None if all is in the cache."""
     (rows, depth), columns = a.shape[-2:], b.shape[-1] // LANES
-    for run in _tiling(rows, columns, depth)[1]:
+    rough_depth = 4 ** (depth.bit_length() // 2)  # so that few tilings have to be searched for
+    for run in _tiling(rows, columns, rough_depth)[1]:
         down = slice(run.top, run.top + run.rows)
         across = slice(run.left * LANES, (run.left + run.columns) * LANES)
         ahead = 0

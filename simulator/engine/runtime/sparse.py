@@ -8,12 +8,16 @@ from typing import Annotated
 from simulator.compiling.cpu import LANES
 from simulator.compiling.op import op
 from simulator.compiling.operands import Axes, SomeRows, Tick
-from simulator.compiling.vector import Vector, View, floats, lane_bits, lowest_bit
+from simulator.compiling.vector import Vector, View, floats, inline, lane_bits, lowest_bit
 
 Sent = Annotated[View[Vector], Axes("rows", "padded senders")]
 Links = Annotated[View[Vector], Axes("senders", "units", strided=True)]
 
-ALL_LANES = 2**LANES - 1
+
+@inline
+def _active(outputs: Vector, word: int, senders: int) -> int:
+    """A bit for each real sender in the word-th vector whose output is not 0."""
+    return ~lane_bits(outputs == 0.0) & ((1 << max(min(senders - word * LANES, LANES), 0)) - 1)
 
 
 @op
@@ -23,11 +27,9 @@ def sum_active_links(sent: Sent, weights: Links, start: SomeRows, result: SomeRo
         for v in range(result.width):
             result[row, v] = start[row, v]
         for word in range(sent.width):
-            active = lane_bits(sent[row, word] == 0.0) ^ ALL_LANES
+            active = _active(sent[row, word], word, weights.rows)
             while active:
                 sender, active = word * LANES + lowest_bit(active), active & active - 1
-                if sender >= weights.rows:
-                    break
                 output = floats(sent)[row, sender]
                 for v in range(result.width):
                     result[row, v] += output * weights[sender, v]
@@ -40,11 +42,9 @@ def blame_active_links(
     """result += sent.T @ delta, over `per_tick` rows for each tick so far."""
     for row in range(min(delta.rows, per_tick * (tick + 1))):
         for word in range(sent.width):
-            active = lane_bits(sent[row, word] == 0.0) ^ ALL_LANES
+            active = _active(sent[row, word], word, result.rows)
             while active:
                 sender, active = word * LANES + lowest_bit(active), active & active - 1
-                if sender >= result.rows:
-                    break
                 output = floats(sent)[row, sender]
                 for v in range(result.width):
                     result[sender, v] += output * delta[row, v]
