@@ -1,33 +1,132 @@
 """The manual's code runs, its links lead somewhere, and its reference is up to date."""
 
+import json
 import re
 import runpy
+import shlex
 import shutil
 import subprocess
 import sys
+import tomllib
+import zipfile
 from pathlib import Path
 
 import pytest
+from markdown_it import MarkdownIt
+
+import simulator
+from simulator.cli import commands
+from tests.lessons.test_cricket import match
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
+STAGE_PAGE = ROOT / "docs/architecture.md"  # whose code is a file of the product's own
+NOT_RUN_HERE = ("uv", "pip", "pipx", "python", "sudo", "git", "cd", "pytest", ".ci/run")
 
 
-def python_in(page):
-    return "\n".join(re.findall(r"```python\n(.*?)```", (ROOT / page).read_text("utf-8"), re.S))
+def tokens_in(page):
+    return MarkdownIt().enable("table").parse(page.read_text("utf-8"))
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
-def test_the_code_runs(page, tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-    exec(python_in(page), {})
-    assert "every example met criterion" in capsys.readouterr().out
+def blocks_in(page):
+    return [(token.info, token.content) for token in tokens_in(page) if token.type == "fence"]
+
+
+def lay_out_the_readers_files():
+    """Those that the pages speak of as the reader's own."""
+    rows = [f"{n % 3 + n / 100},{n % 7},{('moss', 'fern', 'oak')[n % 3]}\n" for n in range(60)]
+    for name in "plants.csv", "new-plants.csv":
+        Path(name).write_text("height,leaves,species\n" + "".join(rows))
+    Path("mine.csv").write_text("year,a,b,c,d,answer\n2020,0,1,1,0,1\n")
+    shutil.copytree(ROOT / "examples/xor", "my-folder")
+    shutil.copy("my-folder/xor.ex", ".")
+    Path("model.in").write_text("addNet xor 2 4 1\nloadExamples xor.ex\n")
+    with zipfile.ZipFile("odis_json.zip", "w") as archive:
+        for year in range(2010, 2024):
+            game = match(f"{year}-01-01", winner=("North", "South")[year % 2])
+            game["info"]["event"] = {"name": "ICC Cricket World Cup" if year > 2018 else "Tour"}
+            archive.writestr(f"{year}.json", json.dumps(game))
+
+
+def run_commands(lines, pdpsim):
+    for line in lines.splitlines():
+        program, *arguments = shlex.split(line.removeprefix("uv run "), comments=True) or ["cd"]
+        if program == "pdpsim":
+            result = pdpsim(shlex.join(arguments))
+            assert result.status == 0, f"{line}\n{result.err}"
+        else:
+            assert program in NOT_RUN_HERE, line
+            assert all((ROOT / name).exists() for name in arguments if name.endswith(".py")), line
+
+
+def open_toml(text, pdpsim):
+    """A lesson is for XOR. A model that has no groups gets some."""
+    keys = tomllib.loads(text)
+    if "step" in keys:
+        Path("my-folder/lesson.toml").write_text(text, "utf-8")
+        return run_commands("pdpsim lesson my-folder", pdpsim)
+    network = """connections = ["input -> output"]
+    groups = { input = { size = 4, types = ["input"] }, output = { size = 1, types = ["output"] } }
+    """
+    Path("model.toml").write_text(text if "groups" in keys else network + text, "utf-8")
+    return run_commands("pdpsim train . --updates 1", pdpsim)
+
+
+def is_quoted_from_the_source(code):
+    return any(code in file.read_text("utf-8") for file in ROOT.glob("simulator/**/*.py"))
+
+
+@pytest.mark.filterwarnings("ignore::simulator.SimulatorWarning")
+@pytest.mark.parametrize(
+    "page", [p for p in PAGES if blocks_in(p) and p != STAGE_PAGE], ids=lambda page: page.name
+)
+def test_the_code_runs(page, pdpsim, qapp, monkeypatch):
+    monkeypatch.setattr(commands, "_show_window", lambda source: None)
+    lay_out_the_readers_files()
+    names = {"simulator": simulator}
+    for language, code in blocks_in(page):
+        if language in ("python", "py"):
+            if not is_quoted_from_the_source(code):
+                exec(code, names)
+        elif language == "sh":
+            run_commands(code, pdpsim)
+        elif language == "toml":
+            open_toml(code, pdpsim)
+        elif language == "tcl":
+            Path("block.in").write_text(code, "utf-8")
+            run_commands("pdpsim run block.in", pdpsim)
+        elif "I:" in code:
+            Path("block.ex").write_text(code, "utf-8")
+            simulator.Simulation().add_examples("block", "block.ex")
+        else:
+            assert language in ("", "text"), f"Nothing runs {language}."
+
+
+def anchors_in(page):
+    tokens = tokens_in(page)
+    headings = (
+        tokens[n + 1].content for n, each in enumerate(tokens) if each.type == "heading_open"
+    )
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def targets_in(page):
+    inline = (child for token in tokens_in(page) for child in token.children or ())
+    targets = (child.attrs.get("href") or child.attrs.get("src") for child in inline)
+    return [target for target in targets if target and not target.startswith("http")]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+def test_links_and_images_lead_somewhere(page):
+    for target in targets_in(page):
+        name, _, anchor = target.partition("#")
+        file = page.parent / name if name else page
+        assert file.exists() and (not anchor or anchor in anchors_in(file)), target
+
+
+def test_every_page_and_image_is_linked_to():
+    linked = {page.parent / each.partition("#")[0] for page in PAGES for each in targets_in(page)}
+    assert {*ROOT.glob("docs/*.md"), *ROOT.glob("docs/images/*")} - linked == set()
 
 
 def test_the_reference_is_up_to_date():
@@ -38,7 +137,7 @@ def test_the_reference_is_up_to_date():
 def test_one_new_file_adds_a_unit_type(tmp_path):
     for folder in "simulator", "examples":
         shutil.copytree(ROOT / folder, tmp_path / folder)
-    stage = python_in("docs/architecture.md")
+    (stage,) = (code for language, code in blocks_in(STAGE_PAGE) if language == "python")
     (tmp_path / "simulator/engine/stages/softsign.py").write_text(stage, "utf-8")
     use = """
 import simulator
