@@ -44,7 +44,7 @@ TEXTS = ("0", "1", "2", "3", "7", "0.5", "-1", "", "x", "a b c", "<b>'\"", "hidd
 class Monkey:
     def __init__(self, user, seed):
         self.user, self.seed = user, seed
-        self.blind_moves = [self.act] * 12 + [self.train]
+        self.blind_moves = [self.act] * 30 + [self.train] * 2
         self.moves = [self.click, self.type, self.choose] * 2 + self.blind_moves
         self.moves += [self.drag, self.double_click, self.use_menu, self.fill_cell]
 

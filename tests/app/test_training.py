@@ -84,7 +84,7 @@ def test_undo_and_redo_cover_every_command(on_off):
 
 def test_a_lessons_check_pauses_training_rather_than_waits_for_it(on_off):
     on_off.train_endlessly()
-    on_off.act("check_step")
+    on_off.act("do_step")  # the first has nothing to do, so it is only checked
     assert not on_off.document.training and on_off.snapshot.lesson.done
 
 

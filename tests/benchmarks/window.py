@@ -224,12 +224,16 @@ class Bench:
     def slowing(self):
         document, shares, pauses = self.window.document, [], []
         document.perform(Call("set", num_updates=10**9, min_crit_batches=0))
+        self.watched_rate()  # for the stalls
+        document.pause()
+        self.pulse.stop()  # its beats would themselves take a core from training
         for _ in range(TRIALS):  # from the same weights each time, as speed changes with learning
             wait_for(self.is_shown)
             bare = bare_rate(Simulation.from_snapshot(document.frame.snapshot))
-            self.pulse.excuse()
             shares.append(self.watched_rate() / bare)
             pauses.append(timed(lambda _: document.pause(), lambda: not document.frame.run, 1))
+        self.pulse.excuse()
+        self.pulse.start()
         self.found["pause"].append(statistics.median(pauses))
         return 100 * (1 - statistics.median(shares))
 

@@ -8,7 +8,8 @@ from contextlib import contextmanager
 FRAMES_A_SECOND = 30
 WATCHING_SHARE = 0.015  # of the worker's time, for each kind of watching
 PAINTING_SHARE = 0.1  # of the window's time, which training feels only through the GIL
-CROWDED_PAINTING_SHARE = 0.04  # while training keeps every core busy
+CROWDED = 0.6  # of all the cores' time, beyond which painting takes a core from training
+CROWDED_PAINTING_SHARE = 0.04
 LONGEST_GAP = 0.6  # seconds between frames, for the sake of those
 
 
@@ -37,6 +38,6 @@ class Pace:
     def allow_for_painting(self, seconds: float) -> None:
         then, used = self._clocks
         self._clocks = now, used_now = time.perf_counter(), time.process_time()
-        is_crowded = used_now - used > ((os.cpu_count() or 1) - 0.5) * (now - then)
+        is_crowded = used_now - used > CROWDED * (os.cpu_count() or 1) * (now - then)
         share = CROWDED_PAINTING_SHARE if is_crowded else PAINTING_SHARE
         self._next = max(self._next, now + min(seconds / share, LONGEST_GAP))

@@ -71,7 +71,7 @@ class Docking(QMainWindow):
         elif name in BESIDE_PLOT:
             self._plot_height = self._plot_height or plot.height()
             row = [each for each in map(self.docks.get, ("Plot", *BESIDE_PLOT)) if each]
-            self.resizeDocks(row, [9 if each is plot else 10 for each in row], ACROSS)
+            self.resizeDocks(row, [1] * len(row), ACROSS)
             height = max(plot.height(), round(self.height() * TALL_PLOT_SHARE))
             self.resizeDocks([dock], [height], DOWN)
             if name == "Console":

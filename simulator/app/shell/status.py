@@ -101,7 +101,8 @@ class StatusBar(QStatusBar):
 
     @property
     def _errand(self) -> Errand | None:
-        return next(iter(self._errands.under_way), self._document and self._document.errand)
+        own = self._document.errand if self._document else None
+        return next(iter(self._errands.under_way), own)
 
     @property
     def _is_waiting(self) -> bool:
