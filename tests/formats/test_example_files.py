@@ -10,6 +10,7 @@ import psutil
 import pytest
 
 from simulator import SimulatorError
+from simulator.compiling.op import Op
 from simulator.formats import files
 from simulator.formats.examples import running
 from simulator.formats.examples.files import ExampleStream, decode_examples, encode_examples
@@ -51,6 +52,11 @@ def test_either_size_of_real_is_read_and_4_is_written(size):
     examples = decode(TINY_BINARY[:7] + bytes([size]) + TINY_BINARY[8:])
     assert meaning(examples) == meaning(decode(TINY))
     assert encode_examples(examples, binary=True) == TINY_BINARY
+
+
+def test_any_nan_is_no_value():
+    examples = decode(TINY_BINARY[:83] + bytes.fromhex("7f800001") + TINY_BINARY[87:])
+    assert np.isnan(examples.values.astype(float)[0])  # a signalling one would warn
 
 
 def test_a_shared_field_is_written_once_with_spans_of_events():
@@ -172,9 +178,9 @@ def test_an_op_reads_alike_compiled_and_as_python_which_checks_its_indices(
     monkeypatch.setattr(files, "MOST_UNPACKED", 100_000)
     original = in_form(random_file(seed), binary)
     for data in original, *mutations(original, seed, DAMAGE):
-        monkeypatch.setattr(running, "is_compiled", lambda op: False)
+        monkeypatch.setattr(Op, "is_compiled", False)
         as_python = outcome(data)
-        monkeypatch.setattr(running, "is_compiled", lambda op: True)
+        monkeypatch.setattr(Op, "is_compiled", True)
         assert outcome(data) == as_python
 
 

@@ -9,6 +9,8 @@ events  = int n, n * int
 ranges  = int n, n * (string group, int n, flag sparse, (int first, n * real | real value, n * int))
 """
 
+import math
+
 from simulator.compiling.vector import inline
 from simulator.formats.examples.filling import (
     BACKWARD_SPAN,
@@ -81,7 +83,7 @@ def _int(t: Tables, at: int) -> int:
 @inline
 def _real(t: Tables, at: int) -> float:
     t.cursor.bits = _int(t, at)
-    return t.real[0]
+    return math.nan if math.isnan(t.real[0]) else t.real[0]  # NumPy warns of some other NaNs
 
 
 @inline

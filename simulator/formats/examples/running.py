@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from simulator.compiling.kernels import cached_code
 from simulator.compiling.op import Op, Steps
 from simulator.compiling.operands import Array
 from simulator.formats.examples.filling import COLUMNS, GROUPS_REMEMBERED, Cursor, Run, Word
@@ -99,7 +98,7 @@ def _run_in(
         "selection": Run.array(room.selections + 1),
     }
     work = len(data) - start["at"] + room.events + room.visits if start["wanted"] else 0
-    if is_compiled(op) or work > MOST_INTERPRETED:
+    if work > MOST_INTERPRETED or op.is_compiled:
         steps = Steps(ticks=1)
         steps.add(op, **tables)
         steps.run()
@@ -107,15 +106,6 @@ def _run_in(
         plain = {name: _for_python(tables[name]) for name in op.needs}
         op.function(*(plain | {"cursor": reading.cursor}).values())
     return reading
-
-
-def is_compiled(op: Op) -> bool:
-    return "address" in vars(op) or _is_cached(op)
-
-
-@cache
-def _is_cached(op: Op) -> bool:
-    return cached_code(op.name, op.function) is not None
 
 
 def _for_python(array: Array) -> Any:
