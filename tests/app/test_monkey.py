@@ -5,6 +5,7 @@ The seed fixes each move and each of its choices. Only how far training has got 
 
 import os
 import random
+import warnings
 
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
@@ -20,7 +21,7 @@ from PySide6.QtWidgets import (
 
 from simulator.app.widgets.canvas import Canvas
 from simulator.app.widgets.menu_button import MenuButton
-from simulator.model.errors import SimulatorError
+from simulator.model.errors import SimulatorError, SimulatorWarning
 from simulator.simulation.script import script
 from tests.app.user import same_state, same_weights
 
@@ -144,7 +145,8 @@ def test_nothing_fails_and_undo_goes_back_to_the_start(on_off):
     assert [fault for fault in faults if not isinstance(fault, SimulatorError)] == []
     assert while_training > 0
 
-    exec(script(user.snapshot.journal), names := {})
+    with warnings.catch_warnings(action="ignore", category=SimulatorWarning):  # of odd networks
+        exec(script(user.snapshot.journal), names := {})
     assert same_weights(names["sim"].snapshot(), user.snapshot)
 
     while user.document.frame.undo_label:

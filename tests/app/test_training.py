@@ -135,6 +135,13 @@ def test_overflow_offers_to_go_back_and_halve_the_rate(user, tmp_path):
     assert same_weights(user.snapshot, sim.snapshot())
 
 
+def test_an_output_that_is_cut_off_trains_with_a_warning(open_network):
+    user = open_network({"input": 2, "hidden": 2, "output": 1}, ["input", "hidden"])
+    user.tool("train")
+    assert "Nothing is connected to the output group 'output'" in user.banner
+    assert user.snapshot.progress.updates > 0
+
+
 def test_the_views_and_test_follow_the_training_set(on_off):
     user = on_off
     user.choose(user.views.toolbar.sets, "hold")

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 from weakref import WeakKeyDictionary
 
 from simulator.app.document import journal
@@ -83,7 +84,8 @@ class Driver:
         result = None
         for done, call in enumerate(calls):
             try:
-                result = call(self.simulation)
+                with self._noting_warnings():
+                    result = call(self.simulation)
             except Exception:
                 if done:
                     self.simulation.restore(self._steps.present)
@@ -95,7 +97,11 @@ class Driver:
         return result
 
     def train(self, updates: int | None, paused: threading.Event) -> None:
-        with self._pausable(paused), self.companion.training(self.simulation):
+        with (
+            self._pausable(paused),
+            self._noting_warnings(),
+            self.companion.training(self.simulation),
+        ):
             self.say("")
             self.observer.score_pace.wait_again()
             if paused.is_set():
@@ -222,6 +228,20 @@ class Driver:
                 self.publish()
             if not self.trainer.speed:
                 self._frame_pace.allow_for_painting(self.painting_time)
+
+    @contextmanager
+    def _noting_warnings(self) -> Iterator[None]:
+        """Each is told once, in the window rather than on a terminal that nobody sees."""
+
+        def show(message: Warning | str, category: type[Warning], *rest: Any, **more: Any) -> None:
+            if issubclass(category, SimulatorWarning):
+                self._note(str(message))
+            else:
+                as_usual(message, category, *rest, **more)
+
+        with warnings.catch_warnings(action="default", category=SimulatorWarning):
+            as_usual, warnings.showwarning = warnings.showwarning, show
+            yield
 
     @contextmanager
     def _pausable(self, paused: threading.Event) -> Iterator[None]:
