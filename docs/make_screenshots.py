@@ -36,7 +36,8 @@ def take_pictures(window: Window) -> None:
 
     def save(name: str, widget: QWidget) -> None:
         wait_for(lambda: not window.document.busy)
-        QTest.qWait(100)  # for layouts to settle
+        for _ in range(10):  # layouts settle a level at each turn
+            QTest.qWait(10)
         widget.grab().toImage().convertToFormat(QImage.Format.Format_RGB888).save(
             str(IMAGES / f"{name}.png")
         )

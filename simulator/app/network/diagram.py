@@ -154,7 +154,9 @@ class Diagram:
             return [self.arrows[part.key]]
         if part in self.links.arrows:
             return [self.links.arrows[part]]
-        return [arrow for link, arrow in self.links.arrows.items() if part.holds(link)]
+        own = [each for each in self.links.arrows.items() if each[0].key == part.key]
+        is_whole = part == LinkPart(part.key)
+        return [arrow for link, arrow in own if is_whole or part.holds(link)]
 
     def _widths(self, snapshot: Snapshot) -> dict[Key, float]:
         """Each arrow is thicker with the RMS of its weights."""
