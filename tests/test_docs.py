@@ -16,6 +16,7 @@ from markdown_it import MarkdownIt
 
 import simulator
 from simulator.cli import commands
+from simulator.lessons import measures
 from tests.lessons.test_cricket import match
 
 ROOT = Path(__file__).parent.parent
@@ -72,22 +73,18 @@ def open_toml(text, pdpsim):
     return run_commands("pdpsim train . --updates 1", pdpsim)
 
 
-def is_quoted_from_the_source(code):
-    return any(code in file.read_text("utf-8") for file in ROOT.glob("simulator/**/*.py"))
-
-
 @pytest.mark.filterwarnings("ignore::simulator.SimulatorWarning")
 @pytest.mark.parametrize(
     "page", [p for p in PAGES if blocks_in(p) and p != STAGE_PAGE], ids=lambda page: page.name
 )
 def test_the_code_runs(page, pdpsim, qapp, monkeypatch):
     monkeypatch.setattr(commands, "_show_window", lambda source: None)
+    monkeypatch.setattr(measures, "_MEASURES", {**measures.all_measures()})  # a page adds one
     lay_out_the_readers_files()
     names = {"simulator": simulator}
     for language, code in blocks_in(page):
         if language in ("python", "py"):
-            if not is_quoted_from_the_source(code):
-                exec(code, names)
+            exec(code, names)
         elif language == "sh":
             run_commands(code, pdpsim)
         elif language == "toml":
