@@ -14,8 +14,8 @@ from simulator.model.errors import SimulatorError
 if TYPE_CHECKING:
     from simulator.app.shell.window import Window
 
-# Training takes the GIL back many times a second, and should not wait long for it each time.
-SWITCH_INTERVAL = 0.0005
+# The window and training each take the GIL back many times a second, and must not wait long.
+SWITCH_INTERVAL = 0.00005
 SIGNAL_INTERVAL = 250  # milliseconds
 WITHOUT_A_WINDOW = "`pdpsim train` and `pdpsim test` work without a window."
 

@@ -10,6 +10,8 @@ from PySide6.QtCore import QObject, Qt, Signal
 
 Result = TypeVar("Result")
 
+_turn = threading.Lock()
+
 
 class Courier(QObject):
     """Whatever it has yet to deliver is dropped when its parent is destroyed."""
@@ -40,6 +42,20 @@ class Courier(QObject):
                 self.post(failed, problem)
 
         threading.Thread(target=run, daemon=True).start()
+
+    def fetch_in_turn(
+        self,
+        work: Callable[[], Result],
+        then: Callable[[Result], object],
+        failed: Callable[[Exception], object],
+    ) -> None:
+        """For work that keeps the GIL. Several at once would leave the window little of it."""
+
+        def take_turn() -> Result:
+            with _turn:
+                return work()
+
+        self.fetch(take_turn, then, failed)
 
     def _deliver(self, function: Callable[[], object]) -> None:
         function()

@@ -28,7 +28,9 @@ class Warmup(QObject):
         return self._child is not None
 
     def start(self) -> None:
-        Courier(self).fetch(_missing_kernels, self._start_if_needed, lambda _: self._finish())
+        Courier(self).fetch_in_turn(
+            _missing_kernels, self._start_if_needed, lambda _: self._finish()
+        )
 
     def hurry(self, kernels: Sequence[str]) -> None:
         """Have these compiled before the rest."""

@@ -153,7 +153,7 @@ class Gallery(QScrollArea):
             for example in examples:
                 self._courier.post(self.cards[example.name].show_network, _network_of(example))
 
-        self._courier.fetch(load_all, lambda _: None, self.failed.emit)
+        self._courier.fetch_in_turn(load_all, lambda _: None, self.failed.emit)
 
 
 @cache

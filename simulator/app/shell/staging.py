@@ -40,7 +40,7 @@ class Staging(QObject):
         if not (self._ready or self._is_making):
             self._is_making = True
             self._lull.stop()
-            self._courier.fetch(_import_views, self._make, self._window.banner.report)
+            self._courier.fetch_in_turn(_import_views, self._make, self._window.banner.report)
 
     def take(self, then: Callable[[Workspace], object]) -> None:
         """`then` is called as soon as one is ready, unless another taker has come since."""
