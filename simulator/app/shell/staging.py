@@ -6,6 +6,7 @@ import gc
 from collections.abc import Callable, Iterator
 from functools import cache, partial
 from importlib import import_module
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer
@@ -60,6 +61,8 @@ class Staging(QObject):
         def finish() -> None:
             self._ready, self._is_making = workspace, False
             self._hand_over()
+            spare_time = takewhile(lambda _: self._ready is workspace, workspace.make_pages())
+            in_turns(workspace, spare_time, lambda: None)
 
         window, document = self._window, Document(self._window.warmup)
         console = Console(document, window.files.start, window.preferences.trusts)
@@ -87,7 +90,8 @@ def _import_views() -> None:
     """They are slow to import, and leave so many objects that each full collection would stall."""
     gc.disable()
     try:
-        import_module("simulator.app.shell.workspace")
+        for module in "app.shell.workspace", "simulation.cricket_menu", "lessons":
+            import_module(f"simulator.{module}")
         gc.freeze()
     finally:
         gc.enable()

@@ -128,6 +128,12 @@ class Workspace(Docking):
         self.terminal = ConsolePanel(document, actions, self.console)
         self.add_dock("Console", self.terminal, self.terminal.controls)
 
+    def make_pages(self) -> Iterator[None]:
+        """Given spare time, make the tabs' pages before they are needed."""
+        for tab in self._pages.values():
+            yield
+            tab.page.ensurePolished()
+
     def finish(self) -> Iterator[None]:
         """Make the views that depend on what the document has opened."""
         if self.document.opened.lesson:

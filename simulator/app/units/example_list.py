@@ -44,8 +44,10 @@ class ExampleTable(QAbstractTableModel):
         if (examples, score, search) == (self._examples, self._score, self._search):
             return
         if (examples, search) != (self._examples, self._search):
-            labels = map(examples.label, range(len(examples))) if examples else ()
-            self._matches = np.flatnonzero([search in text.casefold() for text in labels])
+            self._matches = np.arange(len(examples or ()))
+            if examples and search:
+                labels = map(examples.label, range(len(examples)))
+                self._matches = np.flatnonzero([search in text.casefold() for text in labels])
         self._examples, self._score, self._search = examples, score, search
         self.sort(*self._sorting)
 
