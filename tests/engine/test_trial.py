@@ -23,7 +23,15 @@ def test_helpers_are_kept_only_while_they_make_a_run_faster():
 
 
 def test_helpers_are_soon_dismissed_on_a_machine_that_is_busy_from_the_start():
-    assert share_helped(15, lambda turn, helps: 5**helps).sum() == 2
+    helped = share_helped(100, lambda turn, helps: 5**helps)
+    assert not helped[2:5].any()
+    assert helped.sum() < 10
+
+
+def test_helpers_soon_return_after_a_moment_of_rivalry():
+    helped = share_helped(60, lambda turn, helps: (5 if 30 <= turn < 33 else 0.6) ** helps)
+    assert not helped[32]
+    assert helped[36:50].all()
 
 
 def test_one_slow_turn_does_not_dismiss_the_helpers():

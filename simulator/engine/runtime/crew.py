@@ -4,13 +4,9 @@ What the tasks are never depends on who does them, so results do not depend on t
 plan's own thread does whatever nobody else has taken, and so never waits for an idle helper.
 """
 
-import contextlib
-import ctypes
-import sys
 import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Annotated
 
 import numpy as np
@@ -29,6 +25,7 @@ from simulator.compiling.vector import (
     swap_float_mode,
     word_at,
 )
+from simulator.engine.runtime.helpers import Helpers, yield_address
 from simulator.engine.runtime.loop import FLUSH_DENORMALS
 from simulator.engine.runtime.trial import Trial
 
@@ -74,22 +71,13 @@ def serve(board: Board) -> None:
     swap_float_mode(usual_mode)
 
 
-@cache
-def _yield_address() -> int:
-    if sys.platform == "win32":
-        function = ctypes.windll.kernel32.SwitchToThread
-    else:
-        function = ctypes.CDLL(None).sched_yield
-    return ctypes.cast(function, ctypes.c_void_p).value or 0
-
-
 class Crew:
     """One plan's board of tasks, and the threads that serve it while the plan runs."""
 
     def __init__(self, threads: int) -> None:
         self.threads = threads or cores()
         self.board = isolated((64,), np.int64)
-        self.board[YIELD] = _yield_address()
+        self.board[YIELD] = yield_address()
         self.service = Steps(1)
         self.most_tasks = 0  # on offer at once, counting the plan's own
         self._trial = Trial()
@@ -106,18 +94,16 @@ class Crew:
 
     def run(self, entry: Steps, is_long: bool, work_done: Callable[[], int]) -> None:
         """Run a plan, with helpers if it is long and they have been making it faster."""
-        helpers = min(self.threads, self.most_tasks) - 1
-        if helpers < 1 or not is_long:
+        if min(self.threads, self.most_tasks) < 2 or not is_long:
             entry.run()
             return
         assert self.service.address and entry.address  # Any compiling happens before the timing.
-        helpers *= self._trial.helps
+        helpers = self._helpers.count if self._trial.helps else 0
         began, used = time.perf_counter(), time.process_time()
         self.board[DISMISSED] = False
         try:
-            with contextlib.suppress(RuntimeError):  # No thread starts once Python is exiting.
-                for _ in range(helpers):
-                    self._pool.submit(self.service.run)
+            if helpers:
+                self._helpers.start(self.service.run)
             entry.run()
         finally:
             self.board[DISMISSED] = True
@@ -125,5 +111,5 @@ class Crew:
         self._trial.note(time.perf_counter() - began, running, work_done())
 
     @cached_property
-    def _pool(self) -> ThreadPoolExecutor:
-        return ThreadPoolExecutor(min(self.threads, self.most_tasks) - 1, "helper")
+    def _helpers(self) -> Helpers:
+        return Helpers(min(self.threads, self.most_tasks) - 1)

@@ -8,6 +8,7 @@ import math
 
 TURN = 0.015  # seconds for which one way is timed
 PATIENCE, MOST_PATIENCE = 16, 128  # turns between trials; it doubles while they change nothing
+BRIEFLY = 2  # turns before helpers are first tried again, as a rival is often soon gone
 FULL_SHARE = 0.8  # of their cores' time; threads that get less have rivals
 CROWDED_TURN = 8  # what a turn then counts for
 
@@ -39,7 +40,7 @@ class Trial:
                 self.helps, self._is_trying = not self.helps, True
             return
         if pace < other:
-            self._patience = PATIENCE
+            self._patience = PATIENCE if self.helps else BRIEFLY
         else:
             self.helps, self._patience = not self.helps, min(2 * self._patience, MOST_PATIENCE)
         self._is_trying, self._turns_left = False, self._patience
