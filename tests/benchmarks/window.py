@@ -34,7 +34,7 @@ from simulator.app.widgets.view import View
 from simulator.simulation.calls import Call
 from simulator.simulation.simulation import Simulation
 
-TRIAL, TRIALS = 1.0, 5  # seconds, and how many on each layout
+TRIAL, TRIALS = 0.6, 11  # seconds, and how many on each layout; a shared machine's pace drifts
 PARTS = ("responses", "each_tab", "every_view")
 BUDGETS = {
     "gallery from launch": 1500,

@@ -171,5 +171,5 @@ def test_a_table_of_weights_is_read_by_name_in_both_directions_and_survives_rese
 def test_a_table_of_weights_that_lacks_a_unit_is_refused(tmp_path):
     (tmp_path / "model.toml").write_text(WIRED)
     (tmp_path / "weights.csv").write_text("unit,x,y\np,1,2\n")
-    with pytest.raises(SimulatorError, match="a row for each named unit of 'a'"):
+    with pytest.raises(SimulatorError, match="lacks a row for 'a:q'"):
         simulator.load(tmp_path)

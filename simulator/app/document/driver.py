@@ -14,7 +14,7 @@ from simulator.app.document.changes import differ, sharing_links, with_answers_o
 from simulator.app.document.companion import Companion
 from simulator.app.document.frame import Cost, Frame, Outcome
 from simulator.app.document.observer import Observer, Wish
-from simulator.app.document.pace import Pace
+from simulator.app.document.pace import FRAMES_SHARE, Pace
 from simulator.app.document.trainer import Trainer
 from simulator.app.document.undo import MOST_BYTES, UndoStack
 from simulator.app.document.worker import Worker
@@ -51,7 +51,7 @@ class Driver:
         self._outcome: Outcome = ""
         self._paused: threading.Event | None = None  # of the training that is under way
         self._run: Run | None = None
-        self._frame_pace = Pace()
+        self._frame_pace = Pace(FRAMES_SHARE)
         self.painting_time = 0.0  # how long the window took over its last frame
         self._has_forgotten = self._owes_frame = False
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import Flag, auto
 
 from simulator.app.document.frame import Frame
-from simulator.app.document.pace import Pace
+from simulator.app.document.pace import SCORES_SHARE, Pace
 from simulator.app.document.parts import lesioned_parts
 from simulator.engine.results import Score
 from simulator.engine.trace import Trace
@@ -43,7 +43,7 @@ class Observer:
 
     def __init__(self, simulation: Simulation) -> None:
         self._simulation = simulation
-        self.score_pace = Pace()
+        self.score_pace = Pace(SCORES_SHARE)
         self._twin = Simulation()
         self.interest = Interest()
         self.trace: Trace | None = None

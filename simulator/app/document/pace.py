@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 FRAMES_A_SECOND = 30
-WATCHING_SHARE = 0.015  # of the worker's time, for each kind of watching
-PAINTING_SHARE = 0.1  # of the window's time, which training feels only through the GIL
-CROWDED = 0.6  # of all the cores' time, beyond which painting takes a core from training
+FRAMES_SHARE, SCORES_SHARE = 0.02, 0.01  # of the worker's time
+PAINTING_SHARE = 0.2  # of the window's time, which training feels only through the GIL
+CROWDED = 0.75  # of all the cores' time, beyond which painting takes a core from training
 CROWDED_PAINTING_SHARE = 0.04
 LONGEST_GAP = 0.6  # seconds between frames, for the sake of those
 
@@ -16,7 +16,8 @@ LONGEST_GAP = 0.6  # seconds between frames, for the sake of those
 class Pace:
     """Spaces out a repeated task: the longer it takes, the more rarely it is due."""
 
-    def __init__(self) -> None:
+    def __init__(self, share: float) -> None:
+        self._share = share
         self._next = self._gap = 0.0
         self._clocks = time.perf_counter(), time.process_time()
 
@@ -32,7 +33,7 @@ class Pace:
         """By the processor's time, so that one wait on a busy machine does not freeze the views."""
         start, used = time.perf_counter(), time.thread_time()
         yield
-        self._gap = max(1 / FRAMES_A_SECOND, (time.thread_time() - used) / WATCHING_SHARE)
+        self._gap = max(1 / FRAMES_A_SECOND, (time.thread_time() - used) / self._share)
         self._next = start + self._gap
 
     def allow_for_painting(self, seconds: float) -> None:
