@@ -7,13 +7,15 @@ import psutil
 from simulator.model.errors import SimulatorError
 
 BYTES_PER_UNIT = 200
+ABSURD = 1e21  # bytes; far more might not even fit a float
 ALWAYS_FITS = 50_000_000  # bytes; asking the system costs more than such a request risks
 
 
 def require_memory(what: str, needed: float) -> None:
     if needed > ALWAYS_FITS and needed > (free := _free()):
+        amount = f"{needed / 1e9:,.1f}" if needed < ABSURD else f"over {ABSURD / 1e9:,.0f}"
         raise SimulatorError(
-            f"{what} needs {needed / 1e9:,.1f} GB of memory, and {free / 1e9:,.1f} GB is free."
+            f"{what} needs {amount} GB of memory, and {free / 1e9:,.1f} GB is free."
         )
 
 

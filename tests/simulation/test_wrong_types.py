@@ -74,3 +74,10 @@ def test_a_warning_points_at_the_users_own_line(tmp_path):
     with pytest.warns(SimulatorWarning) as notes:
         sim.save(tmp_path / "a.pdp")
     assert notes[0].filename == __file__
+
+
+def test_a_title_that_is_not_text_still_saves_a_project_that_opens(tmp_path):
+    sim = simulator.load("xor")
+    sim.title = 3
+    sim.save(tmp_path / "three.pdp")
+    assert simulator.load(tmp_path / "three.pdp").title == "3"

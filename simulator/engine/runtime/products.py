@@ -13,7 +13,7 @@ from simulator.compiling.op import Steps
 from simulator.engine.runtime.tiles import DOT_PRODUCTS, PRODUCTS
 from simulator.model.arrays import Floats
 
-TASK_WORK, MOST_BLOCKS = 1_000_000, 16  # multiplications that are worth another core's while
+TASK_WORK, MOST_BLOCKS = 1_000_000, 8  # multiplications that are worth another core's while
 SLAB = 128  # rows of a large right-hand matrix that are used together, while they are in the cache
 LARGE = 100_000  # elements, which the nearest caches do not hold
 WIDEST = max(width for height, width in PRODUCTS if height == 6) * LANES
