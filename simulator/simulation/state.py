@@ -109,14 +109,14 @@ class State:
 
     def snapshot(self) -> Snapshot:
         """All but hooks and suppliers. It never changes, so any thread may read it."""
-        texts = {"title": str(self.title), "description": str(self.description)}  # users set these
+        self.title, self.description = str(self.title), str(self.description)  # Users set these.
         return Snapshot(
             network=self.network,
             links=self.links.export(),
             carried=self.units.carried(),
             history=self.history,
             earlier_runs=self.earlier_runs,
-            **{name: getattr(self, name) for name in PLAIN_FIELDS} | texts,
+            **{name: getattr(self, name) for name in PLAIN_FIELDS},
         )
 
     def restore(self, snapshot: Snapshot) -> None:

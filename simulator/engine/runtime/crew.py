@@ -100,7 +100,7 @@ class Crew:
         assert self.service.address and entry.address  # Any compiling happens before the timing.
         helpers = self._helpers.count if self._trial.helps else 0
         began, used = time.perf_counter(), time.process_time()
-        self.board[DISMISSED] = False
+        self.board[DISMISSED] = not helpers
         try:
             if helpers:
                 self._helpers.start(self.service.run)
