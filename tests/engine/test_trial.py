@@ -24,16 +24,28 @@ def test_helpers_are_kept_only_while_they_make_a_run_faster():
 
 def test_helpers_are_soon_dismissed_on_a_machine_that_is_busy_from_the_start():
     helped = share_helped(100, lambda turn, helps: 5**helps)
-    assert not helped[2:5].any()
-    assert helped.sum() < 10
+    assert not helped[1:5].any()
+    assert helped.sum() < 5
+
+
+def test_helpers_are_not_tried_while_one_thread_has_no_core_to_itself():
+    judge, ways = trial.Trial(), []
+    for _ in range(300):
+        ways.append(judge.helps)
+        judge.note(4 if judge.helps else 2, 1, 1)
+    assert sum(ways) == 1
 
 
 def test_helpers_soon_return_after_a_moment_of_rivalry():
     helped = share_helped(60, lambda turn, helps: (5 if 30 <= turn < 33 else 0.6) ** helps)
     assert not helped[32]
-    assert helped[36:50].all()
+    assert helped[38:50].all()
 
 
 def test_one_slow_turn_does_not_dismiss_the_helpers():
-    helped = share_helped(300, lambda turn, helps: 9 if turn == 200 else 0.6**helps)
-    assert helped[200:220].all()
+    helped = share_helped(300, lambda turn, helps: 9 if turn == 100 else 0.6**helps)
+    assert helped[100:120].all()
+
+
+def test_helpers_stay_if_they_gain_in_spite_of_rivals():
+    assert share_helped(300, lambda turn, helps: 2 if helps else 3).mean() > 0.98

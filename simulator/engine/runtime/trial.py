@@ -7,10 +7,9 @@ So now and then a turn is taken the other way, and the faster way is kept.
 import math
 
 TURN = 0.015  # seconds for which one way is timed
-PATIENCE, MOST_PATIENCE = 16, 128  # turns between trials; it doubles while they change nothing
-BRIEFLY = 2  # turns before helpers are first tried again, as a rival is often soon gone
+PATIENCE, MOST_PATIENCE = 16, 128  # turns between trials; it grows while they change nothing
+BRIEFLY = 3  # turns before helpers are first tried again, as a rival is often soon gone
 FULL_SHARE = 0.8  # of their cores' time; threads that get less have rivals
-CROWDED_TURN = 8  # what a turn then counts for
 
 
 class Trial:
@@ -18,6 +17,7 @@ class Trial:
         self.helps = True  # the way of the present turn
         self._pace = {True: math.inf, False: math.inf}  # the latest, in seconds per unit of work
         self._is_trying = False
+        self._was_crowded = True  # so that a busy machine is found out in the first turn
         self._patience = self._turns_left = PATIENCE
         self._seconds = self._running_seconds = self._work = 0.0
 
@@ -34,13 +34,21 @@ class Trial:
     def _end_turn(self, pace: float, is_crowded: bool) -> None:
         before, self._pace[self.helps] = self._pace[self.helps], pace
         other = self._pace[not self.helps]
-        if not self._is_trying:
-            self._turns_left -= CROWDED_TURN if is_crowded and self.helps else 1
-            if self._turns_left <= 0 or min(before, pace) > other:  # One slow turn may be a fluke.
+        if self._is_trying:
+            self._judge(has_won=pace < other)
+        elif is_crowded and not self.helps:
+            self._turns_left = max(self._turns_left, self._patience)  # No core can be spare.
+        else:
+            self._turns_left -= 1
+            # One bad turn may be a fluke, so it takes two.
+            is_in_doubt = is_crowded and self._was_crowded and other == math.inf
+            if is_in_doubt or min(before, pace) > other or not self._turns_left:
                 self.helps, self._is_trying = not self.helps, True
-            return
-        if pace < other:
+        self._was_crowded = is_crowded and self.helps
+
+    def _judge(self, has_won: bool) -> None:
+        if has_won:
             self._patience = PATIENCE if self.helps else BRIEFLY
         else:
-            self.helps, self._patience = not self.helps, min(2 * self._patience, MOST_PATIENCE)
+            self.helps, self._patience = not self.helps, min(4 * self._patience, MOST_PATIENCE)
         self._is_trying, self._turns_left = False, self._patience
