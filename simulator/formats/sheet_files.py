@@ -8,6 +8,7 @@ from itertools import chain, islice
 from pathlib import Path
 
 from simulator.formats.archives import ZIP_DAMAGE, open_zip
+from simulator.formats.far_cells import refuse_far_cells
 from simulator.formats.files import as_text, read_bytes, require_unpackable
 from simulator.formats.sheet_layout import BYTES_PER_CELL, ROWS_SAMPLED, table_in, tidy
 from simulator.model.errors import SimulatorError, located
@@ -85,7 +86,8 @@ def _workbook(data: bytes) -> tuple[Iterable[Sequence[str]], list[str]]:
 
     try:
         if data.startswith(ZIP_START):
-            open_zip(io.BytesIO(data)).close()  # which refuses one that is too large
+            with open_zip(io.BytesIO(data)) as archive:
+                refuse_far_cells(archive)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         shown = (s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible)
         pages = [book.get_sheet_by_name(name, load_merged_cells=False) for name in shown]
