@@ -11,7 +11,7 @@ from simulator.formats.tables import FORMULA_STARTS
 from simulator.model.errors import SimulatorError
 from simulator.model.numerals import is_missing, is_value, readings
 
-TOTALS = ("total", "totals", "grand total", "sum")
+TOTALS = ("total", "totals", "grand total", "sum", "mean", "average")
 FENCE = "```"  # around a table that was copied from a chat or a README
 INVISIBLE = dict.fromkeys(map(ord, "\0\x1a\xad\u200b\u200e\u200f\ufeff"))
 YEARS = range(1900, 2100)
@@ -147,9 +147,15 @@ def _without_margins(rows: list[Row]) -> list[Row]:
         has_no_separators = len(rows[last].cells) == 1 and width > 2
         if has_no_separators or rows[last].number > rows[last - 1].number + 1:
             end = last
-    if end - start > 2 and rows[end - 1].filled[0].casefold().rstrip(":") in TOTALS:
+    while end - start > 2 and _sums_up(rows[end - 1], rows[start : end - 1]):
         end -= 1
     return rows[start:end]
+
+
+def _sums_up(last: Row, above: Sequence[Row]) -> bool:
+    """It does not if its word is a category, as 'average' may be."""
+    word = last.filled[0].casefold()
+    return word.rstrip(":") in TOTALS and all(row.filled[0].casefold() != word for row in above)
 
 
 def _check_widths(body: list[Row], first: Row) -> list[str]:

@@ -190,3 +190,9 @@ def test_the_dates_of_matches_may_be_in_any_form_that_the_column_settles(dates):
 def test_dates_that_could_be_either_way_round_are_refused():
     with pytest.raises(SimulatorError, match="row 3, column 'date': '1/2/2023' should be year-"):
         matches_in(parse_sheet(scorecards("3/3/2023", "1/2/2023")))
+
+
+def test_rows_of_totals_and_means_are_not_data_but_a_category_is():
+    sheet = parse_sheet("who,x\na,1\nb,3\nTotal,4\nMean:,2")
+    assert sheet.columns["who"] == ("a", "b") and len(sheet.notes) == 2
+    assert parse_sheet("mark,x\nAverage,1\ngood,3\naverage,2").columns["x"] == ("1", "3", "2")
