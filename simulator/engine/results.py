@@ -104,6 +104,8 @@ class Score:
     def explanation(self) -> str:
         """The result in a sentence."""
         judged = int(self.judged.sum())
+        if self.examples and not judged:
+            return f"Ran '{self.on}'. Nothing is scored, as no example has a target."
         correct = f"{self.correct:,} of {judged:,} correct, " * self.is_judged
         sentence = f"Tested on '{self.on}': {correct}error {self.error:.4g}."
         if judged < self.examples:

@@ -27,7 +27,8 @@ def output_rows(simulation: Simulation, on: str) -> Iterator[list[object]]:
         recorded = [by_group[g.name] for by_group in (trace.output, trace.target) for g in groups]
         for event in trace.events:
             ending = event.ending.name.lower()
-            row = [trace.example, trace.name, event.number, event.ticks, ending, int(event.passed)]
+            passed = int(event.passed) if trace.is_judged else None
+            row = [trace.example, trace.name, event.number, event.ticks, ending, passed]
             values = [
                 value if event.ticks and not np.isnan(value) else None
                 for by_tick in recorded

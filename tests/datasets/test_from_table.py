@@ -10,6 +10,7 @@ from simulator import SimulatorError, SimulatorWarning
 from simulator.cli import main
 from simulator.datasets.encoders import decode
 from simulator.formats.sheet_files import parse_sheet
+from simulator.simulation.outputs import output_rows
 from tests.datasets.samples import PLANTS, as_text, plant_rows, rows_of, written
 
 
@@ -105,3 +106,15 @@ def test_the_command_line_goes_from_a_table_to_predictions(tmp_path, capsys):
     assert "Network 2-6-6" in capsys.readouterr().out
     rows = list(csv.DictReader(out.read_text(encoding="utf-8").splitlines()))
     assert sum(row["predicted species"] == row["actual species"] for row in rows) > 80
+
+
+def test_rows_with_no_target_neither_pass_nor_have_an_error(tmp_path):
+    rows = plant_rows()
+    sim = simulator.from_table(written(tmp_path, rows), "species")
+    with pytest.warns(SimulatorWarning):
+        sim.add_table("new", written(tmp_path, [row[:-1] for row in rows[:3]], "new.csv"))
+    assert (
+        sim.test("new").explanation == "Ran 'new'. Nothing is scored, as no example has a target."
+    )
+    header, *events = output_rows(sim, "new")
+    assert [event[header.index("passed")] for event in events] == [None, None]

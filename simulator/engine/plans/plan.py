@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Annotated
 
+import numpy as np
+
 from simulator.compiling.assistant import assisted
 from simulator.compiling.op import Op, Steps, op
 from simulator.compiling.operands import NOTHING, Array, Axes, Int32, Record, dtype_of
@@ -30,7 +32,7 @@ from simulator.engine.runtime.weights import Weights
 from simulator.engine.stages import STAGES
 from simulator.engine.stages.noise import add_external_noise
 from simulator.engine.stages.stage import Charge
-from simulator.model.arrays import Floats
+from simulator.model.arrays import Floats, Mask
 from simulator.model.network import Field, Kind, Network, Trait
 
 DIVIDED_LINKS = 250_000  # in a larger network threads share single steps, not the batch
@@ -99,6 +101,17 @@ class Plan:
             layer.costs or (test and "target" not in test.needs) for layer, test in tests
         )
         return means_something and self.network.kind is not Kind.BOLTZMANN
+
+    @property
+    def judged_examples(self) -> Mask:
+        """One with no target would meet a criterion that reads targets, whatever the outputs."""
+        examples = self.binding.examples
+        tests = (
+            STAGES[group.criterion].forward for group in self.network.groups if group.criterion
+        )
+        if self.is_judged and all(test and "target" in test.needs for test in tests):
+            return examples.has_targets
+        return np.ones(len(examples), bool)
 
     def build(self) -> None:
         """Make the steps. The buffers stay, so a hook may have this done in mid-example."""

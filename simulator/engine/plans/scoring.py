@@ -14,8 +14,6 @@ from simulator.engine.results import Score
 from simulator.engine.runtime.randomness import stream_seed
 from simulator.engine.runtime.records import Clocks, GroupErrors, Status
 from simulator.engine.runtime.weights import Weights
-from simulator.engine.stages import STAGES
-from simulator.model.arrays import Mask
 
 
 class Outcome(Record):
@@ -78,7 +76,7 @@ class ScoringPlan(Plan):
         self.get_ready(seed)
         self.enter()
         outputs = [group for group in self.network.groups if group.is_output]
-        judged = self._judged_examples()
+        judged = self.judged_examples
         return Score(
             self.binding.examples.name,
             self.example_errors.sum(axis=0),
@@ -89,13 +87,3 @@ class ScoringPlan(Plan):
             is_judged=self.is_judged and bool(judged.any()),
             judged=judged,
         )
-
-    def _judged_examples(self) -> Mask:
-        """One with no target would meet a criterion that reads targets, whatever the outputs."""
-        examples = self.binding.examples
-        tests = (
-            STAGES[group.criterion].forward for group in self.network.groups if group.criterion
-        )
-        if self.is_judged and all(test and "target" in test.needs for test in tests):
-            return examples.has_targets
-        return np.ones(len(examples), bool)

@@ -81,7 +81,7 @@ class TracingPlan(Plan):
             events=tuple(events),
             error=float(self.errors.array.sum()),
             correct=bool(self.clocks[0]["correct"]),
-            is_judged=self.is_judged,
+            is_judged=self.is_judged and bool(self.judged_examples[example]),
         )
 
     def _events(
