@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import Flag, auto
 
 from simulator.model.errors import SimulatorError, located, unknown
+from simulator.model.numerals import readings
 from simulator.model.words import plain
 
 Value = bool | int | float | str
@@ -58,8 +59,12 @@ class Parameter:
         if (
             read := TRUTHS.get(text.casefold()) if self.kind is bool else self._number(text)
         ) is None:
-            raise SimulatorError(f"{self.name} must be {self.allowed}, not '{text}'.")
+            raise SimulatorError(f"{self.name} must be {self.wanted(text)}, not '{text}'.")
         return read
+
+    def wanted(self, text: str) -> str:
+        """What should have been typed in place of `text`."""
+        return self.allowed + " with no comma" * (len(self._readings(text)) > 1)
 
     def _choice(self, text: str) -> str:
         for choice in self.choices:
@@ -68,15 +73,20 @@ class Parameter:
         raise unknown("choice", text, self.choices)
 
     def _number(self, text: str) -> float | None:
-        try:
-            number = float(text)
-        except ValueError:
-            number = math.nan
-        if not self.least <= number <= self.most:
+        number, *others = self._readings(text) or [math.nan]
+        if others or not self.least <= number <= self.most:
             return None
         if self.kind is int:
             return int(number) if number.is_integer() else None
         return number
+
+    def _readings(self, text: str) -> list[float]:
+        """`0,2` has one, and `1,250` has two unless a whole number is wanted."""
+        try:
+            return [float(text)]
+        except ValueError:
+            found = {} if "%" in text else readings(text)  # some parameters are in per cent
+            return [found["."]] if self.kind is int and "." in found else list({*found.values()})
 
 
 UNITS = Level.NETWORK | Level.GROUP
