@@ -89,7 +89,9 @@ class Runner(QObject):
     def _keep(self, job: Job, study: KeptStudy | None) -> None:
         if job is self.job:
             if study:
-                self._document.perform(Call("keep_study", job.name, study), label=job.name)
+                self._document.perform(
+                    Call("keep_study", job.name, study), label=f"Keep the finding '{job.name}'"
+                )
             self._take_up(None)
 
     def _fail(self, job: Job, problem: Exception) -> None:

@@ -232,10 +232,12 @@ class Driver:
     @contextmanager
     def _noting_warnings(self) -> Iterator[None]:
         """Each is told once, in the window rather than on a terminal that nobody sees."""
+        told: list[str] = []
 
         def show(message: Warning | str, category: type[Warning], *rest: Any, **more: Any) -> None:
             if issubclass(category, SimulatorWarning):
-                self._note(str(message))
+                told.append(str(message))
+                self._note(" ".join(told))
             else:
                 as_usual(message, category, *rest, **more)
 

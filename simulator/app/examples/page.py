@@ -49,6 +49,7 @@ PARTS = {
 }
 AS_TABLE = "export_examples", ".csv"
 EXPORTS = {"As a table (CSV)…": AS_TABLE, "As a Lens example file…": ("save_examples", ".ex")}
+KINDS = {".csv": "Table (*.csv)", ".ex": "Lens example file (*.ex *.gz *.bz2)"}
 PICTURE_ACTIONS = ("copy_image", "save_image", "add_to_report")
 PREDICTIONS = {"Predictions (CSV)…": ("save_predictions", " predictions.csv")}
 HINT = "Type or paste. Shift+Return adds an event; - is no value."
@@ -76,17 +77,14 @@ class ExamplesPage(Page):
         if document.examples is None and snapshot.sets:
             document.select(on=next(iter(snapshot.sets)))
         examples, was_empty = document.examples, self.table.isHidden()
+        if examples is not None:  # before it is shown, or Qt would put the cursor on a name
+            self._fill_table(examples)
         for widget in self._top, self.table, self._foot:
             widget.setVisible(examples is not None)
         self.welcome.setVisible(examples is None)
         if examples is None:
             self.trouble.hide()
             return
-        grid = self.table.grid
-        if self._shown != (shown := (examples, document.network.groups)):
-            self._shown, grid = shown, Grid(examples, document.network)
-            self.complaint.setText(remarks.misfit(document.network, examples))
-        self.table.present(grid)
         if was_empty:
             self.table.setFocus()
         self.sets.offer(list(snapshot.sets), examples.name)
@@ -98,11 +96,25 @@ class ExamplesPage(Page):
         self.resize_group.setVisible(bool(misfits(document)))
         self.choose_another.setVisible(len(snapshot.sets) > 1)
 
+    def _fill_table(self, examples: ExampleSet) -> None:
+        grid, network = self.table.grid, self.document.network
+        if self._shown != (shown := (examples, network.groups)):
+            self._shown, grid = shown, Grid(examples, network)
+            self.complaint.setText(remarks.misfit(network, examples))
+        self.table.present(grid)
+
     # Commands
 
     def new_set(self) -> None:
         name = free_name(self.document, "examples")
         self.document.perform(Call("new_set", name))
+
+    def add_examples(self) -> None:
+        """To the set that is shown, if there is one."""
+        if self.document.examples is None:
+            self.new_set()
+        else:
+            self.table.go_to_spare_row()
 
     def generate(self) -> None:
         GenerateDialog(self, self.document).open()
@@ -149,9 +161,7 @@ class ExamplesPage(Page):
 
     def _choose_export(self, command: str, ending: str) -> None:
         start = self.document.folder / (self._name.replace("/", " ") + ending)
-        ask_for_file(
-            self, "Export", f"Files (*{start.suffix})", start, partial(self.export, command)
-        )
+        ask_for_file(self, "Export", KINDS[start.suffix], start, partial(self.export, command))
 
     def _give_part(self, command: str, wanted: bool) -> None:
         self.document.perform(Call(command, self._name if wanted else None))

@@ -34,6 +34,7 @@ from simulator.simulation.calls import Call
 Hint = QAbstractItemDelegate.EndEditHint
 COMMAND_KEYS = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
 MOST_COPIED = 1_000_000  # cells
+FIRST_UNIT = 1  # the column after the names
 
 
 @guarded
@@ -95,6 +96,9 @@ class Table(QTableView):
 
     def fill_menu(self, menu: QMenu) -> None:
         menu.addActions(self._commands)
+
+    def go_to_spare_row(self) -> None:
+        self._move(len(self.grid), FIRST_UNIT)
 
     # Commands
 
@@ -315,7 +319,7 @@ class Table(QTableView):
         before, self._followed = self._followed, (selection.example, selection.parts)
         if self._followed == before or self._is_leading:
             return
-        row, column = self._row, self._column if self.currentIndex().isValid() else 1
+        row, column = self._row, self._column if self.currentIndex().isValid() else FIRST_UNIT
         if len(grid) and grid.examples_in([row]) != [selection.example]:
             row = int(grid.examples.event_starts[selection.example])
         units = [UnitPart(heading.group, heading.unit) for heading in grid.headings]

@@ -257,7 +257,7 @@ class LinkForm(Form):
         if (part := self.part) is None or choice == len(PATTERNS):
             return
         pattern = self._last_pattern if choice is None else list(PATTERNS)[choice]
-        strength = float(share or self.share.text()) / 100
+        strength = float(share or self.share.value or 0) / 100
         if pattern not in ("full", "one_to_one", "unlesioned"):
             self._last_pattern = pattern
             strength = 0.5 if share is None and strength == 1 else strength

@@ -48,9 +48,11 @@ class Guide(QObject):
         return f"Step {self.number + 1}: {self.step.title}"
 
     def go_on(self) -> None:
-        """A step that only asks for a look is done once the student leaves it."""
+        """A step that only asks for a look is done once the student would leave it."""
         if not (self.step.do or self.step.measure or self.number in self.kept.done):
             self.check()
+            if self.step.explanation or self.step.questions:  # which appear only now
+                return
         self.go_to(self.number + 1)
 
     def go_to(self, number: int) -> None:

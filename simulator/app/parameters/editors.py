@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QCheckBox, QLineEdit
+from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QToolTip
 
 from simulator.app.widgets.controls import Chooser, set_state, tooltip
 from simulator.app.widgets.faults import guarded
@@ -44,15 +44,20 @@ class NumberField(QLineEdit):
     def __init__(self, parameter: Parameter, commit: Commit) -> None:
         super().__init__(placeholderText="none", alignment=Qt.AlignmentFlag.AlignRight)
         self._parameter, self._commit = parameter, commit
-        self._value: Value | None = None
+        self.value: Value | None = None
         self.setAccessibleName(parameter.label)
         self.editingFinished.connect(self._finish)
 
     def show_value(self, value: Value | None) -> None:
         """What the user is typing is left alone, unless the value itself has changed."""
-        if value != self._value:
-            self._value = value
+        if value != self.value:
+            self.value = value
             self._show_value_in_force()
+
+    def show_beneath(self, complaint: str) -> None:
+        """For a field with no room beside it for a label."""
+        corner = self.mapToGlobal(self.rect().bottomLeft())
+        QToolTip.showText(corner, complaint and tooltip(complaint), self)
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
@@ -70,6 +75,10 @@ class NumberField(QLineEdit):
         else:
             super().keyPressEvent(event)
 
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        """Qt would take only the digits on one side of the point."""
+        self.selectAll()
+
     def _finish(self) -> None:
         if not self.isModified():
             self.settled.emit()
@@ -79,11 +88,11 @@ class NumberField(QLineEdit):
             value = self._read(text)
         except SimulatorError:
             self._complain(
-                f"Must be {self._parameter.allowed}; it is still {as_text(self._value)}."
+                f"Must be {self._parameter.wanted(text)}; it is still {as_text(self.value)}."
             )
             return
         self._show_value_in_force()  # until the command has run, as it may yet be refused
-        if value != self._value:
+        if value != self.value:
             self._commit(value)
         self.settled.emit()
 
@@ -94,7 +103,7 @@ class NumberField(QLineEdit):
         return "" if value is None else as_text(value)
 
     def _show_value_in_force(self) -> None:
-        self.setText(self._written(self._value))
+        self.setText(self._written(self.value))
         if not self.hasFocus():
             self.setCursorPosition(0)  # so that a long text shows its start
         self._complain("")

@@ -158,14 +158,17 @@ class ErrorPlot(View):
             zip(run_names(snapshot), snapshot.earlier_runs, strict=True)
         ):
             each, edit = menu.addMenu(literal(name)), partial(self._edit_run, place, name)
-            add_switch(each, "Pinned", run.pinned, partial(edit, pinned=not run.pinned))
-            add_switch(each, "Hidden", run.hidden, partial(edit, hidden=not run.hidden))
+            pin = partial(edit, "Unpin" if run.pinned else "Pin", pinned=not run.pinned)
+            hide = partial(edit, "Show" if run.hidden else "Hide", hidden=not run.hidden)
+            add_switch(each, "Pinned", run.pinned, pin)
+            add_switch(each, "Hidden", run.hidden, hide)
             each.addAction("Rename…", partial(self._rename_run, place, name))
             remove = Call("remove_run", place)
             each.addAction("Delete", partial(self.document.perform, remove, label=f"Delete {name}"))
 
     def _rename_run(self, place: int, old: str) -> None:
-        ask_for_name(self, "Rename run", old, lambda new: self._edit_run(place, old, name=new))
+        rename = partial(self._edit_run, place, old, "Rename")
+        ask_for_name(self, "Rename run", old, lambda new: rename(name=new))
 
-    def _edit_run(self, place: int, called: str, /, **changes: object) -> None:
-        self.document.perform(Call("edit_run", place, **changes), label=f"Edit run '{called}'")
+    def _edit_run(self, place: int, called: str, verb: str, /, **changes: object) -> None:
+        self.document.perform(Call("edit_run", place, **changes), label=f"{verb} run '{called}'")

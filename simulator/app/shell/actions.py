@@ -241,8 +241,8 @@ MENUS: dict[str, Items] = {
                "Undo the last stretch of training, and halve the learning rate."),
     ),
     "E&xample": (
-        Action("add_examples", Face("New Set", short="Add examples"),
-               in_tab("Examples", lambda v: v.examples.new_set())),
+        Action("add_examples", Face("Add Examples", short="Add examples"),
+               in_tab("Examples", lambda v: v.examples.add_examples())),
         Action("import_examples", Face("Import…", short="Import"),
                in_tab("Examples", lambda v: v.examples.choose_import())),
         Action("choose_set", Face("Choose the Training Set", short="Choose another set"),

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 
 IMAGES, TABLES = "PNG image (*.png);;SVG drawing (*.svg)", "Table (*.csv)"
 REPORTS = "Web page (*.html)"
-WEIGHTS = "Lens weight file (*.wt);;All files (*)"
+WEIGHTS = "Lens weight file (*.wt *.gz *.bz2)"
 
 
 class Sight(NamedTuple):
@@ -127,7 +127,8 @@ class Exports:
         def load(path: Path) -> None:
             self._window.document.perform(Call("load_weights", path), label=f"Load {path.name}")
 
-        ask_for_file(self._window, "Load Weights", WEIGHTS, self._window.document.folder, load)
+        kinds = f"{WEIGHTS};;All files (*)"
+        ask_for_file(self._window, "Load Weights", kinds, self._window.document.folder, load)
 
     def keep_weights(self) -> None:
         document = self._window.document

@@ -88,6 +88,7 @@ class Files:
             from simulator.app.examples.new_dialog import NewDialog
 
             dialog = NewDialog(self._window, table, sheet)
+            dialog.chosen.connect(lambda: self._window.preferences.add_recent(table))
             dialog.chosen.connect(partial(self.open_made, table.stem))
             dialog.open()
 

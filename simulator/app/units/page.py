@@ -60,6 +60,7 @@ class UnitsPage(PicturePage):
         self.sentence.setObjectName("sentence")
         self.transport = {name: button(actions[name], "small", text=False) for name in TRANSPORT}
         self.tick = NumberField(TICK, lambda tick: commands.go_to_tick(document, int(tick or 0)))
+        self.tick.complained.connect(self.tick.show_beneath)
         self.tick.setFixedWidth(40)
         self._transport = holder(row(*self.transport.values(), self.tick, spacing=0))
         self.tools = {n: button(actions[n], "small", text=False) for n in ("paint", "compare")}

@@ -3,7 +3,7 @@
 import html
 from collections.abc import Sequence
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QEvent, QObject, QSize, Qt
 from PySide6.QtGui import QAction, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -135,7 +135,14 @@ class Chooser(QComboBox):
 
     def showPopup(self) -> None:
         self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 20, WIDEST_POPUP))
+        self.view().installEventFilter(self)
         super().showPopup()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """An open list keeps its keys, or L would lesion and Down go to the next example."""
+        if event.type() == QEvent.Type.ShortcutOverride:
+            event.accept()
+        return False
 
     def paintEvent(self, event: QPaintEvent) -> None:
         look = QStyleOptionComboBox()

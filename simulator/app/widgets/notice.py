@@ -43,6 +43,7 @@ class Notice(View):
     def refresh(self) -> None:
         frame, sets = self.document.frame, len(self.document.frame.snapshot.sets)
         self._strip.say(frame.obstacle)
-        offered = (not sets, not sets, bool(misfits(self.document)), sets > 1)
+        is_empty = not self.document.examples
+        offered = (is_empty, is_empty, bool(misfits(self.document)), sets > 1)
         for remedy, shown in zip(self.remedies.values(), offered, strict=True):
             remedy.setVisible(shown)

@@ -1,0 +1,116 @@
+"""Small things that trip up someone who is new to the window."""
+
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QFileDialog, QToolTip
+
+import simulator
+from simulator.app.document.parts import UnitPart
+from simulator.app.inspector.forms import LinkForm
+from simulator.app.plots.curves import CORRECT
+from simulator.app.plots.error_plot import ErrorPlot
+from simulator.simulation.calls import Call
+from tests.app.test_new_from_table import create, reviewed
+from tests.app.user import links
+from tests.datasets.samples import plant_rows, written
+
+
+def test_a_double_click_takes_the_whole_number_and_a_comma_may_be_its_point(on_off):
+    field = on_off.parameter("learning_rate").editor
+    on_off.double_click(field, QPoint(field.width() - 12, field.height() // 2))
+    QTest.keyClicks(field, "0,25\r")
+    on_off.settle()
+    assert on_off.document.network.setting("learning_rate") == 0.25
+
+
+def test_a_field_without_a_label_says_what_is_wrong(on_off):
+    on_off.tab("Units")
+    on_off.type(on_off.views.units.tick, "last")
+    assert "Must be a whole number" in QToolTip.text()
+
+
+def test_a_refused_share_does_not_stop_a_pattern_from_being_chosen(on_off):
+    on_off.document.select(parts=(links("input", "hidden"),))
+    on_off.settle()
+    form = on_off.views.findChild(LinkForm)
+    on_off.type(form.share, "half")
+    on_off.choose(form.pattern, form.pattern.itemText(0))
+    assert not on_off.banner
+
+
+def test_a_name_with_a_dot_gets_its_suffix_and_replaces_nothing_unasked(on_off, tmp_path):
+    on_off.act("save_as")
+    on_off.name_file(tmp_path / "rate 0.1")
+    on_off.wait_for((saved := tmp_path / "rate 0.1.pdp").exists)
+    saved.write_text("precious")
+    on_off.act("save_as")
+    on_off.name_file(tmp_path / "rate 0.1", come_back=False)
+    assert on_off.dialog(QFileDialog).selectedFiles() == [str(saved)]
+    on_off.dialog(QFileDialog).reject()
+    assert saved.read_text() == "precious"
+
+
+def test_an_open_list_keeps_the_keys_from_the_view(user):
+    user.open("elman")
+    user.tab("Units")
+    chooser = user.views.units.examples.sets
+    user.click(chooser)
+    for key in Qt.Key.Key_Down, Qt.Key.Key_Return:
+        QTest.keyClick(chooser.view(), key)
+    user.settle()
+    assert (user.document.examples.name, user.document.selection.example) == ("test", 0)
+
+
+@pytest.mark.parametrize("has_empty_set", [False, True])
+def test_add_examples_leads_to_the_first_input(user, tmp_path, has_empty_set):
+    sim = simulator.Simulation()
+    sim.add_group("input", 2, "input")
+    sim.add_group("output", 1, "output")
+    if has_empty_set:
+        sim.new_set("examples")
+    sim.save(tmp_path / "a.pdp")
+    user.open(tmp_path / "a.pdp")
+    user.point_at(UnitPart("output"))
+    user.click(user.views.network.notice.remedies["add_examples"])
+    table = user.views.examples.table
+    assert table.hasFocus() and list(user.snapshot.sets) == ["examples"]
+    assert table.currentIndex().column() == 1
+
+
+def test_new_rows_get_every_note_and_no_verdict(user, tmp_path):
+    rows = plant_rows()
+    simulator.from_table(written(tmp_path, rows), "species").save(tmp_path / "a.pdp")
+    user.open(tmp_path / "a.pdp")
+    new = written(tmp_path, [rows[0][:-1], [1, "", 1500, "chalk"]], "new.csv")
+    user.document.perform(Call("add_table", "new", new))
+    user.settle()
+    assert all(words in user.banner for words in ("missing", "'chalk'", "no column 'species'"))
+    user.document.select(on="new")
+    user.tab("Units")
+    user.wait_for(lambda: user.document.frame.trace.on == "new")
+    assert not user.document.frame.trace.is_judged
+
+
+def test_a_flat_share_correct_is_explained(open_network):
+    user = open_network({"input": 3, "output": 2})
+    user.tool("train")
+    user.act("add_plot")
+    plot = user.views.findChild(ErrorPlot).panes[1].canvas.picture
+    assert (plot.quantity, plot._remark) == (CORRECT, "A training criterion of 0 is never met.")
+
+
+def test_next_does_not_pass_over_the_question_of_a_step_that_only_looks(user):
+    user.open("elman")
+    panel = user.views.lesson
+    user.click(panel.next)
+    user.click(panel.next)
+    assert panel.guide.number == 1 and all(box.isVisible() for box in panel.body.boxes.values())
+    user.click(panel.next)
+    assert panel.guide.number == 2
+
+
+def test_dialogs_start_beside_the_table_that_a_network_was_made_from(user, tmp_path):
+    user.window.files.open(written(tmp_path, plant_rows()))
+    create(user, reviewed(user))
+    assert user.document.folder == tmp_path
