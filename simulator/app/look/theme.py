@@ -1,19 +1,26 @@
 """The light and dark themes. Colours have roles, and views ask for them by role."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from string import Template
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QColor, QFont, QPalette, QPen
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
+from shiboken6 import isValid
 
 FOLDER = Path(__file__).parent
 CHOICES = ("system", "light", "dark")
+RESTYLED_AT_ONCE = 100  # widgets
+SHEET_ROLES = {  # where the palette keeps each colour of the style sheet
+    "canvas": "base", "panel": "window", "text": "text", "muted": "dark",
+    "ghost": "placeholder-text", "band": "midlight", "line": "mid", "accent": "highlight",
+    "tint": "alternate-base", "failed": "bright-text", "alarm": "link-visited",
+}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -77,16 +84,17 @@ def apply(choice: str) -> None:
     assert isinstance(application, QApplication)
     system_is_dark = application.styleHints().colorScheme() == Qt.ColorScheme.Dark
     theme = DARK if choice == "dark" or (choice != "light" and system_is_dark) else LIGHT
-    sheet = Template((FOLDER / "widgets.qss").read_text(encoding="utf-8")).substitute(
-        asdict(theme), folder=FOLDER.as_posix(), shade="dark" if theme is DARK else "light"
-    )
     _in_force.set(theme)
     if not application.styleSheet():
         application.setStyle("Fusion")
-    if sheet != application.styleSheet():
-        application.setStyleSheet("")  # replacing a sheet in one step is several times slower
         application.setPalette(_palette(theme))
-        application.setStyleSheet(sheet)
+        application.setStyleSheet(_sheet())
+    elif application.palette().base().color() != QColor(theme.canvas):
+        application.setPalette(_palette(theme))
+        widgets = application.allWidgets()
+        in_sight = {widget for widget in widgets if not widget.visibleRegion().isEmpty()}
+        _restyle(in_sight)
+        _restyle_in_turns([widget for widget in widgets if widget not in in_sight])
 
 
 @cache
@@ -117,18 +125,41 @@ def faded(colour: str, opacity: float) -> QColor:
     return result
 
 
+def _sheet() -> str:
+    """One serves both themes, as a new sheet would restyle every widget in one long stall."""
+    names = {name: f"palette({role})" for name, role in SHEET_ROLES.items()}
+    template = Template((FOLDER / "widgets.qss").read_text(encoding="utf-8"))
+    return template.substitute(names, folder=FOLDER.as_posix())
+
+
 def _palette(theme: Theme) -> QPalette:
     role = QPalette.ColorRole
     palette = QPalette(QColor(theme.panel), QColor(theme.panel))
+    for name, spelling in SHEET_ROLES.items():
+        palette.setColor(role[spelling.title().replace("-", "")], QColor(getattr(theme, name)))
     lettering = (role.Text, role.WindowText, role.ButtonText, role.ToolTipText)
     for colour, roles in (
-        (theme.canvas, (role.Base, role.ToolTipBase, role.HighlightedText)),
+        (theme.canvas, (role.ToolTipBase, role.HighlightedText)),
         (theme.text, lettering),
-        (theme.ghost, (role.PlaceholderText,)),
-        (theme.accent, (role.Highlight, role.Accent, role.Link)),
+        (theme.accent, (role.Accent, role.Link)),
     ):
         for each in roles:
             palette.setColor(each, QColor(colour))
     for each in lettering:
         palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(theme.ghost))
     return palette
+
+
+def _restyle(widgets: Iterable[QWidget]) -> None:
+    for widget in filter(isValid, widgets):
+        widget.style().polish(widget)
+        QApplication.sendEvent(widget, QEvent(QEvent.Type.StyleChange))
+
+
+def _restyle_in_turns(widgets: list[QWidget]) -> None:
+    def take_turn() -> None:
+        _restyle(widgets[:RESTYLED_AT_ONCE])
+        _restyle_in_turns(widgets[RESTYLED_AT_ONCE:])
+
+    if widgets:
+        QTimer.singleShot(1, take_turn)
