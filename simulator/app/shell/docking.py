@@ -144,7 +144,8 @@ class Docking(QMainWindow):
     def _give_height_back(self, closed: str) -> None:
         if all(self.docks[name].isHidden() for name in BESIDE_PLOT if name != closed):
             self.docks[closed].hide()
-            self.resizeDocks([self.docks["Plot"]], [self._plot_height], DOWN)
+            if self._plot_height:
+                self.resizeDocks([self.docks["Plot"]], [self._plot_height], DOWN)
             self._plot_height = 0
 
     def _place_lesson(self) -> None:

@@ -59,7 +59,8 @@ class Menus:
             form = QFormLayout(horizontalSpacing=24, verticalSpacing=5)
             for name, action in ACTIONS.items():
                 if action.keys and action.in_view == in_view:
-                    form.addRow(label(action.face.text), label(_keys(self.actions[name]), "muted"))
+                    words = "New " * name.startswith("new_") + action.face.text
+                    form.addRow(label(words), label(_keys(self.actions[name]), "muted"))
             columns.append(column(label(heading, "heading"), form, STRETCH))
         dialog.setLayout(row(*columns, spacing=48, margins=(24, 20, 24, 20)))
         dialog.show()
