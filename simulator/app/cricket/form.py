@@ -46,6 +46,8 @@ class CommandForm(SetForm):
             if blank.kind == "competition" and isinstance(field, Chooser):
                 names = competitions_in(self.snapshot.sets[keywords["name"]])
                 field.offer(names, next((n for n in names if n == field.currentText()), names[0]))
+            if blank.kind in ("open", "save") and not self._text_of(blank):
+                return lambda: Verdict(f"Choose a file. {self._entry.help}", is_fault=False)
             if applies and (value := self._value(blank)) is not None:
                 keywords[blank.keyword] = value
         self.call = Call(self._entry.command, **keywords)
@@ -86,12 +88,12 @@ class CommandForm(SetForm):
             if not field.count():
                 raise SimulatorError("There are no matches yet: import or simulate some.")
             return field.currentText()
-        text = field.text().strip()
-        if blank.kind == "text":
-            return text
-        if not text:
-            raise SimulatorError(f"Choose a file. {self._entry.help}")
-        return str(self._folder / text)
+        text = self._text_of(blank)
+        return text if blank.kind == "text" else str(self._folder / text)
+
+    def _text_of(self, blank: Blank) -> str:
+        field = self.inputs[blank.keyword]
+        return field.text().strip() if isinstance(field, QLineEdit) else ""
 
     def _with_buttons(self, blank: Blank) -> QWidget:
         line = self.inputs[blank.keyword]

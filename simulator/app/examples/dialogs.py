@@ -81,7 +81,7 @@ class SplitDialog(SetForm):
         self._examples = examples
         ways = [AT_RANDOM, EVERY_NTH, *(BY_TAG + tag for tag in examples.tags)]
         self.way = self.chooser("Hold out", ways)
-        self.every = self.spinner("n", 5, 2, 1_000_000)
+        self.every = self.spinner("One example in", 5, 2, 1_000_000)
         self.offset = self.spinner("Starting at example", 0, 0, 1_000_000)
         self.validation = self.spinner("Validation", 20, 0, 99, "%")
         self.test = self.spinner("Test", 20, 0, 99, "%")
@@ -123,7 +123,19 @@ class GenerateDialog(NamingForm):
             for name, generator in GENERATORS.items()
             for setting in generator.settings
         }
+        self._suit_network()
         self.arrange(self.fields, snug=True)
+
+    def _suit_network(self) -> None:
+        """Start with a rule that fits: one hot needs as many outputs as inputs."""
+        inputs, targets = (
+            Units.of(self.snapshot.network, side).size for side in ("inputs", "targets")
+        )
+        if targets and targets != inputs:
+            self.rule.setCurrentText("Noisy copies")
+            prototypes = self.settings["noisy_copies", "prototypes"]
+            assert isinstance(prototypes, QLineEdit)
+            prototypes.setText(str(targets))
 
     def trial(self) -> Trial:
         rule, settings = self._rules[self.rule.currentText()], {}
@@ -165,11 +177,11 @@ class ImportDialog(NamingForm):
         self.fields.addRow("Read it", self.way)
         self.fields.setRowVisible(self.way, self.way.count() > 1)
         choices = [AUTOMATIC, *self._places.choices]
-        self.places = Controls(lambda heading: self.chooser(f"Send {heading} to", choices))
+        self.places = Controls(lambda heading: self.cell_chooser(f"Send {heading} to", choices))
         self.columns = ColumnList(sheet, {"Send to": self.places})
         self.decimal = decimal_chooser(self, sheet)
         self.arrange(row(self.fields, self.decimal, STRETCH), self.columns)
-        self.resize(860, 540)
+        self.resize(860, self.sizeHint().height())
 
     def trial(self) -> Trial:
         decimal = DECIMAL_MARKS.get(self.decimal.currentText())

@@ -1,9 +1,10 @@
 """What the data dialogs have in common."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple, TypeVar
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QColor, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import (
     QDialog,
@@ -25,7 +26,8 @@ from simulator.model.sheets import Sheet
 
 Button = QDialogButtonBox.StandardButton
 DECIMAL_MARKS = {"Point: 1.5": ".", "Comma: 1,5": ","}
-CELLS_SHOWN = 5
+CELLS_SHOWN, ROWS_SHOWN = 5, 10
+HEAD_START = 80  # milliseconds for a table to be painted, before another thread competes
 PATIENCE = 200  # milliseconds before a dialog says that it is still working
 
 
@@ -35,6 +37,7 @@ class Verdict(NamedTuple):
     text: str
     act: Callable[[], object] | None = None  # None if it cannot be accepted
     columns: Mapping[str, str] | None = None  # what becomes of each column of a table
+    is_fault: bool = True  # if it cannot be accepted: not when a field is only still blank
 
 
 Trial = Callable[[], Verdict]
@@ -54,6 +57,7 @@ class Form(QDialog):
         self.buttons = QDialogButtonBox(Button.Ok | Button.Cancel)
         self.ok = self.buttons.button(Button.Ok)
         self.ok.setText(verb)
+        self.ok.setProperty("role", "primary")
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
 
@@ -102,13 +106,16 @@ class ChoiceForm(Form):
         self.ok.setEnabled(True)
         self._slow.start()
         try:
-            self._courier.fetch(self.trial(), self._take, self._refuse)
+            start = partial(self._courier.fetch, self.trial(), self._take, self._refuse)
+            QTimer.singleShot(HEAD_START if self.findChild(ColumnList) else 0, self, start)
         except SimulatorError as problem:
             self._refuse(problem)
 
     def tell(self, verdict: Verdict) -> None:
         self.verdict.setText(verdict.text)
-        set_state(self.verdict, "role", "muted" if verdict.act else "failed")
+        set_state(
+            self.verdict, "role", "failed" if verdict.is_fault and not verdict.act else "muted"
+        )
         self.ok.setEnabled(verdict.act is not None)
 
     def accept(self) -> None:
@@ -140,8 +147,16 @@ class ChoiceForm(Form):
 
     def chooser(self, name: str, choices: Sequence[str], chosen: str | None = None) -> Chooser:
         result = Chooser(name)
+        result.setMaximumWidth(self.maximumWidth())
         result.offer(choices, chosen or choices[0])
         result.activated.connect(self.review)
+        return result
+
+    def cell_chooser(self, name: str, choices: Sequence[str]) -> Chooser:
+        """For a row of a table. It does not measure its choices, which may be thousands."""
+        result = self.chooser(name, choices)
+        result.setSizeAdjustPolicy(Chooser.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        result.setMinimumContentsLength(9)
         return result
 
     def spinner(self, name: str, value: int, least: int, most: int, suffix: str = "") -> QSpinBox:
@@ -171,7 +186,9 @@ class ColumnList(QTableWidget):
         """`choices` has, under each title, a control for each of the table's headings."""
         titles = ["Column", "First cells", *choices, "Becomes"]
         super().__init__(len(sheet.columns), len(titles))
-        self._headings, self._choices = list(sheet.columns), list(choices.values())
+        self._cells, self._headings = sheet.columns, list(sheet.columns)
+        self._choices = list(choices.values())
+        self._results: Mapping[str, str] = {}
         self.setAccessibleName("Columns")
         self.setHorizontalHeaderLabels(titles)
         self.setShowGrid(False)
@@ -182,34 +199,45 @@ class ColumnList(QTableWidget):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 18)
-        for row, (heading, cells) in enumerate(sheet.columns.items()):
-            self._put(row, 0, heading, muted=False)
-            self._put(row, 1, " · ".join(cell or "–" for cell in cells[:CELLS_SHOWN]))
-        self._add_controls(0)
-        self.verticalScrollBar().valueChanged.connect(self._add_controls)
+        self._fill(range(1))
+        self.verticalScrollBar().valueChanged.connect(self._fill_those_in_sight)
         header, digit = self.horizontalHeader(), self.fontMetrics().horizontalAdvance("0")
         header.setDefaultAlignment(LEFT)
         header.setSectionResizeMode(len(titles) - 1, QHeaderView.ResizeMode.Stretch)
         self.resizeColumnsToContents()
-        header.resizeSection(0, min(header.sectionSize(0) + digit, 22 * digit))
+        longest = self.fontMetrics().horizontalAdvance(max([*self._headings, titles[0]], key=len))
+        header.resizeSection(0, min(longest + 5 * digit, 24 * digit))
         header.resizeSection(1, 24 * digit)
         for place in range(2, len(titles) - 1):  # Qt does not allow for the style's padding
             header.resizeSection(place, header.sectionSize(place) + 2 * digit)
 
+    def sizeHint(self) -> QSize:
+        """It has a row to spare, for the remark under it to grow into."""
+        rows = min(self.rowCount(), ROWS_SHOWN) + 2
+        return QSize(super().sizeHint().width(), rows * self.verticalHeader().defaultSectionSize())
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self._add_controls(self.verticalScrollBar().value())
+        self._fill_those_in_sight()
 
     def explain(self, results: Mapping[str, str]) -> None:
-        for row, heading in enumerate(self._headings):
-            self._put(row, self.columnCount() - 1, results.get(heading, ""))
+        self._results = results
+        self._fill_those_in_sight()
 
-    def _add_controls(self, top: int) -> None:
+    def _fill_those_in_sight(self) -> None:
+        top = self.verticalScrollBar().value()
         in_sight = self.height() // self.verticalHeader().defaultSectionSize() + 1
-        for row, heading in enumerate(self._headings[top : top + in_sight], top):
-            for place, controls in enumerate(self._choices, 2):
-                if self.cellWidget(row, place) is None:
-                    frame = holder(column(controls[heading], margins=(6, 0, 6, 0)))
+        self._fill(range(self.rowCount())[top : top + in_sight])
+
+    def _fill(self, rows: range) -> None:
+        for row in rows:
+            heading = self._headings[row]
+            self._put(row, self.columnCount() - 1, self._results.get(heading, ""))
+            if self.item(row, 0) is None:
+                self._put(row, 0, heading, muted=False)
+                self._put(row, 1, " · ".join(c or "–" for c in self._cells[heading][:CELLS_SHOWN]))
+                for place, controls in enumerate(self._choices, 2):
+                    frame = holder(column(controls[heading], margins=(2, 0, 6, 0)))
                     self.setCellWidget(row, place, frame)
 
     def _put(self, row: int, place: int, text: str, muted: bool = True) -> None:

@@ -40,7 +40,7 @@ class NewDialog(ChoiceForm):
         self.targets = Controls(self._tick_box)
         self.targets[next(reversed(sheet.columns))].setChecked(True)
         contents = [AUTOMATIC, *Content]
-        self.contents = Controls(lambda heading: self.chooser(f"Read {heading} as", contents))
+        self.contents = Controls(lambda heading: self.cell_chooser(f"Read {heading} as", contents))
         self.columns = ColumnList(sheet, {"Predict": self.targets, "Read as": self.contents})
         self.hidden = self.spinner("Hidden units", -1, -1, MOST_HIDDEN)
         self.hidden.setSpecialValueText(AUTOMATIC)
@@ -51,7 +51,7 @@ class NewDialog(ChoiceForm):
             self.columns,
             row(label("Hidden units"), self.hidden, self.decimal, STRETCH),
         )
-        self.resize(980, 540)
+        self.resize(1060, self.sizeHint().height())
 
     def trial(self) -> Trial:
         decimal = DECIMAL_MARKS.get(self.decimal.currentText(), self._sheet.decimal)
