@@ -5,13 +5,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF
-from PySide6.QtGui import QFont, QImage, QPainter
+from PySide6.QtGui import QColor, QFont, QImage, QPainter
 
 from simulator.app.document.parts import LinkPart, UnitPart
+from simulator.app.look import theme
 from simulator.app.network.arrows import Arrow
 from simulator.app.weights.hinton import Hinton
 from simulator.app.weights.rulers import NAMED_FROM
-from simulator.app.widgets import exporting
+from simulator.app.widgets import exporting, tiles
 from tests.app.user import links
 
 
@@ -117,3 +118,49 @@ def test_the_present_step_stays_bold_in_another_theme(on_off):
     on_off.act("dark_theme")
     titles = (heading.title for heading in on_off.views.lesson.headings[:3])
     assert [title.font().weight() > QFont.Weight.Normal for title in titles] == [False, True, False]
+
+
+def pixels_of(widget):
+    image = widget.grab().toImage().convertToFormat(QImage.Format.Format_RGB32)
+    return np.array(image.constBits()).reshape(image.height(), image.width(), 4)[..., 2::-1]
+
+
+def has_colour(widget, colour):
+    return (pixels_of(widget) == QColor(colour).getRgb()[:3]).all(axis=2).any()
+
+
+def test_a_hidden_tab_follows_a_change_of_theme(on_off):
+    on_off.act("light_theme")
+    on_off.tab("Weights")
+    chooser = on_off.views.weights.values
+    on_off.tab("Network")
+    on_off.act("dark_theme")
+    on_off.wait_for(lambda: not has_colour(chooser, theme.LIGHT.canvas))
+    assert has_colour(chooser, theme.DARK.canvas)
+
+
+@pytest.mark.parametrize("arrangement", ["Blocks", "Receptive fields"])
+def test_one_frozen_row_among_many_is_outlined(open_network, arrangement):
+    user = open_network({"input": 900, "output": 8})
+    user.tab("Weights")
+    user.views.weights.layouts.textActivated.emit(arrangement)
+    before = pixels_of(canvas := user.views.weights.canvas)
+    user.document.select(parts=(links("input", "output", 301),))
+    user.act("freeze")
+    user.act("deselect")
+    after = pixels_of(canvas)
+    changed = after[(after != before).any(axis=2)]
+    assert np.unique(changed, axis=0).tolist() == [list(QColor(theme.current().text).getRgb()[:3])]
+
+
+@pytest.mark.parametrize("colours", [theme.LIGHT, theme.DARK], ids=["light", "dark"])
+def test_a_number_stands_out_on_every_shade(colours):
+    def luminance(colour):
+        """As WCAG 2 defines it."""
+        rgb = np.array(QColor(colour).getRgbF()[:3])
+        linear = np.where(rgb <= 0.04045, rgb / 12.92, ((rgb + 0.055) / 1.055) ** 2.4)
+        return linear @ (0.2126, 0.7152, 0.0722)
+
+    for value in np.linspace(-1, 1, 201):
+        dark, light = sorted(luminance(of(value, colours)) for of in (tiles.ink_on, tiles.shade))
+        assert (light + 0.05) / (dark + 0.05) > 3.7

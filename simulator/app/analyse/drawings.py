@@ -16,6 +16,7 @@ from simulator.app.analyse.charts.matrix import Matrix, Squares
 from simulator.app.analyse.charts.patterns import Paths, Scatter, Tree
 from simulator.app.analyse.charts.scores import ScoreCard
 from simulator.app.analyse.drawing import Drawing
+from simulator.model.words import count
 from simulator.studies import Finding
 
 MOST_COMPARED = 200  # examples, in a dendrogram or a similarity matrix
@@ -98,10 +99,11 @@ def _confusion(found: studies.Confusion) -> Iterator[Drawing]:
     score = found.accuracy
     if found.labels == ("off", "on"):  # a lone unit has no rival
         score = replace(score, rule=studies.Rule("threshold"))
+    counted = int(found.counts.sum() + found.undecided.sum())
     columns = [*found.labels, *["a tie"] * bool(found.undecided.any())]
     chart = partial(
         Matrix,
-        title=score_text(score),
+        title=f"{score_text(score)} Counted: {count(counted, 'event')} with one answer wanted.",
         values=np.column_stack([found.counts, found.undecided])[:, : len(columns)].astype(float),
         rows=found.labels,
         columns=columns,

@@ -73,7 +73,9 @@ class Defaults:
     def values_of(self, factor: str) -> str:
         """Some to try, around the present one."""
         if factor not in PARAMETERS:
-            return "1, 2, 4, 8" * factor.endswith(".size")
+            sizes = {f"{group.name}.size": group.size for group in self.network.groups}
+            most = 2 * max(sizes.get(factor, 0), 4)
+            return ", ".join(str(most // part) for part in (8, 4, 2, 1)) * (factor in sizes)
         declared, now = PARAMETERS[factor], self.network.setting(factor)
         if declared.choices or declared.kind is bool:
             return ", ".join(declared.choices or ("no", "yes"))

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QProgressBar, QSplitter
 
 from simulator.app.analyse.again import again
 from simulator.app.analyse.canvas import ChartCanvas
+from simulator.app.analyse.charts.matrix import Verdicts
 from simulator.app.analyse.drawings import asked_for
 from simulator.app.analyse.form import WIDTH, AnalysisForm
 from simulator.app.analyse.keys import keep_keys
@@ -70,9 +71,9 @@ class AnalysePage(PicturePage):
         self.caption.setFont(theme.font(0.9))
 
         header = self.header(self.form_switch, self.findings, self.views, STRETCH, self.delete)
-        footer = row(self.caption, self.legend, self.save_rows, margins=(16, 0, 10, 6))
+        footer = row(self.caption, self.legend, self.save_rows, margins=(16, 5, 10, 5))
         footer.setStretchFactor(self.caption, 1)
-        figure = column(self.zoomer, footer, spacing=2)
+        figure = column(self.zoomer, holder(footer, "footer"), spacing=0)
         figure.setStretchFactor(self.zoomer, 1)
         splitter = QSplitter(Qt.Orientation.Vertical, handleWidth=1)
         splitter.addWidget(holder(figure))
@@ -168,6 +169,8 @@ class AnalysePage(PicturePage):
             return " ".join(
                 [finding.explanation, *list(finding.problems.values())[:1]]
             ), "Run again"
+        if isinstance(self.canvas.picture, Verdicts):
+            return "Click a row to select that example.", ""
         if isinstance(finding, LesionResults):  # with no notice now, a click would shift the chart
             return "Click a point or a bar to do that damage to your network.", ""
         return "", ""

@@ -152,6 +152,7 @@ def _by_example(results: LesionResults, lesions: Sequence[str], on: str) -> Draw
         values=shares[:, shown],
         rows=list(map(examples.label, range(len(examples)))),
         columns=["intact" if harmless[k] else names[k] for k in shown],
+        row_title="example",
         column_title=f"lesion of {site}" if site else "lesion",
         examples=[Example(on, example) for example in range(len(examples))],
         text=percent,

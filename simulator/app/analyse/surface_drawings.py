@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from simulator.app.analyse.charts.maps import NONE, SEVERAL, Regions, Relief
+from simulator.app.analyse.charts.maps import MOST_POINTS, NONE, SEVERAL, Regions, Relief
 from simulator.app.analyse.charts.slopes import Slope, Starts
 from simulator.app.analyse.charts.spaces import Spaces
 from simulator.app.analyse.drawing import Drawing, arrows
@@ -38,16 +38,18 @@ def of_decisions(found: DecisionMap) -> Iterator[Drawing]:
         "classes": winners(targets) if units > 1 else _firing(targets),
         "names": names if units > 1 else ("off", "on"),
     }
+    some = f"the first {MOST_POINTS} " * (len(found.points) > MOST_POINTS)
+    marks = f"The marks are {some}examples."
     firing = ("Units that are on", "thresholds", _firing, "Where each unit's output is over 0.5")
     largest = ("Largest unit", "winners", _largest, "Where each unit has the largest output")
     ways = [firing, largest] if np.isin(outputs, (0, 1)).all() else [largest, firing]
     for name, column, judge, title in ways if units > 1 else [firing]:
         regions = partial(Regions, values=judge(outputs).astype(float), fine=judge(fine), **common)
-        chart = partial(regions, title=f"{title}. The marks are examples.", quantity=name.lower())
+        chart = partial(regions, title=f"{title}. {marks}", quantity=name.lower())
         yield Drawing(name, chart, column)
     for unit, name in enumerate(names[:MOST_UNITS]):
         relief = partial(Relief, values=outputs[..., unit], fine=fine[..., unit], quantity="output")
-        shaded = partial(relief, title=f"The output of {name}. The marks are examples.", **common)
+        shaded = partial(relief, title=f"The output of {name}. {marks}", **common)
         yield Drawing(f"Output of {name}", shaded, name, in_report=False)
 
 

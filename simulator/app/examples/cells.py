@@ -34,12 +34,11 @@ from simulator.app.widgets.controls import tooltip
 from simulator.app.widgets.drawing import CENTRE, LEFT, RIGHT, SMALL, grown, rounded, write
 from simulator.app.widgets.faults import guarded
 from simulator.app.widgets.rows import ROOT, Index, Role
-from simulator.app.widgets.tiles import shade
+from simulator.app.widgets.tiles import ink_on, shade
 from simulator.model.example_edits import empty_set
 from simulator.model.network import Network
 
 RETURNS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
-STRONG = 0.7  # a tile of a value beyond this needs lettering in the canvas's colour
 EDITABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable
 
 
@@ -144,7 +143,7 @@ class CellPainter(QStyledItemDelegate):
             text = number(round(cell.value, 3))
             fill = theme.faded(colours.zero, 0.45) if cell.inherited else shade(level, colours)
             rounded(painter, tile, 4, fill)
-            ink = colours.canvas if abs(level) > STRONG and not cell.inherited else ink
+            ink = ink if cell.inherited else ink_on(level, colours)
         is_text = heading.field in ("name", "tag")
         inside = tile.adjusted(6 * is_text, 0, 0, 0)
         write(painter, inside, text, ink, LEFT if is_text else CENTRE, self._view.font())

@@ -18,6 +18,7 @@ from simulator.simulation.explaining import Term, explain
 
 LINE, VALUE, BAR = 18, 52, 60
 NAME, LARGEST_CELL, TALLEST_GRID = 92, 18, 100
+SMALLEST_TILE = 6  # pixels; the gaps between smaller ones would pale the picture
 
 
 class Explanation(Picture):
@@ -100,7 +101,10 @@ class UnitWeights(Picture):
         for title, grid, weights in self._rows:
             name = QRectF(0, grid.corner.y(), NAME - 4, LINE)
             write(painter, name, title, theme.current().muted, LEFT, theme.font(0.92))
-            grid.paint(painter, sight, weights / self.scale.high)
+            if grid.cell < SMALLEST_TILE:
+                grid.paint_heat(painter, weights / self.scale.high)
+            else:
+                grid.paint(painter, sight, weights / self.scale.high)
 
     @cached_property
     def _rows(self) -> list[tuple[str, Grid, Floats]]:

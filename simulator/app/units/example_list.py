@@ -12,7 +12,7 @@ from simulator.app.document.figures import number
 from simulator.app.document.observer import Wish
 from simulator.app.look import icons
 from simulator.app.plots.curves import learns_untaught
-from simulator.app.widgets.controls import Chooser, column, label, tooltip
+from simulator.app.widgets.controls import Chooser, column, holder, label, tooltip
 from simulator.app.widgets.drawing import LEFT, RIGHT
 from simulator.app.widgets.faults import guarded
 from simulator.app.widgets.rows import ROOT, Index, Role, RowTable
@@ -146,7 +146,7 @@ class ExampleList(View):
         self.search.setAccessibleName("Find an example")
         self.search.textChanged.connect(self.refresh)
         self.total = label(role="muted", wrap=True)
-        self.total.setContentsMargins(12, 4, 8, 8)
+        self.total.setContentsMargins(12, 6, 8, 6)
 
         self.model = ExampleTable()
         self.table = table = _Rows("Examples", self.model)
@@ -160,7 +160,7 @@ class ExampleList(View):
         self._following = False
 
         top = column(self.sets, self.search, spacing=4, margins=(12, 4, 8, 4))
-        self.setLayout(column(top, table, self.total, spacing=0))
+        self.setLayout(column(top, table, holder(column(self.total), "footer"), spacing=0))
 
     def refresh(self) -> None:
         document, score = self.document, self.document.frame.score

@@ -46,6 +46,8 @@ class Timeline(TickPicture):
         for name, top, height in names if axis.trace.is_judged else names[:2]:
             write(painter, QRectF(0, top, GUTTER - 10, height), name, colours.muted, RIGHT)
         for tick in range(0, axis.slots, drawing.label_step(axis.slot_width, 30)):
+            if 0 < abs(tick - self.scene.tick) * axis.slot_width < 24:  # under the cursor's pill
+                continue
             place = drawing.square(QPointF(axis.x(tick + 0.5), RULER / 2), 48)
             write(
                 painter,

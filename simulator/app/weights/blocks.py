@@ -95,9 +95,9 @@ def matrix(network: Network, projections: Sequence[Projection], width: float, ce
     ]
     senders = [g for g in groups if any(p.sender == g.name for p in projections)]
     receivers = [g for g in groups if any(p.receiver == g.name for p in projections)]
-    names = math.ceil(min(max(_title_width(g.name) for g in senders), 140)) + GAP
+    names = math.ceil(min(max(_title_width(f"from {g.name}") for g in senders), 170)) + GAP
     heights = [max(_length(group.size, cell), 12) for group in senders]
-    widths = [max(_length(g.size, cell), min(_title_width(g.name), 140)) for g in receivers]
+    widths = [max(_length(g.size, cell), min(_title_width(f"to {g.name}"), 140)) for g in receivers]
     above = max(ruler_depth(group, cell, senders=False) for group in receivers)
     beside = max(ruler_depth(group, cell, senders=True) for group in senders)
     tops, lefts = _starts(heights, TITLE + above), _starts(widths, names + beside)
@@ -110,11 +110,15 @@ def matrix(network: Network, projections: Sequence[Projection], width: float, ce
         for g, x in zip(receivers, lefts, strict=True)
     }
     headings = [
-        Heading(UnitPart(name), QRectF(GAP / 2, band.center().y() - 8, names - GAP / 2, 16), name)
+        Heading(
+            UnitPart(name),
+            QRectF(GAP / 2, band.center().y() - 8, names - GAP / 2, 16),
+            f"from {name}",
+        )
         for name, band in rows.items()
     ]
     headings += [
-        Heading(UnitPart(group.name), QRectF(left, 0, own, TITLE), group.name)
+        Heading(UnitPart(group.name), QRectF(left, 0, own, TITLE), f"to {group.name}")
         for group, left, own in zip(receivers, lefts, widths, strict=True)
     ]
     blocks = []
@@ -185,7 +189,7 @@ def _cell_sizes(largest: float, pixel: float) -> Iterator[float]:
     """Whole device pixels while there are squares to keep sharp; at last, links to a pixel."""
     yield from (pixels * pixel for pixels in range(int(largest / pixel), 4, -1))
     yield from (quarters * pixel / 4 for quarters in range(17, 3, -1))
-    yield from (pixel / links for links in (2, 3, 4, 5, 6, 8, 12, 16, 24, 32, 64, 128, 256, 1024))
+    yield from (pixel / links for links in (*range(2, 17), 20, 24, 32, 48, 64, 128, 256, 1024))
 
 
 def _length(units: int, cell: float) -> float:

@@ -19,7 +19,7 @@ from simulator.app.widgets.picture import Scale
 from simulator.model.network import Projection
 
 MARGIN, GAP, TITLE, NAME = 16, 10, 24, 15
-LARGEST_CELL, NARROWEST_FIELD = 24, 72
+LARGEST_CELL, NARROWEST_FIELD = 36, 72
 
 
 @dataclass(frozen=True)
@@ -102,6 +102,8 @@ class Fields(LinkPicture):
                 for dead in (projection.absent, projection.lesioned):
                     weights = weights if dead is None else np.where(dead[:, unit], np.nan, weights)
                 field.paint_heat(painter, weights)
+                if projection.frozen is not None:
+                    field.paint_outline(painter, projection.frozen[:, unit])
                 if projection.lesioned is not None:
                     field.paint_crosses(painter, sight, projection.lesioned[:, unit])
                 write(

@@ -18,8 +18,15 @@ from simulator.app.weights.blocks import (
 )
 from simulator.app.weights.links import LinkPicture
 from simulator.app.weights.rulers import NAMED_FROM
-from simulator.app.weights.squares import hinton_square, paint_block, printed_square
+from simulator.app.weights.squares import (
+    has_squares,
+    hinton_square,
+    paint_block,
+    printed_shade,
+    printed_square,
+)
 from simulator.app.widgets import drawing
+from simulator.app.widgets.cells import whole_cell
 from simulator.app.widgets.drawing import LEFT, grown, write
 from simulator.app.widgets.picture import Scale
 
@@ -36,7 +43,10 @@ class Hinton(LinkPicture):
 
     @property
     def scale(self) -> Scale:
-        return Scale(printed_square if self.greyscale else hinton_square, -self.reach, self.reach)
+        design = printed_square if self.greyscale else hinton_square
+        if self.blocks and not any(has_squares(block, self.pixel) for block in self.blocks):
+            design = printed_shade if self.greyscale else whole_cell
+        return Scale(design, -self.reach, self.reach)
 
     @cached_property
     def sheet(self) -> Sheet:
@@ -61,7 +71,7 @@ class Hinton(LinkPicture):
             named = at(NAMED_FROM).size
             if named.width() <= room.width() and named.height() <= MOST_SCREENS * room.height():
                 return named
-        return at(6 if longest <= 32 else 160 / longest).size
+        return at(6 if longest <= 32 else 128 / longest).size
 
     def part_at(self, point: QPointF) -> Part | None:
         titled = (heading.part for heading in self.sheet.headings if heading.area.contains(point))

@@ -35,7 +35,9 @@ def paint_block(
     values = largest_in_patches(shown, down, across) / scale
 
     def marked(mask: Mask | None) -> Mask:
-        return np.zeros(values.shape, bool) if mask is None else mask[region][::down, ::across]
+        return (
+            np.zeros(values.shape, bool) if mask is None else _thinned(mask[region], down, across)
+        )
 
     def only(indices: tiles.Indices | int, where: Mask) -> tiles.Indices:
         return np.where(where, indices, tiles.BLANK).astype(np.uint8)
@@ -44,11 +46,13 @@ def paint_block(
     damaged = any(holder.lesioned is not None for holder in (projection, *ends))
     present, indices = ~marked(projection.absent), tiles.quantised(values)
     cut = present & marked(network.silenced(projection) if damaged else None)
-    if cell.width() != cell.height() or round(cell.width() / pixel) < SMALLEST_SQUARES:
+    if not has_squares(block, pixel):
         area = QRectF(corner, QSizeF(shown.shape[1] * cell.width(), len(shown) * cell.height()))
         tiles.draw_heat(painter, area, only(indices, present & ~cut))
         if damaged:
             tiles.draw_heat(painter, area, only(0, cut), theme.faded(theme.current().failed, 0.45))
+        if projection.frozen is not None:
+            tiles.draw_outline(painter, area, present & marked(projection.frozen))
         return
     layers: tuple[tuple[tiles.Design, tiles.Indices | int, Mask], ...] = (
         (hinton_square, indices, present & ~cut),
@@ -62,6 +66,11 @@ def paint_block(
             tiles.draw(painter, corner, cell.width(), design, only(chosen, where))
 
 
+def has_squares(block: Block, pixel: float) -> bool:
+    width = block.cell.width()
+    return width == block.cell.height() and round(width / pixel) >= SMALLEST_SQUARES
+
+
 def hinton_square(painter: QPainter, tile: QRectF, value: float, colours: Theme) -> None:
     face = _face(tile)
     rounded(painter, face, tile.width() / 12, colours.zero)
@@ -72,6 +81,10 @@ def hinton_square(painter: QPainter, tile: QRectF, value: float, colours: Theme)
 def printed_square(painter: QPainter, tile: QRectF, value: float, colours: Theme) -> None:
     painter.fillRect(tile, QColor(theme.PRINT.ghost))
     hinton_square(painter, _face(tile).translated(1, 1), value, theme.PRINT)
+
+
+def printed_shade(painter: QPainter, tile: QRectF, value: float, colours: Theme) -> None:
+    rounded(painter, _face(tile), 0, tiles.shade(value, theme.PRINT), theme.pen(theme.PRINT.ghost))
 
 
 def _faint_square(painter: QPainter, tile: QRectF, value: float, colours: Theme) -> None:
@@ -114,6 +127,14 @@ def largest_in_patches(values: NDArray[Any], down: int, across: int) -> NDArray[
     for pool in down, across:
         high, low = _fold(np.maximum, high, pool).T, _fold(np.minimum, low, pool).T
     return np.where(high >= -low, high, low)
+
+
+def _thinned(mask: Mask, down: int, across: int) -> Mask:
+    """One link of each patch stands for it, but a whole row or column of them is never missed."""
+    if down == across == 1:
+        return mask
+    rows, columns = _fold(np.maximum, mask.all(1), down), _fold(np.maximum, mask.all(0), across)
+    return np.asarray(mask[::down, ::across] | rows[:, None] | columns)
 
 
 def _fold(keep: np.ufunc, values: NDArray[Any], pool: int) -> NDArray[Any]:

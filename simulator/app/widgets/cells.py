@@ -109,13 +109,17 @@ class Grid:
         for unit in units[tiles.in_sight(self.area, self.cell, sight)].ravel():
             if not np.isnan(unit):
                 value = float(values[int(unit)])
-                ink = colours.canvas if abs(value) > 0.62 * scale else colours.text
+                ink = tiles.ink_on(value / scale, colours)
                 write(painter, self.area_of(int(unit)), _brief(value), ink, font=font)
 
     def paint_heat(self, painter: QPainter, values: Floats) -> None:
         """As one small picture, with no gaps between the cells."""
         shown = self._as_rows(values, ~np.isnan(values))
         tiles.draw_heat(painter, self.area, tiles.quantised(shown))
+
+    def paint_outline(self, painter: QPainter, marked: Mask) -> None:
+        if marked.any():
+            tiles.draw_outline(painter, self.area, self._as_rows(1, marked) == 1)
 
     def _layer(
         self,

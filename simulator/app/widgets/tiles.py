@@ -17,10 +17,12 @@ from PySide6.QtSvg import QSvgGenerator
 
 from simulator.app.look import theme
 from simulator.app.look.theme import Theme
+from simulator.model.arrays import Mask
 
 STEPS = 127  # on each side of zero
 BLANK = 2 * STEPS + 1  # the index of the tile with nothing on it
 FORMAT = QImage.Format.Format_ARGB32_Premultiplied
+LEAST_CONTRAST = 3.85
 MOST_SAMPLED = 20_000
 MOST_AS_SHAPES = 20_000  # in an SVG; a larger grid goes in as an image
 
@@ -54,6 +56,24 @@ def shade(value: float, colours: Theme) -> QColor:
     return QColor.fromRgbF(*(a + (b - a) * abs(value) for a, b in channels))
 
 
+def ink_on(value: float, colours: Theme) -> str:
+    """The colour of text or that of the canvas: the paler, for as long as it shows on the shade."""
+    return _ink_on(round(min(max(value, -1), 1), 2), colours)
+
+
+@cache
+def _ink_on(value: float, colours: Theme) -> str:
+    dark, pale = sorted((colours.text, colours.canvas), key=lambda ink: _brightness(QColor(ink)))
+    contrast = _brightness(QColor(pale)) / _brightness(shade(value, colours))
+    return pale if contrast >= LEAST_CONTRAST else dark
+
+
+def _brightness(colour: QColor) -> float:
+    """Near enough to WCAG's, whose ratios are contrasts."""
+    channels = np.array([colour.redF(), colour.greenF(), colour.blueF()])
+    return float(channels**2.2 @ (0.2126, 0.7152, 0.0722)) + 0.05
+
+
 def draw(painter: QPainter, corner: QPointF, cell: float, design: Design, indices: Indices) -> None:
     """Draw rows x columns of tiles, each `cell` wide, with the first at `corner`."""
     rows, columns = indices.shape
@@ -78,6 +98,20 @@ def draw_heat(
     image = QImage(pixels.data, columns, rows, columns, QImage.Format.Format_Indexed8)
     image.setColorTable([*([colour.rgba()] * BLANK if colour else _shades(theme.current())), 0])
     painter.drawImage(area, image.convertToFormat(FORMAT))
+
+
+def draw_outline(painter: QPainter, area: QRectF, marked: Mask) -> None:
+    """Stretch rows x columns over `area`, and draw a line round each patch that is `marked`."""
+    ratio = painter.device().devicePixelRatioF()
+    for axis, length in enumerate((area.height(), area.width())):
+        cells, pixels = marked.shape[axis], max(1, round(length * ratio))
+        marked = marked.take(np.arange(pixels) * cells // pixels, axis)
+    inside = marked
+    for _ in range(max(1, round(ratio))):
+        wide = np.pad(inside, 1)
+        inside = inside & wide[2:, 1:-1] & wide[:-2, 1:-1] & wide[1:-1, 2:] & wide[1:-1, :-2]
+    edge = np.where(marked & ~inside, np.uint8(0), np.uint8(BLANK))
+    draw_heat(painter, area, edge, QColor(theme.current().text))
 
 
 @cache

@@ -1,5 +1,6 @@
 """A plane coloured by what happens at each place on it."""
 
+import math
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -51,10 +52,9 @@ class Map(Chart):
         painter.fillRect(plane.area, QColor(theme.current().canvas))
         self._paint_ground(painter)
         if self.points is not None and self.classes is not None:
-            for place, kind in zip(
-                plane.points(self.points[:MOST_POINTS]), self.classes, strict=False
-            ):
-                paint_example(painter, place, kind)
+            places = plane.points(self.points[:MOST_POINTS])
+            for place, kind in zip(places, self.classes, strict=False):
+                paint_example(painter, place, kind, mark_size(len(places)))
         left = min(plane.area.left(), max(100, self.size.width() - 480))
         paint_key(painter, QPointF(left, 4), self.size.width() - 120, self._key)
 
@@ -137,11 +137,16 @@ class Relief(Map):
                 paint_path(painter, self.plane.points(self.path))
 
 
-def paint_example(painter: QPainter, place: QPointF, kind: int) -> None:
+def mark_size(examples: int) -> float:
+    """Smaller in a crowd, so that what is under them still shows."""
+    return min(max(90 / math.sqrt(examples or 1), 4.5), 11)
+
+
+def paint_example(painter: QPainter, place: QPointF, kind: int, size: float) -> None:
     """Neighbouring classes differ in shape as well as in colour."""
     colours, colour = theme.current(), QColor(class_colour(kind))
-    fill, radius = colours.ghost if kind < 0 else colour, 1.5 if kind % 2 == 0 else 5.5
-    rounded(painter, square(place, 11), radius, fill, theme.pen(colours.canvas, 1.4))
+    fill, radius = colours.ghost if kind < 0 else colour, size / (2 if kind % 2 else 7)
+    rounded(painter, square(place, size), radius, fill, theme.pen(colours.canvas, size / 8))
 
 
 def paint_path(painter: QPainter, points: Sequence[QPointF]) -> None:

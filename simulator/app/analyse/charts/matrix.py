@@ -135,8 +135,7 @@ class Matrix(Chart):
         colours, strength, text = theme.current(), value / self.reach, self.text(value)
         rounded(painter, grown(area, -0.6), 2, tiles.shade(strength, colours))
         if area.height() >= LINE + 2 and self._widest_number + 4 <= area.width():
-            ink = colours.canvas if abs(strength) > 0.65 else colours.text
-            write(painter, area, text, ink if value else colours.ghost)
+            write(painter, area, text, tiles.ink_on(strength, colours) if value else colours.muted)
 
     @cached_property
     def _widest_number(self) -> float:

@@ -1,12 +1,13 @@
 """Examples as points in principal components, and as the leaves of a tree."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QColor, QPainter, QPen
 
 from simulator.app.analyse.charts.chart import Chart, Example, Spot, widest
 from simulator.app.look import theme
@@ -21,6 +22,7 @@ from simulator.studies.bands import Doubles
 from simulator.studies.patterns import Components, Dendrogram
 
 MOST_NAMED, MOST_DOTS, MOST_PATHS = 60, 1500, 60
+MOST_NAMED_PATHS = 12
 LEAF, TREE_TOP, TREE_FOOT = 15, 10, 44
 
 
@@ -41,6 +43,10 @@ class Scatter(Chart):
         x, y = zip(ranges.mean(axis=1) - reach, ranges.mean(axis=1) + reach, strict=True)
         return Plane.within(self.area, x, y)
 
+    @property
+    def caption(self) -> str:
+        return self.title + f" One example in {self._step} is drawn." * (self._step > 1)
+
     def height_for(self, width: float) -> float:
         return 0.58 * width
 
@@ -51,10 +57,9 @@ class Scatter(Chart):
         )
         self.plane.paint(painter, first, second)
         self._paint_data(painter)
-        if len(self.labels) <= MOST_NAMED:
-            self._paint_names(painter, self.plane.points(self._ends))
-        if self.chosen.on == self.on and self.chosen.number < len(self.labels):
-            ring(painter, self.plane.points(self._ends[self.chosen.number])[0])
+        self._paint_names(painter)
+        if self._picked is not None:
+            ring(painter, self.plane.points(self._ends[self._picked])[0])
 
     def spot_at(self, point: QPointF) -> Spot | None:
         if (found := nearest(pixels := self.plane.pixels(self._points), point)) is None:
@@ -74,18 +79,32 @@ class Scatter(Chart):
     def _ends(self) -> Doubles:
         return self._points
 
+    @property
+    def _step(self) -> int:
+        return math.ceil(len(self.labels) / MOST_DOTS)
+
+    @property
+    def _picked(self) -> int | None:
+        on, number = self.chosen
+        return number if on == self.on and number < len(self.labels) else None
+
+    @property
+    def _named(self) -> Sequence[int]:
+        return range(len(self.labels) * (len(self.labels) <= MOST_NAMED))
+
     def _told(self, point: int) -> tuple[int, str]:
         return point, self.labels[point]
 
     def _paint_data(self, painter: QPainter) -> None:
         colour, few = theme.current().accent, len(self.labels) <= MOST_NAMED
         painter.setPen(theme.pen(theme.faded(colour, 1 if few else 0.55), 9 if few else 5))
-        painter.drawPoints(self.plane.points(self._points[:: 1 + len(self.labels) // MOST_DOTS]))
+        painter.drawPoints(self.plane.points(self._points[:: self._step]))
 
-    def _paint_names(self, painter: QPainter, points: Sequence[QPointF]) -> None:
+    def _paint_names(self, painter: QPainter) -> None:
         """Each takes the first place around its point that is free, or is left to hovering."""
+        points = self.plane.points(self._ends[list(self._named)])
         taken = [square(point, 8) for point in points]
-        for name, point in zip(self.labels, points, strict=True):
+        for name, point in zip((self.labels[k] for k in self._named), points, strict=True):
             width = text_width(name) + 2
             places = (
                 QRectF(point.x() + across, point.y() + down - 7, width, 14)
@@ -110,18 +129,37 @@ class Paths(Scatter):
     def _ends(self) -> Doubles:
         return self._points[self.starts[1:] - 1]
 
+    @property
+    def _step(self) -> int:
+        return math.ceil(len(self.labels) / MOST_PATHS)
+
+    @property
+    def _named(self) -> Sequence[int]:
+        """In a crowd, where names would hide the paths, only the chosen one."""
+        if len(self.labels) <= MOST_NAMED_PATHS:
+            return super()._named
+        return [] if self._picked is None else [self._picked]
+
     def _told(self, point: int) -> tuple[int, str]:
         example = int(np.searchsorted(self.starts, point, "right")) - 1
         return example, f"{self.labels[example]}, tick {point - self.starts[example]}"
 
     def _paint_data(self, painter: QPainter) -> None:
-        for example in range(0, len(self.labels), 1 + len(self.labels) // (MOST_PATHS + 1)):
-            points = self.plane.points(self._points[slice(*self.starts[example : example + 2])])
-            painter.setPen(pen := series_pen(example, 1.6))
-            painter.drawPolyline(points)
-            outline = theme.pen(pen.color(), 1.4)
-            rounded(painter, square(points[0], 7), 3.5, theme.current().canvas, outline)
-            dot(painter, points[-1], pen.color(), 10)
+        """In a crowd, the chosen one stands out from the rest."""
+        is_crowded, colours = len(self.labels) > MOST_NAMED_PATHS, theme.current()
+        faint = theme.pen(theme.faded(colours.accent, 0.4), 1)
+        for example in range(0, len(self.labels), self._step):
+            self._paint_path(painter, example, faint if is_crowded else series_pen(example, 1.6))
+        if is_crowded and self._picked is not None:
+            self._paint_path(painter, self._picked, theme.pen(colours.positive, 2))
+
+    def _paint_path(self, painter: QPainter, example: int, pen: QPen) -> None:
+        points = self.plane.points(self._points[slice(*self.starts[example : example + 2])])
+        painter.setPen(pen)
+        painter.drawPolyline(points)
+        outline = theme.pen(pen.color(), 1.4)
+        rounded(painter, square(points[0], 7), 3.5, theme.current().canvas, outline)
+        dot(painter, points[-1], pen.color(), 10)
 
 
 @dataclass(eq=False, kw_only=True)
@@ -147,7 +185,6 @@ class Tree(Chart):
 
     def paint(self, painter: QPainter, sight: QRectF) -> None:
         colours, plane, tree = theme.current(), self.plane, self.dendrogram
-        plane.paint_foot(painter, "mean distance between the clusters that join")
         painter.setPen(theme.pen(colours.accent, 1.6))
         for bracket in tree.brackets:
             painter.drawPolyline(plane.points(bracket[:, ::-1]))
@@ -156,6 +193,10 @@ class Tree(Chart):
             if self.examples[leaf] == self.chosen:
                 rounded(painter, area, 4, colours.tint)
             write(painter, area.adjusted(0, 0, -4, 0), tree.labels[leaf], colours.text, RIGHT)
+        foot = min(plane.y.start, sight.bottom() - TREE_FOOT)  # the axis stays in sight
+        painter.fillRect(QRectF(0, foot, self.size.width(), TREE_FOOT), QColor(colours.canvas))
+        pinned = Plane(plane.x, Axis(0, 1, foot, 0))
+        pinned.paint_foot(painter, "mean distance between the clusters that join")
 
     def spot_at(self, point: QPointF) -> Spot | None:
         position = round(self.plane.y.value_at(point.y()))

@@ -47,11 +47,13 @@ class Slope(Chart):
         with plane.clipping(painter):
             painter.drawPolyline(plane.points(self.curve))
         if self.path is not None:
-            steps = plane.points(np.vstack([self.path[:-1][:MOST_STEPS], self.path[-1:]]))
+            every = 1 + len(self.path) // MOST_STEPS | 1  # odd, so that a zigzag stays one
+            steps = plane.points(np.vstack([self.path[:-1:every], self.path[-1:]]))
             with plane.clipping(painter, 6):
                 paint_path(painter, steps)
-                for step in _apart(steps[:-1])[1:]:
-                    dot(painter, step, colours.positive, STEP_DOT)
+                for step in _apart(steps)[1:]:
+                    if QLineF(step, steps[-1]).length() > STEP_DOT:
+                        dot(painter, step, colours.positive, STEP_DOT)
 
     def spot_at(self, point: QPointF) -> Spot | None:
         for points in (self.path, self.curve):
@@ -76,8 +78,11 @@ class Slope(Chart):
 
     @property
     def _key(self) -> Sequence[KeyEntry]:
-        steps = [KeyEntry("steps, from the hollow dot", series_pen(2))] * (self.path is not None)
-        return [KeyEntry(self.quantity, series_pen(0)), *steps]
+        path = [
+            KeyEntry("path, from the hollow dot", series_pen(2)),
+            KeyEntry("steps", series_pen(1, STEP_DOT)),
+        ]
+        return [KeyEntry(self.quantity, series_pen(0)), *path * (self.path is not None)]
 
     @property
     def _key_width(self) -> float:
@@ -119,8 +124,10 @@ class Starts(Slope):
 
     @property
     def _heights(self) -> Doubles:
-        """Without the steep sides, which would flatten the valleys."""
+        """Without the steep sides, which would flatten the valleys if there are several."""
         heights = np.sort(self.curve[:, 1])
+        if len(self.basins.places) < 2:
+            return heights
         return heights[: max(2, round(SHARE_IN_VIEW * len(heights)))]
 
     def _fate(self, end: int) -> str:

@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from simulator.app.analyse.charts.chart import Chart, Example, Spot
-from simulator.app.analyse.charts.maps import paint_example
+from simulator.app.analyse.charts.maps import mark_size, paint_example
 from simulator.app.document.figures import number
 from simulator.app.look import theme
 from simulator.app.plots.key import KeyEntry, key_height, paint_key
@@ -23,6 +23,7 @@ from simulator.studies.bands import Doubles
 
 HEADING = 22
 MOST_EXAMPLES = 300
+WASH = 0.11  # the opacity of each side of the line
 
 
 @dataclass(eq=False, kw_only=True)
@@ -40,10 +41,13 @@ class Spaces(Chart):
         weights = ", ".join(map(number, space.weights[:2]))
         told = f"{space.unit} on '{space.on}', with weights {weights}"
         told += f" and bias {number(space.weights[2])}"
+        some = f" The first {MOST_EXAMPLES} examples are drawn." * (
+            len(space.points) > MOST_EXAMPLES
+        )
         if not self._has_targets:
-            return f"{told}. It has no targets, so it makes no mistakes."
+            return f"{told}. It has no targets, so it makes no mistakes.{some}"
         unsolved = " No weights in view solve it at this bias." * (not len(space.region))
-        return f"{told}: {count(int(space.mistakes.sum()), 'mistake')}.{unsolved}"
+        return f"{told}: {count(int(space.mistakes.sum()), 'mistake')}.{unsolved}{some}"
 
     @property
     def _has_targets(self) -> bool:
@@ -109,7 +113,12 @@ class Spaces(Chart):
             KeyEntry("solutions at this bias", theme.pen(theme.faded(colours.passed, 0.35), 10)),
         ]
         path = [KeyEntry("where training leads", _path_pen())]
-        return judged * self._has_targets + path * (len(self.space.path) > 1)
+        always = [
+            KeyEntry(f"unit is {state}", theme.pen(theme.faded(colour, 2 * WASH), 10))
+            for state, colour in (("on", colours.positive), ("off", colours.negative))
+        ]
+        always.append(KeyEntry("its weights", theme.pen(colours.text, 10)))
+        return always + judged * self._has_targets + path * (len(self.space.path) > 1)
 
     def _half(self, which: int) -> QRectF:
         width, key = self.size.width() / 2, key_height(self._key, self.size.width() - 120)
@@ -118,16 +127,23 @@ class Spaces(Chart):
     def _paint_patterns(self, painter: QPainter) -> None:
         colours, space, plane = theme.current(), self.shown, self.patterns
         for side, colour in (1, colours.positive), (-1, colours.negative):
-            _fill(painter, plane, _side_of(side * space.weights, plane), theme.faded(colour, 0.11))
+            _fill(painter, plane, _side_of(side * space.weights, plane), theme.faded(colour, WASH))
         painter.setPen(theme.pen(colours.text, 2))
         painter.drawPolyline(plane.points(_side_of(space.weights, plane)[:2]))
-        for example, place in enumerate(plane.points(space.points[:MOST_EXAMPLES])):
+        places = plane.points(space.points[:MOST_EXAMPLES])
+        size = mark_size(len(places))
+        for example, place in enumerate(places):
             side = space.sides[example]
-            paint_example(painter, place, int(side > 0) if side else -1)
+            paint_example(painter, place, int(side > 0) if side else -1, size)
             if space.mistakes[example]:
-                rounded(painter, square(place, 19), 9.5, outline=theme.pen(colours.failed, 1.6))
-            if Example(space.on, example) == self.chosen:
-                ring(painter, place)
+                rounded(
+                    painter,
+                    square(place, size * 1.7),
+                    size,
+                    outline=theme.pen(colours.failed, size / 7),
+                )
+        if self.chosen.on == space.on and self.chosen.number < len(places):
+            ring(painter, places[self.chosen.number])
 
     def _paint_weights(self, painter: QPainter) -> None:
         colours, space, plane = theme.current(), self.shown, self.weights
