@@ -114,3 +114,10 @@ def test_dialogs_start_beside_the_table_that_a_network_was_made_from(user, tmp_p
     user.window.files.open(written(tmp_path, plant_rows()))
     create(user, reviewed(user))
     assert user.document.folder == tmp_path
+
+
+def test_a_tab_in_its_own_window_leaves_the_menus_in_sight(on_off):
+    on_off.views.detach("Weights", floating=True)
+    on_off.settle()
+    menus = on_off.window.menuBar()
+    assert on_off.views.detached["Weights"].y() > menus.mapToGlobal(menus.rect().bottomLeft()).y()

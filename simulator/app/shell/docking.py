@@ -96,6 +96,7 @@ class Docking(QMainWindow):
         if floating:
             dock.setFloating(True)
             dock.resize(size)
+            dock.move(self.mapToGlobal(self.rect().center()) - dock.rect().center())
 
     def reset_layout(self) -> None:
         for name in list(self.detached):
