@@ -3,6 +3,7 @@
 import errno
 import gc
 import os
+import re
 import threading
 import weakref
 from pathlib import Path
@@ -48,8 +49,8 @@ def test_a_disk_that_refuses_is_named_and_nothing_is_lost(user, tmp_path, spoil_
     assert path.name in user.banner and why in user.banner and user.window.isWindowModified()
     for action in ("save_image", "save_table", "save_outputs", "save_weights", "report"):
         user.act(action)
-        user.name_file(folder / f"{action}.out")
-        user.wait_for(lambda action=action: f"{action}.out: {why}" in user.banner)
+        user.name_file(folder / action)
+        user.wait_for(lambda action=action: re.search(rf"{action}\.\w+: {why}", user.banner))
     user.window.autosave.keep()
     user.wait_for(lambda: "Autosave is failing" in user.banner and why in user.banner)
     assert list(folder.iterdir()) == [path] and path.read_bytes() == saved
