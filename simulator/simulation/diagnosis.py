@@ -4,7 +4,7 @@ import numpy as np
 
 from simulator.engine.fit import INPUTS, TARGETS
 from simulator.model.examples import NO_FIELD, ExampleSet
-from simulator.model.network import BIAS, Network
+from simulator.model.network import BIAS, Kind, Network
 
 
 def cut_off_outputs(network: Network) -> set[str]:
@@ -22,8 +22,8 @@ def cut_off_outputs(network: Network) -> set[str]:
     return {group.name for group in network.groups if group.is_output} - reached
 
 
-def futilities(network: Network, examples: ExampleSet) -> list[str]:
-    """Why training would teach the outputs nothing about the inputs, lesions aside."""
+def futilities(network: Network, examples: ExampleSet, ticks: int) -> list[str]:
+    """Why examples of up to `ticks` would teach outputs nothing about inputs, lesions aside."""
     fed = {p.receiver for p in network.projections if p.sender != BIAS}
     outputs = [
         group
@@ -35,11 +35,29 @@ def futilities(network: Network, examples: ExampleSet) -> list[str]:
         for group in outputs
         if group.name not in fed
     ]
+    if network.kind is Kind.CONTINUOUS and not (network.carries_state or examples.groups):
+        distances = _links_from_inputs(network)
+        notes += [
+            f"Each link takes a tick, so inputs need {distances[group.name]} to reach "
+            f"'{group.name}', but no example lasts more than {ticks}. Raise max_time (the longest "
+            "event) or ticks_per_interval."
+            for group in outputs
+            if distances.get(group.name, 0) > ticks
+        ]
     events = examples.events
     is_silent = (events[TARGETS.field] == NO_FIELD).all()
     if outputs and is_silent and np.isnan(events[TARGETS.default]).all():
         notes.append(f"Set '{examples.name}' has no targets, so it has no error to reduce.")
     return notes
+
+
+def _links_from_inputs(network: Network) -> dict[str, int]:
+    """The length of the shortest path to each group that an input or a copy can reach."""
+    distances = {group.name: 0 for group in network.groups if group.is_input or group.sources}
+    for length in range(1, len(network.groups)):
+        reached = [p.receiver for p in network.projections if p.sender in distances]
+        distances = dict.fromkeys(reached, length) | distances
+    return distances
 
 
 def sizes_to_fit(network: Network, examples: ExampleSet) -> dict[str, int]:

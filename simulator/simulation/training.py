@@ -52,8 +52,8 @@ class Training(Running, Weighting):
         if not as_given:
             self._require_error()
         plan = self._require_trainable(name, self._interval(report))
-        if not (as_given or self.hooks or name in self.suppliers):  # Those may give the targets.
-            for note in futilities(self.network, self.sets[name]):
+        if plan and not (as_given or self.hooks):  # Those may give the targets.
+            for note in futilities(self.network, self.sets[name], plan.binding.longest):
                 warn(note)
         self.train_on(name)
         self._engine.switch["stop"] = False

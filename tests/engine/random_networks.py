@@ -136,7 +136,7 @@ def assert_matches_reference(sim, examples, rng):
     reference = Reference(sim)
     runs, correct = zip(*map(reference.run, examples), strict=True)
     sim.set(learning_rate=0, momentum=0, adaptive_gain_rate=0)
-    batch = sim.train(1)
+    batch = sim.train(1, as_given=True)  # Its examples may end before any input arrives.
     for name, value in (("error", batch.error), ("cost", sim.units.cost())):
         expected = sum(tick.after[name] for ticks in runs for tick in ticks)
         assert value == approx(expected, rel=1e-4, abs=1e-5)

@@ -158,3 +158,17 @@ def test_training_that_can_teach_nothing_says_so():
     sim.disconnect("hidden->output")
     with pytest.warns(SimulatorWarning, match="Nothing is connected to the output group 'output'"):
         sim.train(1, on="xor")
+
+
+def test_examples_that_end_before_their_input_arrives_are_pointed_out():
+    sim = simulator.Simulation("continuous")
+    for name, *types in ("input", "input"), ("hidden",), ("output", "output"):
+        sim.add_group(name, 2, *types)
+    sim.connect("input", "hidden", "output")
+    sim.add_examples("train", inputs=np.eye(2), targets=np.eye(2))
+    with pytest.warns(SimulatorWarning, match="inputs need 2 to reach 'output'"):
+        sim.train(1)
+    assert np.ptp(sim.outputs("output"), axis=0).max() == 0
+    sim.set(max_time=2)
+    sim.train(1)
+    assert np.ptp(sim.outputs("output"), axis=0).min() > 0
