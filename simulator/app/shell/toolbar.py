@@ -42,6 +42,7 @@ class Toolbar(View):
         self.updates.setToolTip(describe(updates))
         self.updates.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 7) + 20)
         self.sets = Chooser("Set to train on")
+        self.sets.setPlaceholderText("no set")
         self.sets.setToolTip(tooltip("The example set to train on."))
         self.sets.setMinimumWidth(80)
         self.sets.setPlaceholderText("no set")

@@ -147,7 +147,8 @@ class Chooser(QComboBox):
     def paintEvent(self, event: QPaintEvent) -> None:
         look = QStyleOptionComboBox()
         self.initStyleOption(look)
-        look.currentText = _elided(self, self.currentText(), self.width() - CHOOSER_FRAME)
+        text = self.currentText() or self.placeholderText()
+        look.currentText = _elided(self, text, self.width() - CHOOSER_FRAME)
         painter = QStylePainter(self)
         with painter:
             painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, look)
