@@ -27,7 +27,7 @@ from simulator.model.sheets import Sheet
 Button = QDialogButtonBox.StandardButton
 DECIMAL_MARKS = {"Point: 1.5": ".", "Comma: 1,5": ","}
 CELLS_SHOWN, ROWS_SHOWN = 5, 10
-HEAD_START = 80  # milliseconds for a table to be painted, before another thread competes
+HEAD_START = 80  # milliseconds for a dialog to be painted, before another thread competes
 PATIENCE = 200  # milliseconds before a dialog says that it is still working
 
 
@@ -107,7 +107,7 @@ class ChoiceForm(Form):
         self._slow.start()
         try:
             start = partial(self._courier.fetch, self.trial(), self._take, self._refuse)
-            QTimer.singleShot(HEAD_START if self.findChild(ColumnList) else 0, self, start)
+            QTimer.singleShot(HEAD_START, self, start)
         except SimulatorError as problem:
             self._refuse(problem)
 

@@ -103,10 +103,7 @@ def _best_place(ground: NDArray[np.int64], size: QSize, anchor: QRectF) -> tuple
     if not hidden.size:
         return math.inf, QPoint()
     tops, lefts = ((np.arange(length) + 1) * GRAIN for length in hidden.shape)
-    off_centre = np.maximum(
-        abs(lefts + size.width() / 2 - anchor.center().x()) - size.width() / 2, 0
-    )
-    beside = np.maximum(off_centre - anchor.width() / 2, off_centre / 10)  # from its nearer side
+    beside = np.maximum(abs(lefts + size.width() / 2 - anchor.center().x()) - size.width() / 2, 0)
     level = abs(tops + min(size.height() / 2, 18) - anchor.center().y())
     badness = np.where(hidden < BOX, 30 * hidden + beside + 1.5 * level[:, None], np.inf)
     top, left = np.unravel_index(badness.argmin(), badness.shape)

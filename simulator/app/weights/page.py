@@ -41,6 +41,7 @@ class WeightsPage(PicturePage):
         self._arrangement = MAP  # for as long as there is a map
         self.layouts.textActivated.connect(self._arrange)
         self.lock = button(actions["lock_scale"], "small", text=False)
+        self.zoomer.sized.connect(lambda: self.legend.show_scale(canvas.picture.scale))
         self.statistics = Statistics()
         self._described: object = None
         keep = IconButton("Take a snapshot of the weights", "camera")

@@ -39,9 +39,14 @@ class Ruler:
             font = theme.font(round(LABEL_TEXT * (cell + 1) / height, 2))
         down, across = 11 if cell >= 4 else 24, text_width(str(group.size - 1), font) + 6
         step = 1 if is_named else label_step(cell, down if self.senders else across)
+        clear = sight.adjusted(  # of the edges, and of the corner where two rulers would meet
+            SIDE * (area.left() < sight.left()), (NUMBERS + 5) * (area.top() < sight.top()), -5, -4
+        )
         for unit in range(math.ceil(span.start / step) * step, min(span.stop, group.size), step):
             text, along = group.unit_names[unit] if is_named else str(unit), (unit + 0.5) * cell
             x, y = area.left() + along, area.top() + along
+            if not clear.contains(*((clear.left(), y) if self.senders else (x, clear.top()))):
+                continue
             if self.senders:
                 place = QRectF(area.left() - 4 - LONGEST_NAME, y - 7, LONGEST_NAME, 14)
                 write(painter, place, text, ink, RIGHT, font)

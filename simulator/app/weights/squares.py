@@ -57,7 +57,7 @@ def paint_block(
     layers: tuple[tuple[tiles.Design, tiles.Indices | int, Mask], ...] = (
         (hinton_square, indices, present & ~cut),
         (_faint_square, indices, cut),
-        (cross, tiles.STEPS, cut),
+        (_cross, tiles.STEPS, cut),
         (_dot, tiles.STEPS, present & ~cut & (abs(values) > 1)),
         (_outline, tiles.STEPS, present & marked(projection.frozen)),
     )
@@ -91,6 +91,10 @@ def _faint_square(painter: QPainter, tile: QRectF, value: float, colours: Theme)
     """A lesioned link keeps its weight, for when it is healed."""
     painter.setOpacity(0.22)
     hinton_square(painter, tile, value, colours)
+
+
+def _cross(painter: QPainter, tile: QRectF, value: float, colours: Theme) -> None:
+    cross(painter, _face(tile), value, colours)
 
 
 def _dot(painter: QPainter, tile: QRectF, value: float, colours: Theme) -> None:
@@ -133,7 +137,8 @@ def _thinned(mask: Mask, down: int, across: int) -> Mask:
     """One link of each patch stands for it, but a whole row or column of them is never missed."""
     if down == across == 1:
         return mask
-    rows, columns = _fold(np.maximum, mask.all(1), down), _fold(np.maximum, mask.all(0), across)
+    rows = _fold(np.maximum, np.asarray(mask.all(axis=1)), down)
+    columns = _fold(np.maximum, np.asarray(mask.all(axis=0)), across)
     return np.asarray(mask[::down, ::across] | rows[:, None] | columns)
 
 

@@ -164,7 +164,8 @@ def _centre(painter: QPainter, tile: QRectF, value: float, colours: Theme) -> No
 
 
 def _vacancy(painter: QPainter, tile: QRectF, value: float, colours: Theme) -> None:
-    rounded(painter, _inset(tile, 0.02), tile.width() / 7, outline=theme.pen(colours.band))
+    outline = theme.pen(colours.line, max(1, tile.width() / 50))
+    rounded(painter, _inset(tile, 0.02), tile.width() / 7, outline=outline)
 
 
 def _notch(painter: QPainter, tile: QRectF, value: float, colours: Theme) -> None:

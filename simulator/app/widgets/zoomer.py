@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from PySide6.QtCore import QPointF, QSize, QSizeF, Qt
+from PySide6.QtCore import QPointF, QSize, QSizeF, Qt, Signal
 from PySide6.QtGui import QResizeEvent, QShowEvent, QWheelEvent
 from PySide6.QtWidgets import QScrollArea
 
@@ -17,6 +17,8 @@ WHEEL_NOTCH = 120
 @guarded
 class Zoomer(QScrollArea):
     """Zooms a canvas by making it larger than the space that shows it."""
+
+    sized = Signal()
 
     def __init__(self, canvas: Canvas[Any]) -> None:
         super().__init__()
@@ -49,6 +51,11 @@ class Zoomer(QScrollArea):
         else:
             super().wheelEvent(event)
 
+    def scrollContentsBy(self, across: int, down: int) -> None:
+        """Qt would only shift the pixels, and with them any ruler that is kept in sight."""
+        super().scrollContentsBy(across, down)
+        self.canvas.update()
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.size_canvas()
         super().resizeEvent(event)
@@ -64,3 +71,4 @@ class Zoomer(QScrollArea):
         least = self.canvas.picture.least_size(QSizeF(size.width() - bar, size.height())).toSize()
         size -= QSize(bar * (least.height() > size.height()), bar * (least.width() > size.width()))
         self.canvas.resize(size.expandedTo(least) * self.canvas.zoom)
+        self.sized.emit()
