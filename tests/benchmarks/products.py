@@ -14,6 +14,7 @@ from simulator.engine.runtime.products import multiply
 for rows, depth, units in (64, 1000, 800), (128, 2000, 2000), (1000, 64, 800):
     rng, steps = np.random.default_rng(0), Steps(1)
     a, b = (constant(rng.random(shape)) for shape in ((rows, depth), (depth, units)))
+    a = a[:, :depth]  # without its padding
     ours, theirs = aligned(2, rows, units)
     multiply(steps, a, b, np.broadcast_to(aligned(units), ours.shape), ours)
     runs = steps.run, lambda a=a, b=b, out=theirs: np.matmul(a, b, out=out)
