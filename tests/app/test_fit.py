@@ -120,3 +120,11 @@ def test_every_analysis_form_and_a_finding_fit(user):
     for drawing in analyst.page.viewer.shown.drawings:
         user.choose(analyst.page.views, drawing.name)
         assert_fits(user)
+
+
+def test_two_tabs_side_by_side_fit(user):
+    user.open("xor")
+    user.act("toggle_lesson")
+    user.views.detach("Examples")
+    user.views.show_tab("Weights")
+    assert not cut_short(user.window)

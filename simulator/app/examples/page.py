@@ -5,7 +5,8 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QMenu, QToolButton, QWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QMenu, QSizePolicy, QToolButton, QWidget
 
 from simulator.app.document.building import misfits, resize_to_fit
 from simulator.app.document.document import Document
@@ -32,6 +33,7 @@ from simulator.app.widgets.controls import (
     plain_button,
     row,
 )
+from simulator.app.widgets.faults import guarded
 from simulator.app.widgets.menu_button import MenuButton, ask_for_file, ask_for_name
 from simulator.app.widgets.page import Page
 from simulator.app.widgets.view import Actions
@@ -52,9 +54,11 @@ EXPORTS = {"As a table (CSV)…": AS_TABLE, "As a Lens example file…": ("save_
 KINDS = {".csv": "Table (*.csv)", ".ex": "Lens example file (*.ex *.gz *.bz2)"}
 PICTURE_ACTIONS = ("copy_image", "save_image", "add_to_report")
 PREDICTIONS = {"Predictions (CSV)…": ("save_predictions", " predictions.csv")}
+HEADER_ROOM = 32  # pixels, for its margins and spacing
 HINT = "Type or paste. Shift+Return adds an event; - is no value."
 
 
+@guarded
 class ExamplesPage(Page):
     def __init__(self, document: Document, actions: Actions) -> None:
         super().__init__(document)
@@ -67,6 +71,7 @@ class ExamplesPage(Page):
         self._foot = holder(row(self.extent, self.remark, STRETCH, margins=(16, 6, 16, 8)))
         self._top, self.trouble, self.welcome = self._header(), self._trouble(), self._welcome()
         parts = self._top, self.trouble, self.table, self.welcome, self._foot
+        self._top.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.setLayout(column(*parts, spacing=0))
 
     def refresh(self) -> None:
@@ -102,6 +107,12 @@ class ExamplesPage(Page):
             self._shown, grid = shown, Grid(examples, network)
             self.complaint.setText(remarks.misfit(network, examples))
         self.table.present(grid)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """In a narrow tab the menus go on a second line."""
+        needed = sum(half.sizeHint().width() for half in self._halves) + HEADER_ROOM
+        ways = QBoxLayout.Direction
+        self._line.setDirection(ways.LeftToRight if needed <= self.width() else ways.TopToBottom)
 
     # Commands
 
@@ -182,8 +193,10 @@ class ExamplesPage(Page):
         uses.insertSpacing(1, 4)
         fillers = {"Edit": self.table.fill_menu, "Set": self._set_menu, "Export": self._export_menu}
         self.menus = {title: MenuButton(title, fill) for title, fill in fillers.items()}
-        items = self.sets, STRETCH, uses, row(*self.menus.values(), spacing=2)
-        return holder(row(*items, spacing=12, margins=(16, 8, 8, 4)))
+        self._halves = row(self.sets, STRETCH, uses), row(STRETCH, *self.menus.values(), spacing=2)
+        self._line = row(*self._halves, margins=(16, 8, 8, 4))
+        self._line.setStretch(0, 1)
+        return holder(self._line)
 
     def _set_menu(self, menu: QMenu) -> None:
         menu.addAction("New empty set", self.new_set)

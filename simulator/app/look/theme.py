@@ -91,7 +91,7 @@ def apply(choice: str) -> None:
         application.setStyleSheet(_sheet())
     elif application.palette().base().color() != QColor(theme.canvas):
         application.setPalette(_palette(theme))
-        widgets = application.allWidgets()
+        widgets = sorted(application.allWidgets(), key=QWidget.isVisible, reverse=True)
         in_sight = {widget for widget in widgets if not widget.visibleRegion().isEmpty()}
         _restyle(in_sight)
         _restyle_in_turns([widget for widget in widgets if widget not in in_sight])

@@ -22,7 +22,7 @@ from simulator.app.widgets.controls import (
     row,
 )
 from simulator.app.widgets.menu_button import IconButton, MenuButton, add_switch, ask_for_name
-from simulator.app.widgets.page import Header, export_button
+from simulator.app.widgets.page import Header
 from simulator.app.widgets.view import Actions, View
 from simulator.model.words import count
 from simulator.simulation.calls import Call
@@ -72,11 +72,10 @@ class ErrorPlot(View):
         self.remove.clicked.connect(self._remove_plot)
         self.buttons = {name: button(actions[name], "small") for name in ("log_scale", "epochs")}
         self.buttons["add_plot"] = button(actions["add_plot"], "small", text=False)
-        export = export_button(actions, self._take_focus)
+        export = MenuButton("Copy or save", self._list_exports, "export")
         tools = holder(row(self.runs, *self.buttons.values(), self.remove, export, spacing=2))
         self.more = MenuButton("More for the plot", self._list_tools, "more")
         self.more.hide()
-        self.more.pressed.connect(self._take_focus)
         self.controls = Header(
             self._choosers,
             self.latest,
@@ -142,6 +141,15 @@ class ErrorPlot(View):
         if not any(pane.canvas.hasFocus() for pane in self.panes):
             self.panes[0].canvas.setFocus()
 
+    def _list_exports(self, menu: QMenu) -> None:
+        """They act on the plot that has the focus."""
+        self._take_focus()
+        for pane in self.panes:
+            own = menu.addMenu(literal(pane.chooser.currentText())) if self.panes[1:] else menu
+            own.addActions([self._actions[name] for name in EXPORT_ACTIONS])
+            if own is not menu:
+                own.aboutToShow.connect(pane.canvas.setFocus)
+
     def _list_tools(self, menu: QMenu) -> None:
         """In place of the buttons, where there is no room for them."""
         menu.addActions([each.defaultAction() for each in self.buttons.values()])
@@ -150,7 +158,7 @@ class ErrorPlot(View):
         if self.document.frame.snapshot.earlier_runs:
             self._list_runs(menu.addMenu("Earlier Runs"))
         menu.addSeparator()
-        menu.addActions([self._actions[name] for name in EXPORT_ACTIONS])
+        self._list_exports(menu)
 
     def _list_runs(self, menu: QMenu) -> None:
         snapshot = self.document.frame.snapshot

@@ -1,9 +1,10 @@
 """A panel that can be dragged by its heading to another side, or out into a window of its own."""
 
 from PySide6.QtCore import QPoint, QSize, Qt, Signal
-from PySide6.QtGui import QCloseEvent
+from PySide6.QtGui import QCloseEvent, QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QDockWidget, QWidget
 
+from simulator.app.look import theme
 from simulator.app.widgets.controls import STRETCH, holder, label, row
 from simulator.app.widgets.faults import guarded
 from simulator.app.widgets.menu_button import IconButton
@@ -41,6 +42,13 @@ class Dock(QDockWidget):
         self.setFloating(not self.isFloating())
         if self.isFloating():  # or it would seem not to have moved
             self.move(self.pos() + QPoint(32, -32))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """Qt draws no frame for a dock that has its own heading."""
+        if self.isFloating():
+            with QPainter(self) as painter:
+                painter.fillRect(self.rect(), QColor(theme.current().ghost))
+                painter.fillRect(self.rect().adjusted(1, 1, -1, -1), self.palette().window())
 
     def closeEvent(self, event: QCloseEvent) -> None:
         super().closeEvent(event)

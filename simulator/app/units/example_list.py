@@ -90,6 +90,8 @@ class ExampleTable(QAbstractTableModel):
             if role != Role.DisplayRole or errors is None:
                 return None
             error = errors[example]
+            if score and not (error or score.judged[example]):  # it has no target
+                return "–"
             return f"{error:.4f}" if 0 <= error < 0.1 else number(error, padded=True)
         if role == Role.DisplayRole and self._examples:
             return self._examples.label(example)

@@ -48,7 +48,8 @@ class WeightsPage(PicturePage):
         keep.clicked.connect(actions["keep_weights"].trigger)
         header = self.header(self.values, self.filter, self.layouts, STRETCH, keep)
         scale = row(self.legend, self.lock, spacing=4)
-        footer = row(self.statistics, STRETCH, scale, margins=(16, 3, 8, 3))
+        footer = row(self.statistics, scale, margins=(16, 3, 8, 3))
+        footer.setStretchFactor(self.statistics, 1)
         self.setLayout(column(header, self.zoomer, holder(footer, "footer"), spacing=2))
 
     def show_weights_of(self, parts: Sequence[Part]) -> None:

@@ -3,29 +3,30 @@
 from collections.abc import Callable, Iterable
 
 import numpy as np
-from PySide6.QtWidgets import QWidget
 
 from simulator.app.document.figures import number
 from simulator.app.look import theme
-from simulator.app.widgets.controls import Line, column, row
+from simulator.app.widgets.controls import STRETCH, column, holder, label
+from simulator.app.widgets.page import Header
 from simulator.model.arrays import Floats
 
 PIECE = 2**16
 MEASURES = ("mean", "variance", "mean absolute", "mean distance", "maximum")
+SPARE = ("mean distance", "variance", "mean absolute", "maximum")  # as they go when room is short
 
 
-class Statistics(QWidget):
+class Statistics(Header):
     def __init__(self) -> None:
-        super().__init__()
-        self.names = {name: Line("muted") for name in ("links", *MEASURES)}
-        self.figures = {name: Line() for name in self.names}
-        for name, line in self.names.items():
-            line.setText(name)
+        names = {name: label(name, "muted") for name in ("links", *MEASURES)}
+        figures = {name: label() for name in names}
+        for name, line in names.items():
             line.setFont(theme.font(0.85))
-            self.figures[name].setFont(theme.figures_font())
-        self.figures["mean"].setMinimumWidth(self.fontMetrics().horizontalAdvance("−0.0000"))
-        pairs = (column(self.names[name], self.figures[name], spacing=0) for name in self.names)
-        self.setLayout(row(*pairs, spacing=14))
+            figures[name].setFont(theme.figures_font())
+        figures["mean"].setMinimumWidth(figures["mean"].fontMetrics().horizontalAdvance("−0.0000"))
+        pairs = {name: holder(column(names[name], figures[name], spacing=0)) for name in names}
+        spare = tuple(pairs[name] for name in SPARE)
+        super().__init__(*pairs.values(), STRETCH, spare=spare, spacing=14)
+        self.names, self.figures = names, figures
 
     def describe(self, arrays: Iterable[Floats], *, selected: bool) -> None:
         links, figures = statistics(arrays)
