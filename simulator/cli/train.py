@@ -10,6 +10,7 @@ from simulator.cli import interruptions, options, terminal
 from simulator.cli.rescue import save_somewhere, unused_name
 from simulator.engine.results import Run, Stop
 from simulator.model.errors import located
+from simulator.model.words import figure
 from simulator.simulation.simulation import Simulation
 from simulator.sources import load, starts_afresh
 
@@ -87,7 +88,7 @@ def _train(simulation: Simulation, updates: int | None, out: Path | None) -> tup
                 show(0, 1, "compiling first, this once")
 
             def watch(run: Run) -> None:
-                show(run.updates, run.requested, f"error {run.error:.4g}")
+                show(run.updates, run.requested, f"error {figure(run.error)}")
                 if asked.is_set():  # perhaps before training began
                     simulation.stop()
 
@@ -102,7 +103,7 @@ def _train(simulation: Simulation, updates: int | None, out: Path | None) -> tup
 def _account_of(run: Run, saved: Path | None) -> str:
     sentences = [run.explanation]
     if run.updates and run.stopped_by is not Stop.DIVERGED:
-        sentences.append(f"Error on '{run.on}': {run.error:.4g}.")
+        sentences.append(f"Error on '{run.on}': {figure(run.error)}.")
     if saved:
         sentences.append(f"Saved to {saved}.")
     elif run.stopped_by is Stop.INTERRUPTED:

@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from simulator.model.arrays import Floats, Integers, Mask
-from simulator.model.words import count
+from simulator.model.words import count, figure
 
 
 class Stop(StrEnum):
@@ -107,7 +107,7 @@ class Score:
         if self.examples and not judged:
             return f"Ran '{self.on}'. Nothing is scored, as no example has a target."
         correct = f"{self.correct:,} of {judged:,} correct, " * self.is_judged
-        sentence = f"Tested on '{self.on}': {correct}error {self.error:.4g}."
+        sentence = f"Tested on '{self.on}': {correct}error {figure(self.error)}."
         if judged < self.examples:
             sentence += f" Not scored: {count(self.examples - judged, 'example')} with no target."
         if self.unscored_units:

@@ -20,3 +20,8 @@ def meant(name: str, choices: Collection[str]) -> str | None:
 def count(number: int, noun: str, plural: str | None = None) -> str:
     """`1 update`, `1,500 updates`."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def figure(number: float) -> str:
+    """`0.01234`, `392,345`: at least four digits, without an exponent where none is needed."""
+    return format(number, ",.0f" if 999.5 <= abs(number) < 1e9 else ".4g")

@@ -96,16 +96,25 @@ class Recorder:
 
 
 def _averaged(history: History) -> History:
-    older = int(history.updates[POINTS_KEPT - LATEST_POINTS])
+    averaged, old = history.averaged, history.stretch
+    older = averaged * (old - 1) + POINTS_KEPT - LATEST_POINTS  # updates
     stretch = _stretch_to_halve(older, POINTS_KEPT)
-    edges = np.arange(0, older + 1, stretch)
-    latest = slice(int(edges[-1]) - len(history), None)
+    latest = older // stretch * stretch - averaged * (old - 1)  # the first point left as it is
     series = {}
     for name in BY_UPDATE:
         values = getattr(history, name)
-        means = history.totals(values, edges) / stretch
-        series[name] = np.concatenate([means, values[latest]], dtype=values.dtype)
-    return replace(history, averaged=len(edges) - 1, stretch=stretch, **series)  # type: ignore[arg-type]
+        so_far = np.concatenate([values[:averaged], _means(values[averaged:latest], old)])
+        means = _means(so_far, stretch // old)
+        series[name] = np.concatenate([means, values[latest:]], dtype=values.dtype)
+    return replace(history, averaged=older // stretch, stretch=stretch, **series)  # type: ignore[arg-type]
+
+
+def _means(values: NDArray[Any], stretch: int) -> NDArray[Any]:
+    """Halving is many times faster than `mean` over short rows."""
+    values = np.asarray(values, np.float32)
+    for _ in range(stretch.bit_length() - 1):
+        values = values[::2] / 2 + values[1::2] / 2
+    return values
 
 
 def _thinned(scores: Records) -> Records:

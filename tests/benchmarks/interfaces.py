@@ -20,7 +20,7 @@ from setups import saved_setup, setup_text
 import simulator
 
 UPDATES = {"xor": 6_000_000, "on-off": 150_000, "digits": 20_000, "wide": 500}
-RUNS = 5
+RUNS = 3
 PDPSIM = [sys.executable, "-m", "simulator"]
 TIMED_TRAINING = """
 train 1

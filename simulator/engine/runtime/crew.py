@@ -98,7 +98,7 @@ class Crew:
             entry.run()
             return
         assert self.service.address and entry.address  # Any compiling happens before the timing.
-        helpers = self._helpers.count if self._trial.helps else 0
+        helpers = len(self._helpers) if self._trial.helps else 0
         began, used = time.perf_counter(), time.process_time()
         self.board[DISMISSED] = not helpers
         try:

@@ -5,9 +5,10 @@ import ctypes
 import os
 import sys
 import threading
+import weakref
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from functools import cache
+from queue import SimpleQueue
 
 
 @cache
@@ -25,25 +26,35 @@ def _system() -> ctypes.PyDLL:
     return ctypes.PyDLL(None)  # It keeps the GIL, so that a call cannot move the thread.
 
 
+def _serve(jobs: "SimpleQueue[Callable[[], None] | None]") -> None:
+    while work := jobs.get():
+        work()
+
+
 class Helpers:
     def __init__(self, count: int) -> None:
-        self.count = count
+        self._jobs = SimpleQueue[Callable[[], None] | None]()
         self._ids: list[int] = []
-        ids = self._ids  # The threads must not keep their owner alive.
-        self._pool = ThreadPoolExecutor(
-            count, "helper", lambda: ids.append(threading.get_native_id())
-        )
+        with contextlib.suppress(RuntimeError):  # No thread starts once Python is exiting.
+            for _ in range(count):
+                thread = threading.Thread(target=_serve, args=[self._jobs], daemon=True)
+                thread.start()
+                weakref.finalize(self, self._jobs.put, None)
+                self._ids.append(thread.native_id or 0)
+
+    def __len__(self) -> int:
+        return len(self._ids)
 
     def start(self, work: Callable[[], None]) -> None:
         """Nothing waits for them: a helper that never begins only makes a run slower."""
-        with contextlib.suppress(RuntimeError, OSError):  # as when Python is exiting
-            self._keep_off_this_core()
-            for _ in range(self.count):
-                self._pool.submit(work)
+        self._keep_off_this_core()
+        for _ in self._ids:
+            self._jobs.put(work)
 
     def _keep_off_this_core(self) -> None:
         """Linux tends to wake a thread on its waker's core, and to leave it there for long."""
         if sys.platform == "linux":
-            others = os.sched_getaffinity(0) - {_system().sched_getcpu()}
-            for helper in self._ids if others else ():
-                os.sched_setaffinity(helper, others)
+            with contextlib.suppress(OSError):  # as when there is no other core
+                others = os.sched_getaffinity(0) - {_system().sched_getcpu()}
+                for helper in self._ids:
+                    os.sched_setaffinity(helper, others)
