@@ -14,7 +14,7 @@ import simulator
 from simulator.compiling.cpu import cores
 
 UPDATES = {"srn": 10_000, "digits": 5_000, "reading": 20, "wide": 100}
-RUNS = 5
+RUNS = 3
 
 
 def seconds(project, updates, threads):

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 FRAMES_A_SECOND = 30
 FRAMES_SHARE, SCORES_SHARE = 0.02, 0.01  # of the worker's time
-PAINTING_SHARE = 0.2  # of the window's time, which training feels only through the GIL
+PAINTING_SHARE = 0.15  # of the window's time, which training feels only through the GIL
 CROWDED = 0.75  # of all the cores' time, beyond which painting takes a core from training
 CROWDED_PAINTING_SHARE = 0.04
 LONGEST_GAP = 0.6  # seconds between frames, for the sake of those

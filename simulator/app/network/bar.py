@@ -35,6 +35,7 @@ class SelectionBar(QWidget):
         self.cost.setContentsMargins(8, 2, 8, 4)
         self._buttons = row(*self.buttons.values(), spacing=0)
         self.setLayout(column(self._buttons, self.cost, spacing=0, margins=(PADDING,) * 4))
+        self._scene: object = None
         self.hide()
 
     def show_beside(self, anchor: QRectF, diagram: Diagram, sight: QRectF, cost: str) -> None:
@@ -43,6 +44,11 @@ class SelectionBar(QWidget):
         With too little, it does without the cost and then stays away: the status bar and the
         inspector have the same.
         """
+        areas = [box.area for box in diagram.boxes.values()]
+        scene = anchor, sight, cost, areas, len(diagram.every_arrow), len(diagram.links.arrows)
+        if self.isVisible() and scene == self._scene:  # as in every frame of training
+            return
+        self._scene = scene
         self.cost.setText(cost)
         ground = _ground(diagram, (sight.x(), sight.y(), sight.width(), sight.height()))
         anchor = anchor.translated(-sight.topLeft())

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 DONE = object()
 LULL = 150  # milliseconds, for the gallery to appear first
-LONGER_LULL = 1000  # after a project has opened
+LONGER_LULL = 1000  # after the open project last changed
 
 
 class Staging(QObject):
@@ -74,7 +74,13 @@ class Staging(QObject):
         if (workspace := self._ready) and (taker := self._taker):
             self._ready = self._taker = None
             self._lull.start(LONGER_LULL)
+            workspace.document.changed.connect(self._wait_longer)
             taker(workspace)
+
+    def _wait_longer(self) -> None:
+        """Making views would slow the responses to someone who is at work."""
+        if self._lull.isActive():
+            self._lull.start()
 
 
 def in_turns(owner: QObject, steps: Iterator[None], then: Callable[[], object]) -> None:
