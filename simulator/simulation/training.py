@@ -18,6 +18,7 @@ from simulator.simulation.running import Running
 from simulator.simulation.weighting import Weighting
 
 SLICE_SECONDS = 0.025
+RISKY_SLICES = 8  # in place of one, while helper threads are on trial
 FASTEST_GROWTH = 50  # of one slice over the last, whose timing may have been a fluke
 
 NO_REPORT = Report(0, 0.0, 0.0, 0.0, 0.0)
@@ -68,6 +69,8 @@ class Training(Running, Weighting):
         try:
             while run.stopped_by is None and run.updates < run.requested:
                 began, made = time.perf_counter(), run.updates
+                if plan and plan.crew.trial.is_risky:
+                    size = max(1, size // RISKY_SLICES)
                 run = self._slice(run, 1 if self.hooks else size, wanted, report)
                 ended = time.perf_counter()
                 pace = min(SLICE_SECONDS / max(ended - began, 1e-9), FASTEST_GROWTH)

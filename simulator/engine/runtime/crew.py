@@ -80,7 +80,7 @@ class Crew:
         self.board[YIELD] = yield_address()
         self.service = Steps(1)
         self.most_tasks = 0  # on offer at once, counting the plan's own
-        self._trial = Trial()
+        self.trial = Trial()
 
     def plan_offer(self, steps: Steps, tasks: list[Steps]) -> None:
         """Offer tasks. The steps that follow, up to `plan_finish`, are the plan's own share."""
@@ -98,7 +98,7 @@ class Crew:
             entry.run()
             return
         assert self.service.address and entry.address  # Any compiling happens before the timing.
-        helpers = len(self._helpers) if self._trial.helps else 0
+        helpers = len(self._helpers) if self.trial.helps else 0
         began, used = time.perf_counter(), time.process_time()
         self.board[DISMISSED] = not helpers
         try:
@@ -108,7 +108,7 @@ class Crew:
         finally:
             self.board[DISMISSED] = True
         running = (time.process_time() - used) / (1 + helpers)
-        self._trial.note(time.perf_counter() - began, running, work_done())
+        self.trial.note(time.perf_counter() - began, running, work_done())
 
     @cached_property
     def _helpers(self) -> Helpers:

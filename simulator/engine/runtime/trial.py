@@ -21,6 +21,11 @@ class Trial:
         self._patience = self._turns_left = PATIENCE
         self._seconds = self._running_seconds = self._work = 0.0
 
+    @property
+    def is_risky(self) -> bool:
+        """Helpers are on trial. On a busy machine they may slow a turn several times over."""
+        return self.helps and self._is_trying
+
     def note(self, seconds: float, running_seconds: float, work: float) -> None:
         """`running_seconds` is for how long the average thread had a core."""
         self._seconds += seconds
