@@ -1,5 +1,6 @@
 """What the data dialogs have in common."""
 
+from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple, TypeVar
@@ -94,9 +95,9 @@ class ChoiceForm(Form):
         self._slow = QTimer(self, singleShot=True, interval=PATIENCE)
         self._slow.timeout.connect(lambda: self.tell(Verdict("Working that out…", lambda: None)))
 
+    @abstractmethod
     def trial(self) -> Trial:
         """Read the choices, and give what tries them. Either may raise `SimulatorError`."""
-        raise NotImplementedError
 
     def review(self) -> None:
         self._is_out_of_date = self.is_reviewing
