@@ -45,7 +45,8 @@ class SelectionBar(QWidget):
         inspector have the same.
         """
         areas = [box.area for box in diagram.boxes.values()]
-        scene = anchor, sight, cost, areas, len(diagram.every_arrow), len(diagram.links.arrows)
+        words = [cost, *(each.text() for each in self.buttons.values())]
+        scene = anchor, sight, words, areas, len(diagram.every_arrow), len(diagram.links.arrows)
         if self.isVisible() and scene == self._scene:  # as in every frame of training
             return
         self._scene = scene
