@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path, PurePath
 from typing import BinaryIO
 
-from simulator.formats.files import failing_to, read_bytes, require_unpackable
+from simulator.formats.files import failing_to, read_bytes
+from simulator.formats.unpacking import require_unpackable
 from simulator.model.errors import SimulatorError, located
 
 # What zipfile raises on bytes that are not what they should be.

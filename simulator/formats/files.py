@@ -18,10 +18,10 @@ from typing import Any, BinaryIO
 
 import charset_normalizer
 
+from simulator.formats.unpacking import unpack
 from simulator.model.errors import Cancelled, SimulatorError, located
 from simulator.model.memory import require_memory
 
-MOST_UNPACKED = 2_000_000_000  # bytes
 DEEPEST_NESTING = 200
 IMPLIED_SUFFIXES = ("", ".gz", ".Z", ".bz2", ".bz")
 PACKERS: dict[str, ModuleType] = {".gz": gzip, ".bz2": bz2, ".bz": bz2}
@@ -53,13 +53,12 @@ def locate(path: Path) -> Path:
 def read_bytes(path: Path) -> bytes:
     """The contents of a file, unpacked if its name says that it is compressed."""
     path = locate(path)
-    with _reading(path), _open(path) as stream:
-        if path.suffix in PACKERS:
+    with _reading(path), path.open("rb") as stream:
+        size = path.stat().st_size
+        if packer := _packer(path):
             with located(path):
-                require_unpackable(stream.seek(MOST_UNPACKED + 1))  # measures it, keeping nothing
-            stream.seek(0)
-        else:
-            require_memory(f"Reading {path}", path.stat().st_size)
+                return unpack(stream, size, packer)
+        require_memory(f"Reading {path}", size)
         return stream.read()
 
 
@@ -78,14 +77,6 @@ def as_text(data: bytes) -> str:
         if text is not None:
             return str(text)
     raise SimulatorError("This is not a text file.")
-
-
-def require_unpackable(size: int, what: str = "It") -> None:
-    if size > MOST_UNPACKED:
-        raise SimulatorError(
-            f"{what} unpacks to more than the limit of {MOST_UNPACKED / 1e9:g} GB."
-        )
-    require_memory(what, size)
 
 
 def open_for_reading(path: Path) -> BinaryIO:

@@ -19,7 +19,8 @@ from numpy.lib import format as npy
 from numpy.typing import NDArray
 
 from simulator.formats.archives import ZIP_DAMAGE, open_zip, read_member
-from simulator.formats.files import failing_to, replacing, require_unpackable
+from simulator.formats.files import failing_to, replacing
+from simulator.formats.unpacking import require_unpackable
 from simulator.model.consistency import check_snapshot
 from simulator.model.errors import SimulatorError, located
 from simulator.model.memory import BYTES_PER_UNIT, require_memory

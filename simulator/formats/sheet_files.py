@@ -7,18 +7,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
 
-from simulator.formats.archives import ZIP_DAMAGE, open_zip
-from simulator.formats.far_cells import refuse_far_cells
-from simulator.formats.files import as_text, read_bytes, require_unpackable
-from simulator.formats.sheet_layout import BYTES_PER_CELL, ROWS_SAMPLED, table_in, tidy
+from simulator.formats.files import as_text, read_bytes
+from simulator.formats.sheet_layout import ROWS_SAMPLED, table_in, tidy
+from simulator.formats.workbooks import WORKBOOK_STARTS, read_workbook
 from simulator.model.errors import SimulatorError, located
 from simulator.model.memory import require_memory
 from simulator.model.numerals import MARKS, is_missing, is_value, marks_shown, readings
 from simulator.model.sheets import Sheet
 
 SEPARATORS = "\t;|,"  # of two that fit equally well the first wins: commas may be decimal
-ZIP_START = b"PK\x03\x04"
-WORKBOOK_STARTS = (ZIP_START, b"\xd0\xcf\x11\xe0")
 BYTES_PER_LETTER = 20  # while a text is cut into cells
 
 
@@ -30,7 +27,7 @@ def read_sheet(path: Path, decimal: str | None = None) -> Sheet:
             text = as_text(data)
         return parse_sheet(text, path.name, decimal)
     with located(path.name):
-        grid, notes = _workbook(data)
+        grid, notes = read_workbook(data)
         return _sheet(path.name, grid, decimal, "", notes)
 
 
@@ -78,38 +75,6 @@ def _separator(text: str) -> str:
         return max((rows for width, rows in widths.items() if width > 1), default=0)
 
     return max(SEPARATORS, key=agreement)
-
-
-def _workbook(data: bytes) -> tuple[Iterable[Sequence[str]], list[str]]:
-    """The cells of the largest sheet that is not hidden, and a note if there are others."""
-    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
-
-    try:
-        if data.startswith(ZIP_START):
-            with open_zip(io.BytesIO(data)) as archive:
-                refuse_far_cells(archive)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        shown = (s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible)
-        pages = [book.get_sheet_by_name(name, load_merged_cells=False) for name in shown]
-        if not (pages := [page for page in pages if page.end]):
-            return [], []
-        page = max(pages, key=lambda page: page.height * page.width)
-        last_row, last_column = page.end or (0, 0)
-        size = (last_row + 1) * (last_column + 1) * BYTES_PER_CELL
-        require_unpackable(size, f"Its sheet of {last_row + 1:,} × {last_column + 1:,} cells")
-        rows = page.to_python(skip_empty_area=False, preserve_errors=True)
-    except (CalamineError, *ZIP_DAMAGE) as problem:
-        raise SimulatorError(f"This workbook cannot be read ({problem}).") from None
-    grid = (list(map(_cell_text, row)) if row.count("") < len(row) else [] for row in rows)
-    return grid, [f"Only the largest sheet, '{page.name}', was read."] * (len(pages) > 1)
-
-
-def _cell_text(value: object) -> str:
-    value = getattr(value, "value", value)  # of an error, such as #DIV/0!
-    if not isinstance(value, float):
-        return str(value)
-    text = repr(value).removesuffix(".0")
-    return text + "0" * (len(set(readings(text).values())) > 1)  # 1.2340 can only be a decimal
 
 
 def _decimal_mark(grid: Sequence[Sequence[str]], separator: str) -> str | None:

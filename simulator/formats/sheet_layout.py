@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from simulator.formats.files import require_unpackable
 from simulator.formats.tables import FORMULA_STARTS
+from simulator.formats.unpacking import require_unpackable
 from simulator.model.errors import SimulatorError
 from simulator.model.numerals import is_missing, is_value, readings
 

@@ -12,14 +12,14 @@ ALWAYS_FITS = 50_000_000  # bytes; asking the system costs more than such a requ
 
 
 def require_memory(what: str, needed: float) -> None:
-    if needed > ALWAYS_FITS and needed > (free := _free()):
+    if needed > ALWAYS_FITS and needed > (free := free_memory()):
         amount = f"{needed / 1e9:,.1f}" if needed < ABSURD else f"over {ABSURD / 1e9:,.0f}"
         raise SimulatorError(
             f"{what} needs {amount} GB of memory, and {free / 1e9:,.1f} GB is free."
         )
 
 
-def _free() -> int:
+def free_memory() -> int:
     """On Linux a process may have a limit of its own, as it does on many clusters."""
     free = psutil.virtual_memory().available
     if sys.platform == "linux":

@@ -9,10 +9,8 @@ import pytest
 
 import simulator
 from simulator import SimulatorError
-from simulator.formats import files
 from simulator.formats.examples.files import decode_examples
-from simulator.formats.sheet_files import parse_sheet, read_sheet
-from tests.datasets.samples import WORKBOOKS
+from simulator.formats.sheet_files import parse_sheet
 from tests.formats.test_example_files import TINY_BINARY
 from tests.formats.test_mutants import members_of, write_zip
 
@@ -77,33 +75,6 @@ def test_a_table_with_a_long_header_over_short_rows():
     text = ",".join(f"x{column}" for column in range(9000)) + "\n" + "1,2\n3,4\n" * 2500
     with pytest.raises(SimulatorError, match="short rows filled out"):
         parse_sheet(text)
-
-
-def workbook_with(tmp_path, row, cell):
-    members, name = members_of(WORKBOOKS[-1]), "xl/worksheets/sheet1.xml"
-    last = f'<row r="{row}">{cell}</row></sheetData>'.encode()
-    write_zip(tmp_path / "a.xlsx", members | {name: members[name].replace(b"</sheetData>", last)})
-    return tmp_path / "a.xlsx"
-
-
-@pytest.mark.parametrize(("column", "row"), [("XFD", 1048576), ("Z", 1048576), ("XFD", 900)])
-def test_a_far_cell_is_named_before_the_sheet_is_laid_out(tmp_path, column, row, monkeypatch):
-    monkeypatch.setattr("python_calamine.CalamineWorkbook", None)
-    path = workbook_with(tmp_path, row, f'<c s="0" r="{column}{row}" t="n"><v>1</v></c>')
-    with pytest.raises(SimulatorError, match=rf"a\.xlsx: .* as far out as {column}{row}\."):
-        read_sheet(path)
-
-
-@pytest.mark.parametrize("cell", ['<c r="XFD1048576" s="0"/>', '<c r="XFD1048576" s="0"></c>'])
-def test_a_far_cell_that_is_only_formatted_does_no_harm(tmp_path, cell):
-    sheet = read_sheet(workbook_with(tmp_path, 1048576, cell))
-    assert sheet.columns == read_sheet(WORKBOOKS[-1]).columns
-
-
-def test_a_sheet_over_the_limit(tmp_path, monkeypatch):
-    monkeypatch.setattr(files, "MOST_UNPACKED", 10**6)
-    with pytest.raises(SimulatorError, match=r"reaches XFD9 .* limit"):
-        read_sheet(workbook_with(tmp_path, 9, '<c r="XFD9"><v>1</v></c>'))
 
 
 def test_a_project_with_a_huge_group(tmp_path):

@@ -11,7 +11,7 @@ import pytest
 
 from simulator import SimulatorError
 from simulator.compiling.op import Op
-from simulator.formats import files
+from simulator.formats import unpacking
 from simulator.formats.examples import running
 from simulator.formats.examples.files import ExampleStream, decode_examples, encode_examples
 from simulator.model.consistency import check_examples
@@ -175,7 +175,7 @@ def outcome(data):
 def test_an_op_reads_alike_compiled_and_as_python_which_checks_its_indices(
     seed, binary, monkeypatch
 ):
-    monkeypatch.setattr(files, "MOST_UNPACKED", 100_000)
+    monkeypatch.setattr(unpacking, "MOST_UNPACKED", 100_000)
     original = in_form(random_file(seed), binary)
     for data in original, *mutations(original, seed, DAMAGE):
         monkeypatch.setattr(Op, "is_compiled", False)
@@ -241,7 +241,7 @@ def test_an_endless_stream_is_read_in_flat_memory(binary):
 
 
 def test_an_example_that_never_ends_is_refused(monkeypatch):
-    monkeypatch.setattr(files, "MOST_UNPACKED", 10_000)
+    monkeypatch.setattr(unpacking, "MOST_UNPACKED", 10_000)
     stream = ExampleStream(chain([b"; I:"], repeat(b" 1" * 100)).__next__, "set", "a.ex")
     with pytest.raises(SimulatorError, match="too long"):
         stream.take(1)

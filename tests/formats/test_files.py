@@ -2,11 +2,13 @@ import bz2
 import errno
 import gzip
 import os
+import random
+import re
 
 import pytest
 
 from simulator import SimulatorError
-from simulator.formats import files
+from simulator.formats import files, unpacking
 from simulator.formats.tables import write_table
 
 
@@ -84,10 +86,27 @@ def test_a_write_that_fails_is_one_message(tmp_path, name, cause, append):
 
 
 def test_unpacking_has_a_limit(tmp_path, monkeypatch):
-    monkeypatch.setattr(files, "MOST_UNPACKED", 1000)
+    monkeypatch.setattr(unpacking, "MOST_UNPACKED", 1000)
     (tmp_path / "a.gz").write_bytes(gzip.compress(bytes(1001)))
     with pytest.raises(SimulatorError, match="unpacks to more than"):
         files.read_bytes(tmp_path / "a.gz")
+
+
+@pytest.mark.parametrize(("suffix", "packer"), [(".gz", gzip), (".bz2", bz2)])
+def test_a_file_is_judged_by_its_start(tmp_path, monkeypatch, suffix, packer):
+    monkeypatch.setattr(unpacking, "UNPACKED_SAMPLE", 10**6)
+    (path := tmp_path / f"a{suffix}").write_bytes(packer.compress(bytes(10**6)) * 5000)
+    with pytest.raises(SimulatorError, match=r"start, it .* GB") as refusal:
+        files.read_bytes(path)
+    assert 2 <= float(re.search(r"([\d.]+) GB", refusal.value.args[0])[1]) <= 5
+
+
+@pytest.mark.parametrize(("suffix", "packer"), [(".gz", gzip), (".bz2", bz2)])
+def test_a_file_within_the_limit_is_read_whole(tmp_path, monkeypatch, suffix, packer):
+    monkeypatch.setattr(unpacking, "MOST_UNPACKED", 4 * 10**6)
+    data = random.Random(0).randbytes(10**6).hex().encode()
+    (path := tmp_path / f"a{suffix}").write_bytes(packer.compress(data, 1))
+    assert files.read_bytes(path) == data
 
 
 @pytest.mark.parametrize("name", ["missing.ex", ".", "x" * 5000, "a\0b"], ids=range(4))

@@ -13,7 +13,7 @@ import numpy as np
 import pytest
 
 import simulator
-from simulator.formats import files
+from simulator.formats import unpacking
 from simulator.formats.examples.files import decode_examples, encode_examples
 from tests.datasets.samples import WORKBOOKS, as_text, plant_rows, scorecards
 from tests.engine.random_networks import add_random_examples, random_network
@@ -152,7 +152,7 @@ def test_an_array_of_a_project_may_hold_anything(tmp_path, seed):
 @pytest.mark.parametrize("binary", [False, True], ids=["text", "binary"])
 @pytest.mark.parametrize("seed", range(5))
 def test_an_example_file(seed, binary, monkeypatch):
-    monkeypatch.setattr(files, "MOST_UNPACKED", 100_000)
+    monkeypatch.setattr(unpacking, "MOST_UNPACKED", 100_000)
     sim = simulator.Simulation()
     for group in ("eye", 3, "input"), ("ear", 2, "input"), ("hand", 3), ("voice", 2):
         sim.add_group(*group, *["output", "linear"] * (len(group) == 2))

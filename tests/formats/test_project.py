@@ -10,7 +10,7 @@ import pytest
 
 import simulator
 from simulator import SimulatorError
-from simulator.formats import files
+from simulator.formats import unpacking
 from simulator.formats.examples.files import decode_examples
 from simulator.formats.project import read_project, write_project
 
@@ -101,7 +101,7 @@ def test_a_newer_version_is_refused_by_name(project):
 
 
 def test_unpacking_has_a_limit(project, monkeypatch):
-    monkeypatch.setattr(files, "MOST_UNPACKED", 1000)
+    monkeypatch.setattr(unpacking, "MOST_UNPACKED", 1000)
     with pytest.raises(SimulatorError, match="unpacks to more than"):
         read_project(project)
 

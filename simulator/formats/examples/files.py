@@ -11,7 +11,8 @@ from simulator.formats.examples.binary_reader import BinaryReader
 from simulator.formats.examples.reading import Reader
 from simulator.formats.examples.text_reader import TextReader
 from simulator.formats.examples.writing import as_binary_file, as_text_file
-from simulator.formats.files import as_text, locate, read_bytes, require_unpackable
+from simulator.formats.files import as_text, locate, read_bytes
+from simulator.formats.unpacking import require_unpackable
 from simulator.model.errors import SimulatorError, located
 from simulator.model.example_edits import joined
 from simulator.model.examples import Defaults, ExampleSet

@@ -10,7 +10,8 @@ import numpy as np
 from simulator.compiling.op import Op, Steps
 from simulator.compiling.operands import Array
 from simulator.formats.examples.filling import COLUMNS, GROUPS_REMEMBERED, Cursor, Run, Word
-from simulator.formats.files import DEEPEST_NESTING, require_unpackable
+from simulator.formats.files import DEEPEST_NESTING
+from simulator.formats.unpacking import require_unpackable
 from simulator.model.errors import SimulatorError
 from simulator.model.examples import EVENT, SPAN
 from simulator.model.words import count

@@ -1,0 +1,97 @@
+"""Reading the cells of a workbook, in another process whose memory is watched.
+
+The library lays out every empty cell up to the farthest, and aborts if it cannot. So one stray
+cell, or one damaged byte, would otherwise take gigabytes, or the window and its unsaved work.
+"""
+
+import io
+import pickle
+import re
+import subprocess
+import sys
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory, gettempdir
+
+import psutil
+
+from simulator.formats.archives import ZIP_DAMAGE, open_zip
+from simulator.formats.files import failing_to
+from simulator.model.errors import SimulatorError
+from simulator.model.memory import free_memory, require_memory
+
+ZIP_START = b"PK\x03\x04"
+WORKBOOK_STARTS = (ZIP_START, b"\xd0\xcf\x11\xe0")
+ENCRYPTED_XLSX = "EncryptedPackage".encode("utf-16-le")  # a stream in a file laid out like an .xls
+READER = Path(__file__).with_name("workbook_process.py")
+LEAST_ALLOWED = 200_000_000  # bytes
+EXPECTED_GROWTH, MOST_GROWTH = 5, 100  # bytes of memory for each byte of the unpacked file
+WATCH_INTERVAL = 0.01  # seconds
+LIKE_THOUSANDS = re.compile(r"^-?[1-9]\d{0,2}\.\d{3}(?!\d)")
+OVER_ITS_LIMIT = "Cell limit exceeded"
+TOO_SPREAD_OUT = (
+    "This workbook has a cell far outside its table, or it is damaged. In a spreadsheet, "
+    "Ctrl+End goes to the last cell: delete what is there, or save only the table, as CSV."
+)
+
+
+def read_workbook(data: bytes) -> tuple[Iterable[Sequence[str]], list[str]]:
+    """The cells of the largest sheet that is not hidden, and a note if there are others."""
+    suffix, size = _kind_and_size(data)
+    require_memory("Reading it", size * EXPECTED_GROWTH)
+    with failing_to("write in", Path(gettempdir())), TemporaryDirectory() as folder:
+        (book := Path(folder, f"book{suffix}")).write_bytes(data)
+        answer = _ask_reader(book, min(LEAST_ALLOWED + size * MOST_GROWTH, free_memory()))
+    if isinstance(answer, str):
+        raise SimulatorError(TOO_SPREAD_OUT if OVER_ITS_LIMIT in answer else _unreadable(answer))
+    name, sheets, rows = answer
+    grid = (list(map(_cell_text, row)) for row in rows)
+    return grid, [f"Only the largest sheet, '{name}', was read."] * (sheets > 1)
+
+
+def _kind_and_size(data: bytes) -> tuple[str, int]:
+    """Only if a suffix tells it the format does the library say what is wrong with a file."""
+    if not data.startswith(ZIP_START):
+        return ".xlsx" if ENCRYPTED_XLSX in data else ".xls", len(data)
+    try:
+        with open_zip(io.BytesIO(data)) as archive:
+            suffix = ".ods" if "content.xml" in archive.namelist() else ""
+            return suffix, sum(member.file_size for member in archive.infolist())
+    except ZIP_DAMAGE as problem:
+        raise SimulatorError(_unreadable(problem)) from None
+
+
+def _unreadable(cause: object) -> str:
+    return f"This workbook cannot be read ({cause})."
+
+
+def _ask_reader(book: Path, allowed: int) -> str | tuple[str, int, list[list[object]]]:
+    command = [sys.executable, "-P", str(READER), str(book)]
+    with book.with_name("cells").open("w+b") as cells:
+        with subprocess.Popen(command, stdout=cells, stderr=subprocess.DEVNULL) as reader:
+            try:
+                while reader.poll() is None and _memory_of(reader.pid) <= allowed:
+                    with suppress(subprocess.TimeoutExpired):
+                        reader.wait(WATCH_INTERVAL)
+            finally:
+                reader.kill()
+        if reader.returncode:
+            raise SimulatorError(TOO_SPREAD_OUT)
+        cells.seek(0)
+        return pickle.load(cells)  # type: ignore[no-any-return]
+
+
+def _memory_of(pid: int) -> int:
+    """On Windows, the Python of a virtual environment only starts the real one."""
+    with suppress(psutil.Error):  # it has just ended
+        process = psutil.Process(pid)
+        return sum(member.memory_info().rss for member in (process, *process.children()))
+    return 0
+
+
+def _cell_text(value: object) -> str:
+    if not isinstance(value, float):
+        return str(value)
+    text = repr(value).removesuffix(".0")
+    return LIKE_THOUSANDS.sub(r"\g<0>0", text)  # 1.2340 can only be a decimal
