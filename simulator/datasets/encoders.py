@@ -1,8 +1,7 @@
 """From the rows of a table to units' values, and from outputs back to the table's own terms."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -20,6 +19,8 @@ from simulator.model.words import count
 
 Values = NDArray[np.float64]
 
+FAR_OUT = 10  # standard deviations
+
 
 class Answer(NamedTuple):
     """What the outputs or targets say about one column."""
@@ -28,9 +29,15 @@ class Answer(NamedTuple):
     probability: float | None = None  # of a category
 
 
-@lru_cache(maxsize=4096)
-def category_key(cell: str) -> str:
-    """The form in which `Red` and `red`, or `1` and `1,0`, are the same. "" if it is missing."""
+def category_keys(cells: Sequence[str]) -> list[str]:
+    """The form in which `Red` and `red`, or `1` and `1,0`, are the same. "" for what is missing."""
+    keys = {cell: _category_key(cell) for cell in set(cells)}
+    if "+" in keys:  # then a dash is its opposite
+        keys |= dict.fromkeys("-–−", "-")
+    return [keys[cell] for cell in cells]
+
+
+def _category_key(cell: str) -> str:
     if is_missing(cell):
         return ""
     values = set(readings(cell).values())
@@ -100,25 +107,34 @@ def _values(column: Column, sheet: Sheet, notes: list[str]) -> Values:
     else:
         scaled = (sheet.numbers(heading) - column.mean) / column.spread
         lacking, fate = np.isnan(scaled), "the training mean stands in"
+        notes += _far_out(column, sheet, heading, abs(scaled))
         values = np.column_stack([scaled if is_target else np.nan_to_num(scaled), lacking])
     fate = "it is not scored" if is_target else fate
     cells, rows = sheet.columns[heading], np.flatnonzero(lacking).tolist()
     missing = [row for row in rows if is_missing(cells[row])]
     unseen = [row for row in rows if not is_missing(cells[row])]
     if missing:
-        notes.append(_note(sheet, missing, heading, f"the cell is missing, so {fate}"))
+        notes.append(sheet.note(missing, heading, f"the cell is missing, so {fate}"))
     if unseen:
         cause = f"'{cells[unseen[0]]}' was not in the training rows, so {fate}"
-        notes.append(_note(sheet, unseen, heading, cause))
+        notes.append(sheet.note(unseen, heading, cause))
     return values[:, : len(column.units)]
 
 
+def _far_out(column: Column, sheet: Sheet, heading: str, distances: Values) -> list[str]:
+    """Most of a column lies far from the training rows if, say, millimetres follow metres."""
+    far = np.flatnonzero(distances > FAR_OUT).tolist()
+    if 2 * len(far) <= np.isfinite(distances).sum():
+        return []
+    remark = (
+        f"'{sheet.columns[heading][far[0]]}' is {distances[far[0]]:,.0f} s.d. from the training "
+        f"mean of {column.mean:.4g}, so check that it is in the same units"
+    )
+    return [sheet.note(far, heading, remark)]
+
+
 def _one_hot(column: Column, cells: tuple[str, ...]) -> Values:
-    units = {category_key(category): unit for unit, category in enumerate(column.categories)}
-    chosen = np.array([units.get(category_key(cell), -1) for cell in cells])
-    return np.asarray(chosen[:, None] == np.arange(len(column.categories)), np.float64)
-
-
-def _note(sheet: Sheet, rows: list[int], heading: str, remark: str) -> str:
-    others = f" Likewise {count(len(rows) - 1, 'more row')}." * (len(rows) > 1)
-    return f"{sheet.place(rows[0], heading)}: {remark}.{others}"
+    keys, size = category_keys(column.categories + cells), len(column.categories)
+    units = {key: unit for unit, key in enumerate(keys[:size])}
+    chosen = np.array([units.get(key, -1) for key in keys[size:]])
+    return np.asarray(chosen[:, None] == np.arange(size), np.float64)

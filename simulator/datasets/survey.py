@@ -1,15 +1,14 @@
-"""Deciding what each column of a table is, and which rows to learn from."""
+"""Deciding how each column of a table becomes units, and which rows to learn from."""
 
-import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from enum import StrEnum
 
 import numpy as np
 
 from simulator.datasets import splits
-from simulator.datasets.encoders import category_key
+from simulator.datasets.contents import Content, guess, plain_content
+from simulator.datasets.encoders import category_keys
 from simulator.model.encoding import Column, Encoding, Use
 from simulator.model.errors import SimulatorError, unknown
 from simulator.model.memory import require_memory
@@ -19,22 +18,8 @@ from simulator.model.words import count
 
 FEWEST_TO_SPLIT = 40  # rows
 HELD_OUT = 0.15  # for validation, and as much again for the test
-MOST_NUMBERED_CLASSES = 10
-FEWEST_TO_COUNT_AS_ID = 8  # rows that are numbered in turn
+USUAL_CLASS = 5  # rows
 BYTES_PER_VALUE = 24  # while the rows are being encoded
-MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
-DATE = re.compile(
-    rf"(\d+([-/.])\d\d?\2\d+|\d\d?[- ]{MONTH}[- ,]+\d+|{MONTH} \d\d?,? \d+)([ t].*)?", re.I
-)
-
-
-class Content(StrEnum):
-    """What a column is read as."""
-
-    NUMBER = "number"
-    CATEGORY = "category"
-    NAME = "name"
-    IGNORED = "ignored"
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,21 +40,23 @@ def survey(sheet: Sheet, targets: Sequence[str], read_as: Mapping[str, str], see
     sheet, notes = _rows_with_targets(sheet, targets)
     chosen = {sheet.heading(name): (Content(content), "") for name, content in read_as.items()}
     guesses = {
-        heading: chosen.get(heading) or _guess(sheet, heading, heading in targets)
+        heading: chosen.get(heading) or guess(sheet, heading, heading in targets)
         for heading in sheet.columns
     }
     others = [heading for heading in guesses if heading not in targets]
     if not any(guesses[heading][0] in (Content.NUMBER, Content.CATEGORY) for heading in others):
         # With nothing else to go by, what looked like an ID is the input.
         named = (h for h in others if guesses[h][0] is Content.NAME and h not in chosen)
-        guesses |= {heading: (_plain_content(sheet, heading), "") for heading in named}
+        guesses |= {heading: (plain_content(sheet, heading), "") for heading in named}
 
-    split = _split(sheet, [h for h in targets if guesses[h][0] is Content.CATEGORY], seed)
+    categorical = [heading for heading in targets if guesses[heading][0] is Content.CATEGORY]
+    notes += [note for heading in categorical for note in _lone_classes(sheet, heading)]
+    split = _split(sheet, categorical, seed)
     training, columns = sheet.only(split.training.tolist()), list[Column]()
     for heading, (content, reason) in guesses.items():
         if content is Content.NAME and any(column.use is Use.NAME for column in columns):
             content = Content.IGNORED
-        rows = sheet if heading in targets and content is Content.CATEGORY else training
+        rows = sheet if heading in categorical else training
         columns.append(_fitted(rows, heading, content, reason, heading in targets))
     encoding = Encoding(tuple(columns))
     if not encoding.used_as(Use.INPUT):
@@ -80,7 +67,8 @@ def survey(sheet: Sheet, targets: Sequence[str], read_as: Mapping[str, str], see
 
 
 def _rows_with_targets(sheet: Sheet, targets: Sequence[str]) -> tuple[Sheet, list[str]]:
-    blank = np.all([list(map(is_missing, sheet.columns[target])) for target in targets], axis=0)
+    keys = [category_keys(sheet.columns[target]) for target in targets]
+    blank = np.array([not any(row) for row in zip(*keys, strict=True)])
     if blank.all():
         raise SimulatorError(f"{sheet.source}: column '{targets[0]}' is empty.")
     if not blank.any():
@@ -90,48 +78,21 @@ def _rows_with_targets(sheet: Sheet, targets: Sequence[str]) -> tuple[Sheet, lis
     return sheet.only(np.flatnonzero(~blank).tolist()), [note]
 
 
-def _plain_content(sheet: Sheet, heading: str) -> Content:
-    return Content.NUMBER if sheet.holds_numbers(heading) else Content.CATEGORY
-
-
-def _guess(sheet: Sheet, heading: str, is_target: bool) -> tuple[Content, str]:
-    """What a column holds, and the reason if that is not obvious."""
-    if sheet.holds_numbers(heading):
-        return _guess_of_numbers(sheet, heading, is_target)
-    filled = [cell for cell in sheet.columns[heading] if not is_missing(cell)]
-    distinct = len(set(map(category_key, filled)))
-    if is_target or not filled:
-        return Content.CATEGORY, ""
-    if all(map(DATE.fullmatch, filled)):
-        return Content.IGNORED, "it holds dates"
-    if distinct == len(filled) > 2 or distinct > max(len(filled) / 2, 20):
-        return Content.NAME, "its values hardly repeat"
-    return Content.CATEGORY, ""
-
-
-def _guess_of_numbers(sheet: Sheet, heading: str, is_target: bool) -> tuple[Content, str]:
-    try:
-        values = sheet.numbers(heading)
-    except SimulatorError as problem:
-        advice = "You can also read the column as categories, or ignore it."
-        raise SimulatorError(f"{problem} {advice}") from None
-    values = values[~np.isnan(values)]
-    distinct = len(np.unique(values))
-    if (values % 1).any():
-        return Content.NUMBER, ""
-    if is_target and 1 < distinct <= min(MOST_NUMBERED_CLASSES, len(values) / 2):
-        return Content.CATEGORY, "it has only a few whole numbers"
-    counts_rows = distinct >= FEWEST_TO_COUNT_AS_ID and (np.diff(values) == 1).all()
-    is_id = sheet.holds_ids(heading) or (counts_rows and heading == next(iter(sheet.columns)))
-    if is_id and not is_target and distinct == len(sheet):
-        return Content.NAME, "it looks like an ID"
-    return Content.NUMBER, ""
+def _lone_classes(sheet: Sheet, heading: str) -> list[str]:
+    """Among classes that are otherwise common, one with a single row is likely a slip."""
+    keys = category_keys(sheet.columns[heading])
+    sizes = Counter(filter(None, keys))
+    lone = [row for row, key in enumerate(keys) if sizes[key] == 1]
+    if not lone or len(sheet) < USUAL_CLASS * len(sizes):
+        return []
+    remark = f"no other row has '{sheet.columns[heading][lone[0]]}', which gets a unit of its own"
+    return [sheet.note(lone, heading, remark)]
 
 
 def _split(sheet: Sheet, categorical: Sequence[str], seed: int) -> splits.Split:
     share = HELD_OUT * (len(sheet) >= FEWEST_TO_SPLIT)
     classes = sheet.columns[categorical[0]] if categorical else ("",) * len(sheet)
-    return splits.stratified(list(map(category_key, classes)), share, share, seed)
+    return splits.stratified(category_keys(classes), share, share, seed)
 
 
 def _fitted(rows: Sheet, heading: str, content: Content, reason: str, is_target: bool) -> Column:
@@ -169,7 +130,7 @@ def _varies(rows: Sheet, heading: str, content: Content, gaps_count: bool) -> bo
 def _categories(cells: Sequence[str]) -> tuple[str, ...]:
     """Each in its commonest spelling, in an order that does not depend on the rows'."""
     spellings: dict[str, str] = {}
-    for cell, _ in Counter(cells).most_common():
-        spellings.setdefault(category_key(cell), cell)
+    for (key, cell), _ in Counter(zip(category_keys(cells), cells, strict=True)).most_common():
+        spellings.setdefault(key, cell)
     keys = sorted(filter(None, spellings), key=lambda key: (len(key) * key.isdecimal(), key))
     return tuple(spellings[key] for key in keys)

@@ -1,5 +1,6 @@
 """Tables that have a column for each unit and a row for each event, to and from example sets."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -21,6 +22,8 @@ from simulator.model.words import count, plain
 DETAILS = ("example", "name", "frequency", *TIMES)
 TAG, SKIP = "tag", "skip"
 NO_VALUE = "NA"
+ANSWERS = ("target", "label", "output", "out")  # headings that mean the only output group
+MOST_LISTED = 6
 
 
 class Destinations:
@@ -45,26 +48,46 @@ class Destinations:
 
     def guess(self, sheet: Sheet, given: Mapping[str, str]) -> dict[str, str]:
         """Each column's destination: as given, or by its heading, or else the next free unit."""
+        found = self.stated(sheet, given)
+        taken = set(self.addressed(found).values())
+        free = (unit.rpartition(":")[0] for unit in self.units if unit not in taken)
+        has_room = not taken.issuperset(self.units)
+        for heading in [heading for heading, place in found.items() if not place]:
+            if not sheet.holds_numbers(heading) or sheet.holds_ids(heading):
+                found[heading] = TAG if "name" in found.values() else "name"
+            else:  # Any too many go to the last group, to be refused: which is the odd one?
+                found[heading] = next(free, [*self.groups][-1]) if has_room else TAG
+        return found
+
+    def stated(self, sheet: Sheet, given: Mapping[str, str]) -> dict[str, str]:
+        """Each column's destination, as given or by its heading, or else ""."""
         repeats = Counter(map(plain, self.unit_names.values()))
         known = {plain(detail): detail for detail in DETAILS}
         for unit, name in self.unit_names.items():
             known[plain(unit.rpartition(":")[0] + name)] = unit
             if repeats[plain(name)] == 1:
                 known[plain(name)] = unit
-        addresses = set(self.units)
-        known |= {plain(unit): unit for unit in self.units}
         known.pop("", None)  # as for units called + and −
-        found = {h: h if h in addresses else known.get(plain(h), "") for h in sheet.columns}
+        addresses = {_tight(unit): unit for unit in self.units} | {u: u for u in self.units}
+        found = {
+            h: addresses.get(h) or addresses.get(_tight(h)) or known.get(plain(h), "")
+            for h in sheet.columns
+        }
         found |= {heading: TAG for heading in sheet.columns if heading.startswith(f"{TAG}:")}
         found |= {sheet.heading(name): place for name, place in given.items()}
-        taken = set(self.addressed(found).values())
-        free = (unit.rpartition(":")[0] for unit in self.units if unit not in taken)
-        for heading in [heading for heading, place in found.items() if not place]:
-            if sheet.holds_numbers(heading) and not sheet.holds_ids(heading):
-                # Any too many go to the last group, to be refused.
-                found[heading] = next(free, [SKIP, *self.groups][-1])
-            else:
-                found[heading] = TAG if "name" in found.values() else "name"
+        rest = (heading for heading, place in found.items() if not place)
+        return found | self._by_group(list(filter(sheet.holds_numbers, rest)))
+
+    def _by_group(self, headings: list[str]) -> dict[str, str]:
+        """`input1`, `input2` and so on fill their group, whether they count from 0 or from 1."""
+        found: dict[str, str] = {}
+        outputs = list(self.groups)[len(self.sides[0].groups) :]
+        for group, units in self.groups.items():
+            stems = "|".join([plain(group), *ANSWERS * (outputs == [group])])
+            numbers = {h: re.fullmatch(rf"(?:{stems})(\d{{0,9}})", plain(h)) for h in headings}
+            own = sorted((int(match[1] or 0), h) for h, match in numbers.items() if match)
+            if len(own) == len(units) == len(dict(own)):
+                found |= {heading: unit for (_, heading), unit in zip(own, units, strict=True)}
         return found
 
     def checked(self, mapping: Mapping[str, str]) -> dict[str, str]:
@@ -74,11 +97,11 @@ class Destinations:
             raise unknown("place for a column called", place, self.choices)
         for index, (name, units) in enumerate(self.groups.items()):
             own = {name, *units}
-            columns = sum(place in own for place in mapping.values())
-            if columns != len(units) and (columns or index < len(self.sides[0].groups)):
+            columns = [heading for heading, place in mapping.items() if place in own]
+            if len(columns) != len(units) and (columns or index < len(self.sides[0].groups)):
                 raise SimulatorError(
-                    f"It has {count(columns, 'column')} for group '{name}', "
-                    f"which has {count(len(units), 'unit')}."
+                    f"It has {count(len(columns), 'column')} for group '{name}', "
+                    f"which has {count(len(units), 'unit')}{_listed(columns)}."
                 )
         headings: dict[str, str] = {}
         for heading, place in self.addressed(mapping).items():
@@ -132,20 +155,57 @@ def examples_from_sheet(
     )
 
 
+def names_for_units(
+    sheet: Sheet, network: Network, given: Mapping[str, str]
+) -> dict[str, list[str]]:
+    """The headings of each group that has no names yet, so that the next table goes by them."""
+    places = Destinations(network)
+    own, mapping = places.stated(sheet, {}), places.addressed(places.guess(sheet, given))
+    headings = {
+        unit: heading
+        for heading, unit in mapping.items()
+        if not own[heading] and not re.fullmatch(r"(column )?[\d\W]*", heading)
+    }
+    return {
+        group.name: [headings[unit] for unit in places.groups[group.name]]
+        for side in places.sides
+        for group in side.groups
+        if not group.unit_names and headings.keys() >= set(places.groups[group.name])
+    }
+
+
 def _doubts(
     sheet: Sheet, places: Destinations, mapping: Mapping[str, str], given: Mapping[str, str]
 ) -> Iterator[str]:
-    """While some targets are lacking, a column that went to no unit may be a slip."""
-    if set(places.units) <= set(places.addressed(mapping).values()):
-        return
-    chosen = set(map(sheet.heading, given))
-    for heading, place in mapping.items():
-        is_stated = heading in chosen or heading.startswith(f"{TAG}:") or plain(heading) == place
-        if place in (TAG, "name") and not is_stated:
-            yield (
-                f"{sheet.source}: column '{heading}' is read as a {place}, not as numbers, "
-                "and some outputs have no targets."
-            )
+    """What was guessed about columns, where the guess may be wrong."""
+    stated, addressed = places.stated(sheet, given), places.addressed(mapping)
+    lacks_targets = not set(places.units) <= set(addressed.values())
+    chosen, strangers = set(map(sheet.heading, given)), []
+    for heading, place in addressed.items():
+        column, is_guess = f"{sheet.source}: column '{heading}'", not stated[heading]
+        if is_guess and place in places.unit_names and not heading.startswith("column "):
+            unit = f"{place.rpartition(':')[0]}:{places.unit_names[place]}"
+            strangers.append(f"{column} names no unit, so by its position it goes to '{unit}'.")
+        elif lacks_targets and (
+            place in (TAG, "name") if is_guess else place == "frequency" and heading not in chosen
+        ):
+            yield f"{column} is read as a {place}, not as a unit, and some outputs have no targets."
+        elif is_guess and place == TAG and sheet.holds_numbers(heading):
+            yield f"{column} names no unit, so it is kept as a tag."
+    if strangers:
+        others = len(strangers) - 1
+        yield strangers[0] + f" Likewise {count(others, 'more column')}." * bool(others)
+
+
+def _tight(address: str) -> str:
+    return address.casefold().replace(" ", "")
+
+
+def _listed(headings: list[str]) -> str:
+    quoted = [f"'{heading}'" for heading in headings]
+    if len(quoted) > MOST_LISTED:
+        quoted[MOST_LISTED - 2 : -1] = ["…"]
+    return f": {', '.join(quoted)}" * bool(quoted)
 
 
 def table_rows(examples: ExampleSet, network: Network) -> Iterator[list[object]]:

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from simulator.formats.summary_rows import rows_summing_up
 from simulator.formats.tables import FORMULA_STARTS
 from simulator.formats.unpacking import require_unpackable
 from simulator.model.errors import SimulatorError
 from simulator.model.numerals import is_missing, is_value, readings
 
-TOTALS = ("total", "totals", "grand total", "sum", "mean", "average")
 FENCE = "```"  # around a table that was copied from a chat or a README
 INVISIBLE = dict.fromkeys(map(ord, "\0\x1a\xad\u200b\u200e\u200f\ufeff"))
 YEARS = range(1900, 2100)
@@ -49,7 +49,9 @@ class Table(NamedTuple):
 
 
 def tidy(cell: str) -> str:
-    cell = " ".join(unicodedata.normalize("NFC", cell).translate(INVISIBLE).split())
+    if not (cell.isascii() and cell.isprintable()):
+        cell = unicodedata.normalize("NFC", cell).translate(INVISIBLE)
+    cell = " ".join(cell.split())
     return cell[1:] if cell.startswith("'") and cell[1:].startswith(FORMULA_STARTS) else cell
 
 
@@ -67,6 +69,7 @@ def table_in(grid: Iterable[Sequence[str]]) -> Table:
         body.insert(0, first)
     if not body:
         raise SimulatorError("It has a header, but no rows under it.")
+    del body[len(body) - rows_summing_up([row.cells for row in body]) :]
     kept = {first.number, *(row.number for row in body)}
     notes = [
         f"Row {row.number} ('{row.filled[0]}') is not read as part of the table."
@@ -126,7 +129,7 @@ def _header_notes(first: Row, has_header: bool) -> list[str]:
 
 
 def _without_margins(rows: list[Row]) -> list[Row]:
-    """The rows less any title above, and any total or footnote below."""
+    """The rows less any title above, and any footnote below."""
     width = Counter(len(row.filled) for row in reversed(rows)).most_common(1)[0][0]
     extent = max(row.extent for row in rows)
 
@@ -147,15 +150,7 @@ def _without_margins(rows: list[Row]) -> list[Row]:
         has_no_separators = len(rows[last].cells) == 1 and width > 2
         if has_no_separators or rows[last].number > rows[last - 1].number + 1:
             end = last
-    while end - start > 2 and _sums_up(rows[end - 1], rows[start : end - 1]):
-        end -= 1
     return rows[start:end]
-
-
-def _sums_up(last: Row, above: Sequence[Row]) -> bool:
-    """It does not if its word is a category, as 'average' may be."""
-    word = last.filled[0].casefold()
-    return word.rstrip(":") in TOTALS and all(row.filled[0].casefold() != word for row in above)
 
 
 def _check_widths(body: list[Row], first: Row) -> list[str]:

@@ -2,15 +2,18 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from simulator.model.errors import SimulatorError
 
 MARKS = (".", ",")
-MISSING = frozenset({"", "-", "–", "—", "?", "na", "n/a", "#n/a", "nan", "null"})
-_ORNAMENTS = str.maketrans("−–\uff0d\uff0e\uff0c", "---.,", "$€£¥")
-_PLAIN = {mark: re.compile(rf"-?\d{{1,30}}([{mark}]\d*)?") for mark in MARKS}
+MISSING = frozenset(
+    {"", "-", "--", "–", "—", "?", ".", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null"}
+)
+_ORNAMENTS = str.maketrans("−–\uff0d\uff0e\uff0c", "---.,", "$€£¥₹₩₽₺")
+_PLAIN = {mark: re.compile(rf"-?\d{{1,30}}(?:[{mark}]\d*)?") for mark in MARKS}
+_PLAIN_LINES = {mark: re.compile(rf"(?:(?:{_PLAIN[mark].pattern})?\n)*+") for mark in MARKS}
 _FORMS = {
     mark: re.compile(
         rf"[-+]?(?=[{mark}]?\d)(\d*|[1-9]\d{{0,2}}([{other} '’]\d{{3}})+)"
@@ -18,6 +21,13 @@ _FORMS = {
     )
     for mark, other in (MARKS, MARKS[::-1])
 }
+
+
+def plain_numbers(cells: Sequence[str], decimal: str | None) -> list[float] | None:
+    """A short cut for the usual column, in which every cell is bare digits or is empty."""
+    if decimal and _PLAIN_LINES[decimal].fullmatch(lines := "\n".join(cells) + "\n"):
+        return [float(line or "nan") for line in lines.replace(",", ".").splitlines()]
+    return None
 
 
 def is_missing(text: str) -> bool:

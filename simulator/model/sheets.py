@@ -9,11 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simulator.model.errors import SimulatorError, unknown
-from simulator.model.numerals import is_missing, read_number, readings
-from simulator.model.words import meant
+from simulator.model.numerals import is_missing, plain_numbers, read_number, readings
+from simulator.model.words import count, meant
 
 CELLS_SAMPLED = 500
-ID_HEADING = re.compile(r"(?i:(^|[\W_])(id|no|nr|index|key|code)\.?$|^#$)|[a-z]I[dD]$")
+ID_HEADING = re.compile(r"(?i:(^|[\W_])(id|code)\.?$|^id[\W_]|^(subject|participant)$)|[a-z]I[dD]$")
+SERIAL_HEADING = re.compile(
+    r"(?i)(^|[\W_])(no|nr|n°|index|key)\.?$|[\W_]num(ber)?$|#$|^unnamed: 0$"
+)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -41,6 +44,11 @@ class Sheet:
     def place(self, row: int, heading: str) -> str:
         return f"{self.source}, row {self.rows[row]}, column '{heading}'"
 
+    def note(self, rows: Sequence[int], heading: str, remark: str) -> str:
+        """A remark on the first of some rows, that counts the others."""
+        others = f" Likewise {count(len(rows) - 1, 'more row')}." * (len(rows) > 1)
+        return f"{self.place(rows[0], heading)}: {remark}.{others}"
+
     def holds_numbers(self, heading: str) -> bool:
         """Whether most of what a column holds is numbers, so that the rest are likely slips."""
         filled = [cell for cell in self.columns[heading] if not is_missing(cell)]
@@ -48,17 +56,27 @@ class Sheet:
         return 2 * sum(bool(readings(cell)) for cell in filled) > len(filled)
 
     def holds_ids(self, heading: str) -> bool:
-        """Whether a column is headed like an ID, and has a different value in every row."""
-        return bool(ID_HEADING.search(heading)) and len(set(self.columns[heading])) == len(self)
+        """Whether a column is headed like an ID, and hardly any of its values repeat."""
+        first, *others = self.columns
+        is_index = heading == first == "column 1" and others[:1] != ["column 2"]  # from R or pandas
+        is_headed = is_index or ID_HEADING.search(heading) or SERIAL_HEADING.search(heading)
+        return bool(is_headed) and len(set(self.columns[heading])) > 0.9 * len(self)
 
     def numbers(self, heading: str) -> NDArray[np.float64]:
         """NaN where a cell is missing."""
-        values = np.empty(len(self))
-        for row, cell in enumerate(self.columns[heading]):
+        cells, values = self.columns[heading], np.empty(len(self))
+        if plain := plain_numbers(cells, self.decimal):
+            return np.array(plain)
+        for row, cell in enumerate(cells):
             try:
                 values[row] = read_number(cell, self.decimal)
             except SimulatorError as problem:
                 raise SimulatorError(f"{self.place(row, heading)}: {problem}") from None
+        if any(cell.endswith("%") for cell in cells):
+            for row in np.flatnonzero(abs(values) > 1).tolist():
+                if "%" not in cells[row]:
+                    place = self.place(row, heading)
+                    raise SimulatorError(f"{place}: '{cells[row]}' lacks the % that others have.")
         return values
 
     def only(self, rows: Sequence[int]) -> Self:

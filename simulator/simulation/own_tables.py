@@ -17,6 +17,7 @@ from simulator.model.encoding import Encoding
 from simulator.model.errors import SimulatorError
 from simulator.model.network import Network
 from simulator.model.sheets import Sheet
+from simulator.simulation.editing import Editing
 from simulator.simulation.running import Running
 from simulator.simulation.state import FilePath
 
@@ -26,7 +27,7 @@ if TYPE_CHECKING:
 Prediction = dict[str, str | float | None]
 
 
-class OwnTables(Running):
+class OwnTables(Editing, Running):
     def add_table(self, name: str, table: FilePath | Sheet, *, decimal: str | None = None) -> None:
         """Add new rows as a set, encoded just as the table that the network was made from."""
         from simulator.datasets.encoders import encode
@@ -62,11 +63,14 @@ class OwnTables(Running):
 
         `columns` sends headings to a group, a unit, `name`, `example`, `frequency`, a time, `tag`
         or `skip`. Other columns go by their headings, or else fill the units in order.
+        Units that have no names take the headings.
         """
-        from simulator.datasets.unit_tables import examples_from_sheet
+        from simulator.datasets.unit_tables import examples_from_sheet, names_for_units
 
         sheet = as_sheet(table, decimal)
         self.add_examples(name, examples_from_sheet(name, sheet, self.network, columns or {}))
+        for group, names in names_for_units(sheet, self.network, columns or {}).items():
+            self.name_units(group, names)
 
     def export_examples(self, name: str, path: FilePath) -> None:
         """Write a set as CSV, with a row for each event."""

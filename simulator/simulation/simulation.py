@@ -17,7 +17,7 @@ from simulator.simulation.settings import Settings
 
 
 @with_checked_commands
-class Simulation(Editing, Settings, Damage, Cricket, SetEditing, OwnTables, Keeping, Probing):
+class Simulation(Settings, Damage, Cricket, SetEditing, OwnTables, Editing, Keeping, Probing):
     """A network with its examples, weights, random state and history.
 
     Its commands live by concept in the classes that it is made of. One that raises

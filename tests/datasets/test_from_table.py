@@ -118,3 +118,57 @@ def test_rows_with_no_target_neither_pass_nor_have_an_error(tmp_path):
     )
     header, *events = output_rows(sim, "new")
     assert [event[header.index("passed")] for event in events] == [None, None]
+
+
+def with_column(heading, cell):
+    """The plants, with a further column in the middle."""
+    header, *rows = plant_rows(30)
+    grid = [[*header[1:3], heading, header[4]]]
+    return parse_sheet(as_text(grid + [[*r[1:3], cell(n), r[4]] for n, r in enumerate(rows)]))
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell", "account"),
+    [
+        ("Student number", lambda n: 2023000 + 7 * n if n else "", "as it looks like an ID"),
+        ("id_élève", lambda n: 500 - n, "as it looks like an ID"),
+        ("Subject", lambda n: 101 + n // 10, "3 categories"),
+        ("Trial number", lambda n: n % 10, "a number"),
+        ("Date", lambda n: 45300 + 3 * n, "as it holds dates"),
+        ("Salary", lambda n: 45300 + 3 * n, "a number"),
+        ("Ticket", lambda n: f"PC {n}" if n % 5 < 2 else 3100 + n, "its values hardly repeat"),
+        ("Class", lambda n: ["1st", "2nd", "3rd"][n % 3], "3 categories"),
+        ("Age", lambda n: 20 + n if n % 4 else ".", "a unit marks gaps"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_column_is_taken_for_what_it_is(heading, cell, account):
+    sim = simulator.from_table(with_column(heading, cell), "species")
+    assert account in sim.encoding.columns[2].account
+
+
+@pytest.mark.parametrize(
+    ("cell", "message"),
+    [
+        (lambda n: f"{n % 14 / 4} cm", "row 2, column 'x': '0.0 cm' is not a number. Put the unit"),
+        (lambda n: f"{n}%" if n != 7 else n, "row 9, column 'x': '7' lacks the %"),
+        (lambda n: n if n < 12 else "absent", "row 14, column 'x': 'absent' is not a number"),
+    ],
+    ids=["units", "per cent", "mostly a word"],
+)
+def test_numbers_are_not_misread_in_silence(cell, message):
+    with pytest.raises(SimulatorError, match=message):
+        simulator.from_table(with_column("x", cell), "species")
+
+
+def test_a_minus_is_a_class_beside_a_plus():
+    sim = simulator.from_table(with_column("test", lambda n: "+-"[n % 2]), "test")
+    assert sim.network.group("output").unit_names == ("+", "-")
+    assert rows_of(sim.network, sim.examples(), "targets") == [[1, 0], [0, 1]] * 15
+
+
+def test_a_mistyped_class_and_rows_in_other_units_get_a_note():
+    sim = simulator.from_table(with_column("y", lambda n: ["no", "yes"][n % 2] if n else "on"), "y")
+    assert "row 2, column 'y': no other row has 'on'" in sim.description
+    with pytest.warns(SimulatorWarning, match="row 2, column 'height': '510' is .* same units"):
+        sim.add_table("new", parse_sheet("height,mass,species,y\n510,1500,oak,no"))

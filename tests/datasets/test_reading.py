@@ -196,3 +196,76 @@ def test_rows_of_totals_and_means_are_not_data_but_a_category_is():
     sheet = parse_sheet("who,x\na,1\nb,3\nTotal,4\nMean:,2")
     assert sheet.columns["who"] == ("a", "b") and len(sheet.notes) == 2
     assert parse_sheet("mark,x\nAverage,1\ngood,3\naverage,2").columns["x"] == ("1", "3", "2")
+
+
+MARKS_OF_A_CLASS = np.random.default_rng(0).normal(12, 3, (20, 3)).round(1)
+
+
+@pytest.mark.parametrize("who", ["{}", "pupil {}"], ids=["numbered", "named"])
+@pytest.mark.parametrize(
+    "below",
+    [
+        [["Moyenne", *MARKS_OF_A_CLASS.mean(axis=0).round(2)]],
+        [["", *MARKS_OF_A_CLASS.sum(axis=0).round(1)]],
+        [[], ["Summe", "", "", MARKS_OF_A_CLASS[:, 2].sum()]],
+        [["M", *MARKS_OF_A_CLASS.mean(axis=0)], ["SD", *MARKS_OF_A_CLASS.std(axis=0, ddof=1)]],
+        [["Min", *MARKS_OF_A_CLASS.min(axis=0)], ["Max", *MARKS_OF_A_CLASS.max(axis=0)]],
+    ],
+    ids=["mean", "no label", "one column", "mean and s.d.", "range"],
+)
+def test_rows_that_sum_up_are_told_by_arithmetic(who, below):
+    rows = [[who.format(n), *marks] for n, marks in enumerate(MARKS_OF_A_CLASS)]
+    sheet = parse_sheet(as_text([["who", "a", "b", "c"], *rows, *below], ";").replace(".", ","))
+    assert sheet.numbers("c").tolist() == MARKS_OF_A_CLASS[:, 2].tolist()
+    assert len(sheet.notes) == sum(map(bool, below))
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [*([f"only {n}", *row] for n, row in enumerate(np.eye(20))), ["all", *[1] * 20]],
+        [*([f"only {n}", *row] for n, row in enumerate(np.eye(20))), ["none", *[0] * 20]],
+        [["Ann", 10], ["Bo", 14], ["Cy", 15], ["Di", 13]],
+        [["Ann", 10], ["Bo", 14], ["Cy", 15], ["Max", 11]],
+        [["Ann", 0], ["Bo", 4], ["Cy", 5], ["Di", 0], ["Total", 9]],
+    ],
+    ids=["all on", "all off", "the mean by chance", "a name", "above a total"],
+)
+def test_data_is_not_taken_for_a_summary(rows):
+    sheet = parse_sheet(as_text([["who", *(f"x{n}" for n in range(len(rows[0]) - 1))], *rows]))
+    assert sheet.columns["who"] == tuple(row[0] for row in rows if row[0] != "Total")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "input1,input2,output\n.25,.5,1\n0,1,0",
+        "Input 1,Input 0,y\n.5,.25,1\n1,0,0",
+        "label,p,q\n1,.25,.5\n0,0,1",
+        "INPUT:1,y,input: 0\n.5,1,.25\n1,0,0",
+        ",p,q,y\n4,.25,.5,1\n7,0,1,0",
+    ],
+    ids=["from 1", "from 0", "answer first", "addresses", "an index"],
+)
+def test_headings_say_where_columns_go(text):
+    sim = network(2, 1)
+    sim.import_examples("set", parse_sheet(text))
+    assert rows_of(sim.network, sim.examples()) == [[0.25, 0.5], [0, 1]]
+    assert rows_of(sim.network, sim.examples(), "targets") == [[1], [0]]
+
+
+def test_a_second_table_goes_by_the_headings_of_the_first():
+    sim = network(2, 1)
+    with pytest.raises(SimulatorError, match="which has 1 unit: 'mass', 'flies'"):
+        sim.import_examples("train", parse_sheet("year,wings,mass,flies\n1999,1,2,0"))
+    sim.import_examples("train", parse_sheet("wings,mass,flies\n1,2,0"))
+    with pytest.warns(SimulatorWarning, match="'year' names no unit, so it is kept as a tag"):
+        sim.import_examples("test", parse_sheet("year,Flies,mass,wings\n1999,0,2,1"))
+    assert rows_of(sim.network, sim.examples("test")) == [[1, 2]]
+    with pytest.warns(SimulatorWarning, match="'swims' names no unit.* goes to 'output:flies'"):
+        sim.import_examples("other", parse_sheet("mass,wings,swims\n2,1,0"))
+
+
+def test_a_column_called_frequency_does_not_shift_the_rest_in_silence():
+    with pytest.warns(SimulatorWarning, match="'frequency' is read as a frequency, not as a unit"):
+        network(2, 1).import_examples("set", parse_sheet("frequency,length,time\n5,3,0.6"))

@@ -17,7 +17,8 @@ from simulator.app.examples.forms import (
     decimal_chooser,
 )
 from simulator.app.widgets.controls import STRETCH, label, row
-from simulator.datasets.survey import Content, Survey, survey
+from simulator.datasets.contents import Content
+from simulator.datasets.survey import Survey, survey
 from simulator.model.sheets import Sheet
 from simulator.model.snapshot import DEFAULT_SEED, Entry
 from simulator.model.words import count

@@ -89,7 +89,10 @@ def _result(outcome: _Outcome, innings: tuple[Innings, ...]) -> Result:
         return Result.TIE
     if not (outcome.winner and innings):
         return Result.NONE
-    return Result.FIRST if outcome.winner == innings[0].team else Result.SECOND
+    teams = [each.team for each in innings]
+    if teams[1:] and teams.count(outcome.winner) != 1:
+        raise SimulatorError(f"Its winner, '{outcome.winner}', is not one of its two teams.")
+    return Result.FIRST if outcome.winner == teams[0] else Result.SECOND
 
 
 def _innings(record: _Innings) -> Innings:

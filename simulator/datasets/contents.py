@@ -1,0 +1,99 @@
+"""Guessing what a column of a table holds."""
+
+import re
+from collections import Counter
+from enum import StrEnum
+
+import numpy as np
+
+from simulator.datasets.encoders import category_keys
+from simulator.model.errors import SimulatorError
+from simulator.model.numerals import is_missing, plain_numbers, readings
+from simulator.model.sheets import ID_HEADING, Sheet
+
+FEW = 10  # different values: more are not classes, nor slips
+FEWEST_TO_COUNT_AS_ID = 8  # rows that are numbered in turn
+MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+DATE = re.compile(
+    rf"(\d+([-/.])\d\d?\2\d+|\d\d?[- ]{MONTH}[- ,]+\d+|{MONTH} \d\d?,? \d+)([ t].*)?", re.I
+)
+DATE_HEADING = re.compile(r"(^|[\W_])(date|datum|fecha|timestamp|dob)([\W_]|$)|^day$", re.I)
+LEAST_SERIAL_DATE = 10_000  # a spreadsheet counts days from 1900
+QUANTITY = re.compile(r"[-+−]?\d+([.,]\d+)? ?(?P<unit>[^\d\s.,]\S{0,9})")
+OTHER_WAYS = "You can also read the column as categories, or ignore it."
+
+
+class Content(StrEnum):
+    """What a column is read as."""
+
+    NUMBER = "number"
+    CATEGORY = "category"
+    NAME = "name"
+    IGNORED = "ignored"
+
+
+def plain_content(sheet: Sheet, heading: str) -> Content:
+    return Content.NUMBER if sheet.holds_numbers(heading) else Content.CATEGORY
+
+
+def guess(sheet: Sheet, heading: str, is_target: bool) -> tuple[Content, str]:
+    """What a column holds, and the reason if that is not obvious."""
+    filled = [cell for cell in sheet.columns[heading] if not is_missing(cell)]
+    is_plain = plain_numbers(filled, sheet.decimal)
+    words = set() if is_plain else {cell for cell in set(filled) if not readings(cell)}
+    if not is_target and ID_HEADING.search(heading) and filled:
+        return _guess_of_labels(filled, "it looks like an ID")
+    if not is_target and filled and all(map(DATE.fullmatch, filled)):
+        return Content.IGNORED, "it holds dates"
+    _refuse_units(sheet, heading, words)
+    numbers = len(set(filled) - words)
+    # A few words among numbers are slips. Many make it a column of codes, such as tickets.
+    holds_codes = not is_target and len(words) > max(FEW, numbers / FEW)
+    if not holds_codes and (sheet.holds_numbers(heading) or numbers > max(FEW, len(words))):
+        return _guess_of_numbers(sheet, heading, is_target)
+    if is_target or not filled:
+        return Content.CATEGORY, ""
+    return _guess_of_labels(filled, "its values hardly repeat")
+
+
+def _guess_of_labels(filled: list[str], reason: str) -> tuple[Content, str]:
+    distinct = len(set(category_keys(filled)))
+    if distinct == len(filled) > 2 or distinct > max(len(filled) / 2, 20):
+        return Content.NAME, reason
+    return Content.CATEGORY, ""
+
+
+def _refuse_units(sheet: Sheet, heading: str, words: set[str]) -> None:
+    """As categories, `5.1 cm` and `5.2 cm` would have nothing in common. `1st` and `2nd` may."""
+    amounts = [found for found in map(QUANTITY.fullmatch, words) if found]
+    commonest = max(Counter(found["unit"] for found in amounts).values(), default=0)
+    if 2 * commonest > len(words) and commonest > FEW:
+        row, cell = next(
+            (row, cell)
+            for row, cell in enumerate(sheet.columns[heading])
+            if cell in words and QUANTITY.fullmatch(cell)
+        )
+        raise SimulatorError(
+            f"{sheet.place(row, heading)}: '{cell}' is not a number. "
+            f"Put the unit in the heading, and only numbers under it. {OTHER_WAYS}"
+        )
+
+
+def _guess_of_numbers(sheet: Sheet, heading: str, is_target: bool) -> tuple[Content, str]:
+    try:
+        values = sheet.numbers(heading)
+    except SimulatorError as problem:
+        raise SimulatorError(f"{problem} {OTHER_WAYS}") from None
+    values = values[~np.isnan(values)]
+    distinct, is_whole = len(np.unique(values)), not (values % 1).any()
+    if is_target:
+        if is_whole and 1 < distinct <= min(FEW, len(values) / 2):
+            return Content.CATEGORY, "it has only a few whole numbers"
+        return Content.NUMBER, ""
+    if DATE_HEADING.search(heading) and values.min() > LEAST_SERIAL_DATE:
+        return Content.IGNORED, "it holds dates"
+    counts_rows = len(sheet) == distinct >= FEWEST_TO_COUNT_AS_ID and (np.diff(values) == 1).all()
+    is_first = heading == next(iter(sheet.columns))
+    if is_whole and (sheet.holds_ids(heading) or (counts_rows and is_first)):
+        return Content.NAME, "it looks like an ID"
+    return Content.NUMBER, ""
