@@ -1,9 +1,10 @@
 """The list of commands. Each is a function whose docstring is its help."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from simulator.cli import options, terminal
 from simulator.cli.interruptions import interruptible
@@ -14,7 +15,7 @@ from simulator.cli.run import PASS_OPTIONS_ON, run
 from simulator.cli.studies import lesion, sweep
 from simulator.cli.testing import test
 from simulator.cli.train import train
-from simulator.formats.bundled import bundled_examples
+from simulator.formats.bundled import bundled_examples, bundled_folders
 from simulator.formats.tables import is_table
 from simulator.simulation.loading import find_source
 from simulator.sources import is_script
@@ -35,7 +36,18 @@ EXAMPLES = {
     "prepare": "",
 }
 
+
+class Commands(TyperGroup):
+    def resolve_command(self, context: Any, words: list[str]) -> Any:
+        """`pdpsim xor` and `pdpsim mine.pdp` are short for `pdpsim open`."""
+        first = words[0]
+        if first not in self.commands and (first in bundled_folders() or Path(first).suffix):
+            words = ["open", *words]
+        return super().resolve_command(context, words)
+
+
 app = typer.Typer(
+    cls=Commands,
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,

@@ -6,9 +6,9 @@ from typing import Annotated
 import typer
 
 from simulator.cli import options, terminal
+from simulator.cli.opening import load
 from simulator.model.errors import SimulatorError
 from simulator.simulation.simulation import Simulation
-from simulator.sources import load
 
 Page = Annotated[Path, typer.Option(metavar="F.html", help="Where to write the report.")]
 
@@ -19,7 +19,7 @@ def report(source: options.Source, out: Page, trust: options.Trust = False) -> N
     It includes the project's analyses and lesson, and trains nothing.
     """
     options.check_destination(out, ".html")
-    write(load(source, trust=trust, output=terminal.pass_on), out, source)
+    write(load(source, trust), out, source)
 
 
 def write(simulation: Simulation, path: Path, source: str) -> None:

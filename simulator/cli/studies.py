@@ -7,7 +7,7 @@ import typer
 from typer import Argument, BadParameter, Option
 
 from simulator.cli import interruptions, options, terminal
-from simulator.sources import load
+from simulator.cli.opening import load
 
 if TYPE_CHECKING:
     from simulator.studies.study import Study
@@ -72,7 +72,7 @@ def sweep(
         varied[key] = values.split(",")
     options.check_destination(out, ".csv")
     study = studies.sweep(
-        load(source, trust=trust, output=terminal.pass_on),
+        load(source, trust),
         varied,
         seeds=seeds,
         updates=updates,
@@ -123,7 +123,7 @@ def lesion(
     from simulator import studies
 
     options.check_destination(out, ".csv")
-    simulation = load(source, trust=trust, output=terminal.pass_on)
+    simulation = load(source, trust)
     study = studies.lesion_study(
         simulation,
         [*targets, *(more or ())],

@@ -7,10 +7,10 @@ from typing import Annotated
 from typer import Option
 
 from simulator.cli import interruptions, options, terminal
+from simulator.cli.opening import load
 from simulator.formats.tables import write_table
 from simulator.model.errors import Cancelled, SimulatorError, located
 from simulator.simulation.outputs import output_rows
-from simulator.sources import load
 
 TestingSet = Annotated[
     str | None,
@@ -47,7 +47,7 @@ def test(
     options.check_destination(outputs, ".csv")
     if table and outputs and table.resolve() == outputs.resolve():
         raise SimulatorError(f"The outputs would replace the table {table}. Give another name.")
-    simulation = load(source, trust=trust, output=terminal.pass_on)
+    simulation = load(source, trust)
     if table:
         simulation.add_table(on := on or table.name, table, decimal=decimal)
     for what in lesions or ():

@@ -7,12 +7,13 @@ import typer
 from typer import BadParameter, Option
 
 from simulator.cli import interruptions, options, terminal
+from simulator.cli.opening import load
 from simulator.cli.rescue import save_somewhere, unused_name
 from simulator.engine.results import Run, Stop
 from simulator.model.errors import located
 from simulator.model.words import figure
 from simulator.simulation.simulation import Simulation
-from simulator.sources import load, starts_afresh
+from simulator.sources import starts_afresh
 
 Seed = Annotated[
     int | None,
@@ -45,7 +46,7 @@ def train(
     """Train a network, and say why it stopped."""
     changes = [(text, *_assignment(text)) for text in assignments or ()]
     options.check_destination(out, ".pdp")
-    simulation = load(source, trust=trust, output=terminal.pass_on)
+    simulation = load(source, trust)
     if on is not None:
         simulation.train_on(on)
     for text, where, name, value in changes:

@@ -34,7 +34,7 @@ def test_version(pdpsim):
     assert pdpsim("--version").out.startswith("PDP Simulator 0.")
 
 
-@pytest.mark.parametrize(("line", "source"), [("", None), ("open xor", "xor")])
+@pytest.mark.parametrize(("line", "source"), [("", None), ("open xor", "xor"), ("xor", "xor")])
 def test_the_window_gets_the_source_and_gives_the_status(pdpsim, monkeypatch, line, source):
     window = SimpleNamespace(launch={source: 7}.get)
     monkeypatch.setitem(sys.modules, "simulator.app.launch", window)
@@ -124,6 +124,7 @@ def test_no_error_is_null(pdpsim):
         ("train xor --set momentum=fast", "--set momentum=fast: momentum must be"),
         ("train on-off --on of", "no example set 'of'"),
         ("test xor --lesion hidden:9", "no unit hidden:9"),
+        ("train plants.csv", "`pdpsim new`"),
         ("test gone.pdp", "no file 'gone.pdp'"),
         ("test . --table a.csv --outputs ./a.csv", "would replace the table"),
         ("test .", "data.ex, line 2"),

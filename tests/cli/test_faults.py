@@ -181,6 +181,16 @@ def test_a_signal_need_not_wait_for_an_endless_batch(pdpsim, monkeypatch, line):
     assert plans[0].status["shown"] < 10**5
 
 
+@pytest.mark.parametrize("loop", ["", "catch {getObj numUnits}"], ids=["tcl", "caught"])
+@pytest.mark.parametrize("number", SIGNALS[:2], ids=lambda number: number.name)
+def test_a_signal_stops_a_script_that_is_loading(pdpsim, monkeypatch, number, loop):
+    Path("a.in").write_text(f"addNet a 2 1; puts -nonewline looping; while 1 {{{loop}}}")
+    later = threading.Timer(0.05, os.kill, (os.getpid(), number))
+    monkeypatch.setattr(terminal, "pass_on", lambda text: text == "looping" and later.start())
+    assert pdpsim("train a.in --out a.pdp").status == 128 + number
+    assert not Path("a.pdp").exists()
+
+
 def test_in_python_ctrl_c_keeps_the_updates_and_the_rows():
     sim = simulator.load("xor")
     with pytest.raises(KeyboardInterrupt):
