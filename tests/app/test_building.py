@@ -4,10 +4,13 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QGuiApplication
+from PySide6.QtTest import QTest
 
 import simulator
 from simulator.app.document.parts import UnitPart
-from tests.app.user import links, same_state, same_weights
+from simulator.app.examples.dialogs import ImportDialog
+from simulator.simulation.script import script
+from tests.app.user import LEFT, links, same_state, same_weights
 
 ONE_HOT = np.eye(4, dtype=int).tolist()
 SILENCE = [0] * 4
@@ -64,8 +67,6 @@ def continuous(user):
     user.click(user.views.network.canvas, QPointF(20, 20))
     user.choose(user.views.inspector.network.kind, "continuous")
     type_examples(user, [[row + row] for row in ONE_HOT])
-    user.type(user.parameter("ticks_per_interval").editor, "4")
-    user.type(user.parameter("max_time").editor, "3")
 
 
 @pytest.mark.parametrize("build", [encoder, elman, continuous])
@@ -107,6 +108,40 @@ def test_a_new_network_learns_at_once(user, name):
     user.tool("train")
     user.tool("test")
     assert "4 of 4 correct" in user.status
+
+
+def test_a_change_of_kind_gives_time_to_settle_and_takes_it_back(user):
+    user.open("xor")
+    kind = user.views.inspector.network.kind
+    user.choose(kind, "continuous")
+    user.tool("train")
+    user.tool("test")
+    assert "4 of 4 correct" in user.status and not user.banner
+    user.choose(kind, "standard")
+    assert user.document.frame.trace.ticks == 1
+
+
+def test_a_change_of_kind_keeps_chosen_times(on_off):
+    ticks = on_off.document.frame.trace.events[0].max_ticks
+    for kind in ("standard", "continuous"):
+        on_off.choose(on_off.views.inspector.network.kind, kind)
+        assert on_off.document.frame.trace.events[0].max_ticks == ticks
+
+
+@pytest.mark.parametrize(("heading", "cell", "ticks"), [("", "", 16), (",max_time", ",2", 8)])
+def test_imported_rows_are_timed_like_the_training_set(user, tmp_path, heading, cell, ticks):
+    user.click(user.window.gallery.new["new_continuous"], settle=False)
+    user.wait_for(lambda: user.window.has_project)
+    (path := tmp_path / "new.csv").write_text(f"a,b,c,d,e,f,g,h{heading}\n1,0,0,0,1,0,0,0{cell}\n")
+    user.act("import_examples")
+    user.name_file(path, come_back=False)
+    QTest.mouseClick(user.dialog(ImportDialog).ok, LEFT)
+    user.wait_for(lambda: "new" in user.snapshot.sets)
+    exec(script(user.snapshot.journal), names := {})
+    (event,) = names["sim"].trace(on="new").events
+    assert (event.ticks, event.grace_ticks) == (ticks, 0 if cell else 12)
+    for network in (user.document.network, names["sim"].network):
+        assert network.group("output").unit_names == tuple("efgh")
 
 
 def test_saving_over_the_file_that_a_script_starts_from_starts_it_anew(user, tmp_path):

@@ -7,6 +7,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
+from simulator.app.document import timing
 from simulator.app.document.document import Document
 from simulator.app.examples.forms import (
     DECIMAL_MARKS,
@@ -20,7 +21,7 @@ from simulator.app.examples.forms import (
 from simulator.app.widgets.controls import STRETCH, Chooser, row, tooltip
 from simulator.datasets.encoders import encode
 from simulator.datasets.generators import GENERATORS, generate
-from simulator.datasets.unit_tables import Destinations, examples_from_sheet
+from simulator.datasets.unit_tables import Destinations, examples_from_sheet, names_for_units
 from simulator.engine.fit import check_fit
 from simulator.model.encoding import Encoding
 from simulator.model.errors import SimulatorError
@@ -40,12 +41,14 @@ class Prepared(Call):
     """A call that adds a set which has been made already. The history has it as it was given."""
 
     examples: ExampleSet
+    rest: tuple[Call, ...]  # what else it would have done
 
-    def __init__(self, call: Call, examples: ExampleSet) -> None:
-        vars(self).update(vars(call), examples=examples)
+    def __init__(self, call: Call, examples: ExampleSet, *rest: Call) -> None:
+        vars(self).update(vars(call), examples=examples, rest=rest)
 
     def __call__(self, simulation: object) -> None:
-        Call("add_examples", self.examples.name, self.examples)(simulation)
+        for call in Call("add_examples", self.examples.name, self.examples), *self.rest:
+            call(simulation)
 
 
 class SetForm(ChoiceForm):
@@ -73,6 +76,9 @@ class NamingForm(SetForm):
         name = self.name.text().strip()
         require_free_set_name(name, self.snapshot.sets)
         return name
+
+    def adding(self, call: Prepared, text: str) -> Verdict:
+        return Verdict(text, partial(timing.add_set, self.document, call, call.examples))
 
 
 class SplitDialog(SetForm):
@@ -151,7 +157,7 @@ class GenerateDialog(NamingForm):
         examples = generate(name, rule, settings, self.snapshot.progress.seed)
         check_fit(self.snapshot.network, examples)
         call = Prepared(Call("generate_examples", name, rule, **settings), examples)
-        return self.performing(call, f"{GENERATORS[rule].help} {count(len(examples), 'example')}.")
+        return self.adding(call, f"{GENERATORS[rule].help} {count(len(examples), 'example')}.")
 
     def _field(self, setting: Parameter) -> Chooser | QLineEdit:
         field: Chooser | QLineEdit
@@ -206,7 +212,9 @@ class ImportDialog(NamingForm):
             except SimulatorError as problem:  # seeing where the columns go helps to mend it
                 return Verdict(str(problem), columns=columns)
             text = " ".join([f"{extent(examples)}.", *examples.notes])
-            return self.performing(Prepared(call, examples), text)._replace(columns=columns)
+            names = {} if encoding else names_for_units(sheet, self.snapshot.network, given)
+            naming = (Call("name_units", *named) for named in names.items())
+            return self.adding(Prepared(call, examples, *naming), text)._replace(columns=columns)
 
         return read
 

@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from itertools import accumulate
 from typing import NamedTuple, TypeVar
 
 from PySide6.QtCore import QSize, Qt, QTimer
@@ -28,6 +29,7 @@ from simulator.model.sheets import Sheet
 Button = QDialogButtonBox.StandardButton
 DECIMAL_MARKS = {"Point: 1.5": ".", "Comma: 1,5": ","}
 CELLS_SHOWN, ROWS_SHOWN = 5, 10
+PREVIEW_WIDTH = 28  # digits
 HEAD_START = 80  # milliseconds for a dialog to be painted, before another thread competes
 PATIENCE = 200  # milliseconds before a dialog says that it is still working
 
@@ -193,22 +195,22 @@ class ColumnList(QTableWidget):
         self.setAccessibleName("Columns")
         self.setHorizontalHeaderLabels(titles)
         self.setShowGrid(False)
-        self.setWordWrap(False)
         self.setSelectionMode(QTableWidget.SelectionMode.NoSelection)
         self.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         self.setTabKeyNavigation(False)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.verticalHeader().hide()
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 18)
+        self.verticalHeader().setDefaultSectionSize(2 * self.fontMetrics().height() + 8)
+        header, digit = self.horizontalHeader(), self.fontMetrics().horizontalAdvance("0")
+        self._preview_room = (PREVIEW_WIDTH - 3) * digit
         self._fill(range(1))
         self.verticalScrollBar().valueChanged.connect(self._fill_those_in_sight)
-        header, digit = self.horizontalHeader(), self.fontMetrics().horizontalAdvance("0")
         header.setDefaultAlignment(LEFT)
         header.setSectionResizeMode(len(titles) - 1, QHeaderView.ResizeMode.Stretch)
         self.resizeColumnsToContents()
         longest = self.fontMetrics().horizontalAdvance(max([*self._headings, titles[0]], key=len))
         header.resizeSection(0, min(longest + 5 * digit, 24 * digit))
-        header.resizeSection(1, 24 * digit)
+        header.resizeSection(1, PREVIEW_WIDTH * digit)
         for place in range(2, len(titles) - 1):  # Qt does not allow for the style's padding
             header.resizeSection(place, header.sectionSize(place) + 2 * digit)
 
@@ -236,10 +238,17 @@ class ColumnList(QTableWidget):
             self._put(row, self.columnCount() - 1, self._results.get(heading, ""))
             if self.item(row, 0) is None:
                 self._put(row, 0, heading, muted=False)
-                self._put(row, 1, " · ".join(c or "–" for c in self._cells[heading][:CELLS_SHOWN]))
+                self._put(row, 1, self._preview(heading))
                 for place, controls in enumerate(self._choices, 2):
                     frame = holder(column(controls[heading], margins=(2, 0, 6, 0)))
                     self.setCellWidget(row, place, frame)
+
+    def _preview(self, heading: str) -> str:
+        """As many whole cells as fit."""
+        cells = (cell or "–" for cell in self._cells[heading][:CELLS_SHOWN])
+        texts = list(accumulate(cells, "{} · {}".format)) or [""]
+        width = self.fontMetrics().horizontalAdvance
+        return next((text for text in texts[::-1] if width(text) <= self._preview_room), texts[0])
 
     def _put(self, row: int, place: int, text: str, muted: bool = True) -> None:
         item = QTableWidgetItem(text)

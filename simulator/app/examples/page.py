@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QMenu, QSizePolicy, QToolButton, QWidget
 
+from simulator.app.document import timing
 from simulator.app.document.building import misfits, resize_to_fit
 from simulator.app.document.document import Document
 from simulator.app.document.errands import Errand
@@ -40,6 +41,7 @@ from simulator.app.widgets.view import Actions
 from simulator.formats.examples.files import read_examples
 from simulator.formats.sheet_files import read_sheet
 from simulator.formats.tables import is_table
+from simulator.model.example_edits import empty_set
 from simulator.model.examples import ExampleSet
 from simulator.model.sheets import Sheet
 from simulator.simulation.calls import Call
@@ -118,7 +120,7 @@ class ExamplesPage(Page):
 
     def new_set(self) -> None:
         name = free_name(self.document, "examples")
-        self.document.perform(Call("new_set", name))
+        timing.add_set(self.document, Call("new_set", name), empty_set(name))
 
     def add_examples(self) -> None:
         """To the set that is shown, if there is one."""

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QFormLayout, QLayout, QMenu, QWidget
 
-from simulator.app.document import building, commands
+from simulator.app.document import building, commands, timing
 from simulator.app.document.document import Document
 from simulator.app.document.parts import LinkPart, UnitPart, address_in
 from simulator.app.parameters.editors import (
@@ -94,7 +94,8 @@ class NetworkForm(Form):
 
     def _set_kind(self, choice: int) -> None:
         if (kind := list(KINDS)[choice]) is not self.document.network.kind:
-            self.document.perform(Call("set_kind", kind), label=f"Make it {KINDS[kind]}")
+            times = timing.for_kind(self.document.frame.snapshot, kind)
+            self.document.perform(Call("set_kind", kind), *times, label=f"Make it {KINDS[kind]}")
 
 
 class GroupForm(Form):
