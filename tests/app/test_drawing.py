@@ -135,7 +135,8 @@ def test_a_hidden_tab_follows_a_change_of_theme(on_off):
     chooser = on_off.views.weights.values
     on_off.tab("Network")
     on_off.act("dark_theme")
-    on_off.wait_for(lambda: not has_colour(chooser, theme.LIGHT.canvas))
+    on_off.tab("Weights", settle=False)
+    assert not has_colour(chooser, theme.LIGHT.canvas)
     assert has_colour(chooser, theme.DARK.canvas)
 
 

@@ -1,6 +1,6 @@
 """The light and dark themes. Colours have roles, and views ask for them by role."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
@@ -8,14 +8,13 @@ from functools import cache
 from pathlib import Path
 from string import Template
 
-from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QColor, QFont, QPalette, QPen
 from PySide6.QtWidgets import QApplication, QWidget
 from shiboken6 import isValid
 
 FOLDER = Path(__file__).parent
 CHOICES = ("system", "light", "dark")
-RESTYLED_AT_ONCE = 100  # widgets
 SHEET_ROLES = {  # where the palette keeps each colour of the style sheet
     "canvas": "base", "panel": "window", "text": "text", "muted": "dark",
     "ghost": "placeholder-text", "band": "midlight", "line": "mid", "accent": "highlight",
@@ -79,7 +78,7 @@ def using(theme: Theme) -> Iterator[None]:
 
 
 def apply(choice: str) -> None:
-    """Dress the application in one of `CHOICES`. Every widget then gets a style change event."""
+    """Dress the application in one of `CHOICES`. Each widget in sight gets a style change event."""
     application = QApplication.instance()
     assert isinstance(application, QApplication)
     system_is_dark = application.styleHints().colorScheme() == Qt.ColorScheme.Dark
@@ -91,10 +90,11 @@ def apply(choice: str) -> None:
         application.setStyleSheet(_sheet())
     elif application.palette().base().color() != QColor(theme.canvas):
         application.setPalette(_palette(theme))
-        widgets = sorted(application.allWidgets(), key=QWidget.isVisible, reverse=True)
-        in_sight = {widget for widget in widgets if not widget.visibleRegion().isEmpty()}
-        _restyle(in_sight)
-        _restyle_in_turns([widget for widget in widgets if widget not in in_sight])
+        for widget in filter(isValid, application.allWidgets()):
+            if widget.isVisible():
+                _restyle(widget)
+            else:
+                widget.installEventFilter(_restyler())
 
 
 @cache
@@ -150,16 +150,19 @@ def _palette(theme: Theme) -> QPalette:
     return palette
 
 
-def _restyle(widgets: Iterable[QWidget]) -> None:
-    for widget in filter(isValid, widgets):
-        widget.style().polish(widget)
-        QApplication.sendEvent(widget, QEvent(QEvent.Type.StyleChange))
+def _restyle(widget: QWidget) -> None:
+    widget.style().polish(widget)
+    QApplication.sendEvent(widget, QEvent(QEvent.Type.StyleChange))
 
 
-def _restyle_in_turns(widgets: list[QWidget]) -> None:
-    def take_turn() -> None:
-        _restyle(widgets[:RESTYLED_AT_ONCE])
-        _restyle_in_turns(widgets[RESTYLED_AT_ONCE:])
+class _Restyler(QObject):
+    """Restyles a hidden widget as it is shown. Doing them all at once would stall."""
 
-    if widgets:
-        QTimer.singleShot(1, take_turn)
+    def eventFilter(self, widget: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Show and isinstance(widget, QWidget):
+            widget.removeEventFilter(self)
+            _restyle(widget)
+        return False
+
+
+_restyler = cache(_Restyler)
