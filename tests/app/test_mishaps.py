@@ -62,6 +62,18 @@ def test_a_disk_that_refuses_is_named_and_nothing_is_lost(user, tmp_path, spoil_
     assert same_weights(simulator.load(path).snapshot(), user.snapshot)
 
 
+@pytest.mark.parametrize("action", ["save_as", "save_weights"])
+def test_a_write_that_works_takes_back_the_last_complaint(on_off, tmp_path, monkeypatch, action):
+    with monkeypatch.context() as patched:
+        patched.setattr(os, "fsync", lambda _: os.close(-1))
+        on_off.act(action)
+        on_off.name_file(tmp_path / "a")
+    assert "Cannot write" in on_off.banner
+    on_off.act(action)
+    on_off.name_file(tmp_path / "b")
+    assert on_off.status.startswith("Saved b.") and not on_off.banner
+
+
 def close_and_save(user, path):
     user.window.close()
     answer(user, Answer.Save)

@@ -1,15 +1,20 @@
 """Small things that trip up someone who is new to the window."""
 
+import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QFileDialog, QToolTip
+from PySide6.QtWidgets import QFileDialog, QInputDialog, QToolTip
 
 import simulator
+from simulator import studies
+from simulator.app.analyse.result_drawings import means_of
+from simulator.app.document.figures import percent
 from simulator.app.document.parts import UnitPart
 from simulator.app.inspector.forms import LinkForm
 from simulator.app.plots.curves import CORRECT
 from simulator.app.plots.error_plot import ErrorPlot
+from simulator.app.shell.scores import ScoresPanel
 from simulator.simulation.calls import Call
 from tests.app.test_new_from_table import create, reviewed
 from tests.app.user import links
@@ -114,6 +119,74 @@ def test_dialogs_start_beside_the_table_that_a_network_was_made_from(user, tmp_p
     user.window.files.open(written(tmp_path, plant_rows()))
     create(user, reviewed(user))
     assert user.document.folder == tmp_path
+
+
+@pytest.mark.parametrize(
+    ("share", "text"),
+    [(16 / 18, "89%"), (0.9992, "99.9%"), (0.002, "0.2%"), (1, "100%"), (-1e-17, "0%")],
+)
+def test_a_share_is_rounded_but_not_to_all_or_none(share, text):
+    assert percent(share) == text
+
+
+def test_the_test_panel_scores_only_examples_with_targets_and_stays_current(user, tmp_path):
+    sim = simulator.load("xor")
+    sim.train()
+    inputs, targets = [[0, 1], [1, 0], [1, 1], [0, 0]], [[1], [1], [1], [np.nan]]
+    sim.add_examples("test", inputs=inputs, targets=targets)
+    sim.save(tmp_path / "a.pdp")
+    user.open(tmp_path / "a.pdp")
+    user.tool("test")
+    panel = user.views.findChild(ScoresPanel)
+    assert [panel.model.index(row, 2).data() for row in range(5)] == ["67%", "✓", "✓", "✗", "–"]
+    user.act("keep_weights")
+    user.dialog(QInputDialog).accept()
+    user.settle()
+    assert user.snapshot.kept_weights and "Out of date" not in panel.caption.text()
+
+
+def test_a_sweep_cut_short_counts_the_seeds_that_ran():
+    sweep = studies.sweep(simulator.load("xor"), {"hidden.size": [2, 3]}, seeds=3, updates=1)
+    whole = studies.run(sweep)
+    assert means_of(whole, "seed") == "Means of 3 seeds"
+    for figures in whole.figures.values():
+        figures[0, 2:] = figures[1, 1:] = np.nan
+    assert means_of(whole, "seed") == "Means of 1 to 2 seeds"
+
+
+def test_a_clamped_input_has_no_net_input(user):
+    user.open("xor")
+    user.tab("Units")
+    user.choose(user.views.units.values, "Input")
+    assert set(user.views.units.grids.picture.values) == {"hidden", "output"}
+
+
+def test_the_inspectors_button_stays_under_the_pointer(on_off):
+    on_off.point_at(UnitPart("hidden"))
+    inspector = on_off.views.inspector
+    button = next(iter(inspector.buttons.values()))
+    corner = button.mapTo(inspector, QPoint(8, 8))
+    for is_healthy in (False, True):
+        on_off.click(inspector, corner)
+        assert on_off.document.network.group("hidden").healthy.all() == is_healthy
+
+
+def test_the_next_project_does_not_keep_the_test_panels_height(on_off):
+    height = on_off.views.docks["Plot"].height()
+    on_off.tool("test")
+    assert on_off.views.docks["Plot"].height() > height
+    on_off.open("xor")
+    assert on_off.views.docks["Plot"].height() == height
+
+
+def test_the_first_cells_of_a_table_are_whole(user, tmp_path):
+    (path := tmp_path / "t.csv").write_text("x,y\n" + "1,Iris setosa\n2,Iris versicolor\n" * 3)
+    user.window.files.open(path)
+    columns = reviewed(user).columns
+    text = columns.item(1, 1).text()
+    assert text == "Iris setosa · Iris versicolor"
+    assert columns.fontMetrics().horizontalAdvance(text) < columns.columnWidth(1) - 18
+    reviewed(user).reject()
 
 
 def test_a_tab_in_its_own_window_leaves_the_menus_in_sight(on_off):

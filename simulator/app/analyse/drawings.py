@@ -16,6 +16,7 @@ from simulator.app.analyse.charts.matrix import Matrix, Squares
 from simulator.app.analyse.charts.patterns import Paths, Scatter, Tree
 from simulator.app.analyse.charts.scores import ScoreCard
 from simulator.app.analyse.drawing import Drawing
+from simulator.app.document.figures import percent
 from simulator.model.words import count
 from simulator.studies import Finding
 
@@ -34,8 +35,8 @@ def asked_for(drawings: Sequence[Drawing], column: str | None, by_example: bool)
 
 
 def score_text(score: studies.Accuracy) -> str:
-    guess = f"; the baseline is {score.baseline:.0%}" * math.isfinite(score.baseline)
-    return f"{score.share:.0%} of '{score.on}' right {RULES[score.rule.by]}{guess}."
+    guess = f"; the baseline is {percent(score.baseline)}" * math.isfinite(score.baseline)
+    return f"{percent(score.share)} of '{score.on}' right {RULES[score.rule.by]}{guess}."
 
 
 def _representations(found: studies.Representations) -> Iterator[Drawing]:

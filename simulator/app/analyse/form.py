@@ -38,7 +38,6 @@ class AnalysisForm(View):
         self.kinds = Chooser("Analysis")
         self.kinds.offer([analysis.title for analysis in ANALYSES], ANALYSES[0].title)
         self.kinds.setMaximumWidth(WIDTH)
-        self.kinds.setMaxVisibleItems(len(ANALYSES))
         self.kinds.setFont(theme.font(bold=True))
         self.kinds.activated.connect(self._lay_out)
         self.question, self.problem = label("", "muted", wrap=True), Complaint()

@@ -10,11 +10,11 @@ import numpy as np
 
 from simulator import studies
 from simulator.app.analyse.charts.bars import Bar, Bars
-from simulator.app.analyse.charts.chart import Damage, Example, percent, wording
+from simulator.app.analyse.charts.chart import Damage, Example, wording
 from simulator.app.analyse.charts.curves import Curves, Series
 from simulator.app.analyse.charts.matrix import Verdicts
 from simulator.app.analyse.drawing import Drawing, arrows
-from simulator.app.document.figures import number
+from simulator.app.document.figures import number, percent
 from simulator.model.parameters import PARAMETERS, Value
 from simulator.model.words import count
 from simulator.studies import Band, LesionResults, LesionStudy, SweepResults
@@ -23,6 +23,7 @@ from simulator.studies.results import Results
 from simulator.studies.sweeps import Factor
 
 MOST_CURVES = 12  # a lesion study with more targets opens on their ranking
+BANDS = ", with 95% confidence bands."
 MEASURES = {"accuracy": "share right", "error": "error", "correct": "examples correct"}
 PLAIN_COLUMNS = {"updates": "updates made", "error": "error of the last batch"}
 
@@ -54,13 +55,20 @@ def measures_of(results: Results) -> list[Measure]:
     return [measure for measure in found if measure.column in results.figures]
 
 
+def means_of(results: Results, noun: str) -> str:
+    """By the runs that gave a result, which in a study cut short are fewer than were planned."""
+    runs = results.band(measures_of(results)[0].column).runs
+    least, most = int(runs.min(initial=runs.max(), where=runs > 0)), int(runs.max())
+    return "Means of " + f"{least:,} to " * (least < most) + count(most, noun)
+
+
 def level_text(value: Value) -> str:
     return f"{value:g}" if isinstance(value, float) else str(value)
 
 
 def of_sweep(results: SweepResults) -> Iterator[Drawing]:
     study = results.study
-    over = f"Means of {count(len(study.seeds), 'seed')}, with 95% confidence bands."
+    over = means_of(results, "seed") + BANDS
     for measure in measures_of(results):
         name = _capital(measure.name)
         if not study.factors:
@@ -98,7 +106,7 @@ def of_lesions(results: LesionResults) -> Iterator[Drawing]:
 
 def _damage_curves(results: LesionResults, targets: Sequence[str]) -> Iterator[Drawing]:
     study = results.study
-    over = f"Means of {count(study.repeats, 'repeat')}, with 95% confidence bands."
+    over = means_of(results, "repeat") + BANDS
     for measure in measures_of(results):
         chart = partial(
             Curves,
@@ -147,7 +155,7 @@ def _by_example(results: LesionResults, lesions: Sequence[str], on: str) -> Draw
     chart = partial(
         Verdicts,
         title=f"Which examples of '{on}' stay right under each lesion"
-        + f", over {study.repeats} repeats" * (study.repeats > 1)
+        + ", as a share of the repeats" * (study.repeats > 1)
         + ".",
         values=shares[:, shown],
         rows=list(map(examples.label, range(len(examples)))),
@@ -192,7 +200,7 @@ def summary(results: SweepResults) -> list[list[str]]:
     factors = results.study.factors
     measures = [m for m in measures_of(results) if m.is_share or m.column == "updates"]
     header = [
-        m.name + f" (baseline {m.baseline:.0%})" * math.isfinite(m.baseline) for m in measures
+        m.name + f" (baseline {percent(m.baseline)})" * math.isfinite(m.baseline) for m in measures
     ]
     means = [map(wording(m.is_share), results.band(m.column).mean.ravel()) for m in measures]
     levels = product(*(map(level_text, factor.values) for factor in factors))

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem, QWidget
 
 from simulator.app.document.document import Document
+from simulator.app.document.figures import percent
 from simulator.app.examples.forms import Button, Form
 from simulator.app.widgets.controls import label
 from simulator.app.widgets.menu_button import ask_for_file
@@ -75,4 +76,4 @@ class PredictionsDialog(Result):
 
 
 def _text_of(value: object) -> str:
-    return f"{value:.0%}" if isinstance(value, float) else str(value or "–")
+    return percent(value) if isinstance(value, float) else str(value or "–")

@@ -7,15 +7,17 @@ import numpy as np
 from simulator.model.snapshot import KeptLesson, LinkValues, Snapshot
 
 # Those that hold arrays compare by identity, which is enough as they never change.
+RUN_FROM = ("network", "progress", "sets")
 COMPARED = (
-    *("network", "progress", "sets", "training_set", "validation_set", "testing_set"),
+    *RUN_FROM,
+    *("training_set", "validation_set", "testing_set"),
     *("title", "kept_weights", "studies", "unit_layout"),
 )
 
 
-def differ(one: Snapshot, other: Snapshot) -> bool:
+def differ(one: Snapshot, other: Snapshot, fields: tuple[str, ...] = COMPARED) -> bool:
     """Whether anything has been done between them, apart from writing in the lesson."""
-    return any(getattr(one, name) != getattr(other, name) for name in COMPARED) or not all(
+    return any(getattr(one, name) != getattr(other, name) for name in fields) or not all(
         mine.weight is its.weight or np.array_equal(mine.weight, its.weight, equal_nan=True)
         for mine, its in zip(one.links, other.links, strict=True)
     )

@@ -91,7 +91,7 @@ class Driver:
                     self.simulation.restore(self._steps.present)
                 raise
         self.record(label, calls)
-        self._outcome = f"{label}."
+        self._outcome = f"Done: {label}."
         if before and (after := self.observer.score_unless_stopped()):
             self._outcome = Cost(label, before, after)
         return result

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from simulator.app.document.figures import number
+from simulator.app.document.figures import number, percent
 from simulator.engine.results import Run, Score
 from simulator.engine.trace import Trace
 from simulator.model.arrays import Floats
@@ -25,7 +25,7 @@ class Cost:
         before, after = self.before, self.after
         sentence = f"Error {number(before.error)} to {number(after.error)}"
         if after.is_judged:
-            shares = (f"{score.passed[score.judged].mean():.0%}" for score in (before, after))
+            shares = (percent(score.passed[score.judged].mean()) for score in (before, after))
             sentence += f"; correct {' to '.join(shares)}"
         if after.unscored_units:
             sentence += f" ({count(after.unscored_units, 'lesioned output')} not scored)"

@@ -48,6 +48,8 @@ class Scene:
         trace = self.frame.trace
         if trace is None or group not in trace.output:
             return None
+        if kind in ("input", "input_derivative") and not self.network.group(group).input_stages:
+            return None  # rather than zeros, beside an input that is clamped on
         if kind == "error":
             return trace.output[group] - trace.target[group]
         if kind == "gain":

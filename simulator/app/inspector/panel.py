@@ -1,5 +1,7 @@
 """The Inspector dock."""
 
+import html
+import re
 from typing import Any
 
 from PySide6.QtCore import Qt
@@ -54,6 +56,7 @@ class Inspector(View):
         self.whole_group = plain_button("Edit group", "link")
         self.whole_group.clicked.connect(self.select_group)
         self.facts, self._about = label(role="muted", wrap=True), label(role="muted", wrap=True)
+        self._about.setTextFormat(Qt.TextFormat.RichText)
         self.buttons = {name: button(actions[name], "outlined") for name in PART_ACTIONS}
         self.share = QSpinBox(minimum=1, maximum=99, value=30, suffix="%", singleStep=5)
         self.share.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
@@ -119,7 +122,6 @@ class Inspector(View):
             (self.network, not parts),
             (self.group, self.group.group),
             (self.links, self.links.part),
-            (self.facts, not (self.group.group and len(readings.facts(document, parts[0])) == 1)),
         ):
             widget.setVisible(bool(shown))
         if len(parts) == 1:
@@ -134,8 +136,14 @@ class Inspector(View):
             self.title.setText(document.frame.snapshot.title or document.name)
             self.facts.setText(self._overview[1])
             self._about.setText(
-                "\n\n".join(filter(None, (document.frame.snapshot.description, HINT)))
+                _paragraphs(document.frame.snapshot.description) + _paragraphs(HINT)
             )
+
+
+def _paragraphs(text: str) -> str:
+    """A line that ends a sentence ends a paragraph."""
+    parts = filter(None, re.split(r"(?<=[.?!])\n+|\n\n+", text))
+    return "".join(f'<p style="margin: 0 0 6px">{html.escape(part)}</p>' for part in parts)
 
 
 def _overview(network: Network) -> str:

@@ -21,7 +21,7 @@ def as_text(value: Value | None) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, str):
-        return value.replace("_", " ").replace("dougs", "Doug's")
+        return value.replace("_", " ").replace("dougs", "Doug's").replace("adam", "Adam")
     return f"{value:.7g}" if isinstance(value, float) else str(value)
 
 

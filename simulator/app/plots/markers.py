@@ -8,7 +8,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from simulator.app.look import theme
-from simulator.app.widgets.drawing import LEFT, rounded, text_width, write
+from simulator.app.widgets.drawing import LEFT, text_width, write
 from simulator.model.history import Marker
 
 MOST_SHOWN = 200
@@ -37,8 +37,8 @@ def flags_for(markers: Sequence[Marker]) -> list[Flag]:
 
 
 def paint_flags(painter: QPainter, area: QRectF, placed: Sequence[tuple[float, Flag]]) -> None:
-    """A label shows only where there is room for it, and the latest come first."""
-    colours, top = theme.current(), area.top()
+    """Above `area`, clear of the curves. Where labels would overlap, the latest shows."""
+    colours, top = theme.current(), area.top() - FLAG_HEIGHT - 3
     taken: list[QRectF] = []
     for x, flag in reversed(placed):
         ink = colours.failed if flag.is_damage else colours.muted
@@ -54,6 +54,5 @@ def paint_flags(painter: QPainter, area: QRectF, placed: Sequence[tuple[float, F
                 [QPointF(x - 4, top + 4), QPointF(x + 4, top + 4), QPointF(x, top + 12)]
             )
         if label.left() >= area.left() and not any(label.intersects(other) for other in taken):
-            rounded(painter, label, 3, theme.faded(colours.canvas, 0.85))
             write(painter, label.adjusted(3, 0, 0, 0), flag.text, ink, LEFT)
             taken.append(label | QRectF(x - 4, top, 8, FLAG_HEIGHT))

@@ -23,7 +23,7 @@ from simulator.app.plots.curves import (
     run_names,
 )
 from simulator.app.plots.envelope import Points
-from simulator.app.plots.markers import Flag, flags_for, paint_flags
+from simulator.app.plots.markers import FLAG_HEIGHT, Flag, flags_for, paint_flags
 from simulator.app.plots.plane import X_SPACING, Plane, tick_text
 from simulator.app.widgets.drawing import LEFT, rounded, square, text_width, write
 from simulator.app.widgets.picture import Picture, Table
@@ -93,7 +93,9 @@ class Plot(Picture):
         """Where the curves go. Their names go to the right of it, if there are several."""
         widest = max((text_width(line.name) + 30 for line in self._named), default=24)
         right = min(widest, LONGEST_NAME, self.size.width() / 3.5)
-        inside = self.area.adjusted(LEFT_GUTTER, 7, -right, -FOOT)
+        inside = self.area.adjusted(
+            LEFT_GUTTER, FLAG_HEIGHT + 3 if self.flags else 7, -right, -FOOT
+        )
         return QRectF(inside.topLeft(), inside.size().expandedTo(QSizeF(1, 1)))
 
     @cached_property

@@ -7,10 +7,9 @@ from dataclasses import replace
 import numpy as np
 
 from simulator import studies
-from simulator.app.analyse.charts.chart import percent
 from simulator.app.analyse.drawings import RULES, drawings_of
-from simulator.app.analyse.result_drawings import summary
-from simulator.app.document.figures import number
+from simulator.app.analyse.result_drawings import means_of, summary
+from simulator.app.document.figures import number, percent
 from simulator.app.report import figures
 from simulator.app.report.content import Block, Figure, Note, Section, Table
 from simulator.app.report.inline import sealed
@@ -84,7 +83,7 @@ def tables_of(finding: studies.Finding) -> Iterator[Block]:
     if isinstance(finding, Results) and (finding.problems or not finding.is_complete):
         yield Note(finding.explanation)
     if isinstance(finding, studies.SweepResults):
-        yield Table(f"Means over the seeds ({len(finding.study.seeds):,})", summary(finding))
+        yield Table(means_of(finding, "seed"), summary(finding))
 
 
 def clippings(snapshot: Snapshot) -> Iterator[Block]:
@@ -119,7 +118,7 @@ def _score_row(simulation: Simulation, on: str, rules: Sequence[str]) -> list[st
 
 
 def _beside_baseline(score: studies.Accuracy) -> str:
-    return percent(score.share) + f" ({score.baseline:.0%})" * math.isfinite(score.baseline)
+    return percent(score.share) + f" ({percent(score.baseline)})" * math.isfinite(score.baseline)
 
 
 def _each_example(simulation: Simulation, on: str, outputs: list[Group], scored: bool) -> Table:

@@ -47,6 +47,11 @@ class Banner(QFrame):
                 details="".join(traceback.format_exception(problem)),
             )
 
+    def withdraw_problem(self) -> None:
+        """Before another try at writing, or it would still say that the last one failed."""
+        if self.property("grave") and not self._details:
+            self.hide()
+
     def _show(self, text: str, *, grave: bool, details: str = "") -> None:
         self._details = details
         self.message.setText(text[:LONGEST_MESSAGE] + "…" * (len(text) > LONGEST_MESSAGE))

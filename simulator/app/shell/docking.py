@@ -109,6 +109,11 @@ class Docking(QMainWindow):
         self.resizeDocks([error], [round(self.height() * PLOT_SHARE)], DOWN)
         self._place_lesson()
 
+    def close_passing_docks(self) -> None:
+        """Or the next project's plot would keep the height that they borrowed."""
+        for name in BESIDE_PLOT:
+            self.docks[name].close()
+
     def keep_layout(self, preferences: Preferences) -> None:
         preferences.detached = list(self.detached)
         preferences.keep_layout("docks", self.saveState())

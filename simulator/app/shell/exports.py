@@ -154,8 +154,12 @@ class Exports:
         return None
 
     def _ask(self, title: str, kinds: str, ending: str, save: Callable[[Path], object]) -> None:
-        document = self._window.document
-        ask_for_file(self._window, title, kinds, document.folder / f"{document.name}{ending}", save)
+        def begin(path: Path) -> None:
+            window.banner.withdraw_problem()
+            save(path)
+
+        window, document = self._window, self._window.document
+        ask_for_file(window, title, kinds, document.folder / f"{document.name}{ending}", begin)
 
     def _write(
         self, path: Path, work: Callable[[], object], then: Callable[[], object] = lambda: None

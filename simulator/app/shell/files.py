@@ -173,6 +173,7 @@ class Files:
             then()
 
         autosave = self._window.autosave
+        self._window.banner.withdraw_problem()
         self._window.document.save(path, finish)
 
 

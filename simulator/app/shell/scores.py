@@ -7,10 +7,10 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
 from PySide6.QtGui import QColor
 
-from simulator.app.document.changes import differ
+from simulator.app.document.changes import RUN_FROM, differ
 from simulator.app.document.document import Document
 from simulator.app.document.errands import Errand
-from simulator.app.document.figures import number
+from simulator.app.document.figures import number, percent
 from simulator.app.document.frame import Frame
 from simulator.app.look import theme
 from simulator.app.widgets.controls import STRETCH, Line, column, holder, row, tooltip
@@ -115,7 +115,9 @@ class ScoresTable(QAbstractTableModel):
         if values.dtype != bool:
             return number(values.sum() if example < 0 else values[example], padded=True), "text"
         if example < 0:
-            return f"{values.sum() * 100 // len(values)}%", "text"  # 100% is for all of them
+            return percent(values[results.score.judged].mean()), "text"
+        if not results.score.judged[example]:
+            return "–", "muted"
         return ("✓", "passed") if values[example] else ("✗", "failed")
 
 
@@ -154,7 +156,7 @@ class ScoresPanel(View):
             return
         present, tested = self.document.frame.snapshot, results.snapshot
         when = f"'{results.score.on}', update {tested.progress.updates:,}"
-        self.caption.setText(f"Out of date: {when}" if differ(present, tested) else when)
+        self.caption.setText("Out of date: " * differ(present, tested, RUN_FROM) + when)
 
     def _fill(self, results: Results) -> None:
         self.model.show(results)

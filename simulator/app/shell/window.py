@@ -142,11 +142,12 @@ class Window(QMainWindow):
         """Give up any open project, and show `workspace` or else the gallery."""
         if self._set_aside and not on_trial:
             self.end_trial(keep=True)
+        self.banner.hide()
         if old := self._workspace:
             self._workspace = None
+            old.close_passing_docks()
             old.keep_layout(self.preferences)
             self._give_up(old)
-        self.banner.hide()
         self.status.follow(workspace.document if workspace else None)
         if workspace:
             self._workspace, document = workspace, workspace.document

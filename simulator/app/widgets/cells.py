@@ -110,7 +110,7 @@ class Grid:
             if not np.isnan(unit):
                 value = float(values[int(unit)])
                 ink = tiles.ink_on(value / scale, colours)
-                write(painter, self.area_of(int(unit)), _brief(value), ink, font=font)
+                write(painter, self.area_of(int(unit)), _brief(value, scale), ink, font=font)
 
     def paint_heat(self, painter: QPainter, values: Floats) -> None:
         """As one small picture, with no gaps between the cells."""
@@ -184,8 +184,9 @@ def _fill(painter: QPainter, area: QRectF, colour: QColor) -> None:
     rounded(painter, area, area.width() / 7, colour)
 
 
-def _brief(value: float) -> str:
-    """`.84`, `−3.2`, `120`."""
-    digits = 2 if abs(value) < 0.995 else 1 if abs(value) < 9.95 else 0
+def _brief(value: float, scale: float) -> str:
+    """`.84`, `−3.2`, `120`, and on a small scale `.003`."""
+    fine = 2 + (scale < 0.1) + (scale < 0.01)
+    digits = fine if abs(value) < 0.995 else 1 if abs(value) < 9.95 else 0
     text = f"{value:z.{digits}f}".replace("-", "−")
-    return text.replace("0.", ".", 1) if digits == 2 else text
+    return text.replace("0.", ".", 1) if digits == fine else text

@@ -117,6 +117,7 @@ class Chooser(QComboBox):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.setMaximumWidth(220)
+        self.setMaxVisibleItems(20)
         self.setItemDelegate(QStyledItemDelegate(self))  # the default one ignores the style sheet
         self._choices: list[str] = []
         self.currentTextChanged.connect(self.updateGeometry)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from simulator.app.document.figures import number
+from simulator.app.document.figures import number, percent
 from simulator.app.look import theme
 from simulator.app.look.theme import Theme
 from simulator.app.widgets import tiles
@@ -85,10 +85,6 @@ class Remark(Chart):
 
     def table(self) -> Table:
         return [[self.text]]
-
-
-def percent(share: float) -> str:
-    return f"{share:z.0%}".replace("-", "−")
 
 
 def wording(is_share: bool) -> Callable[[float], str]:

@@ -10,8 +10,8 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from simulator.app.analyse.charts.chart import Chart, Damage, Spot, dashed, percent, wording
-from simulator.app.document.figures import number
+from simulator.app.analyse.charts.chart import Chart, Damage, Spot, dashed, wording
+from simulator.app.document.figures import number, percent
 from simulator.app.look import theme
 from simulator.app.plots.key import KeyEntry, key_height, paint_key, series_pen
 from simulator.app.plots.plane import MARGINS, Plane, around, tick_text
@@ -90,7 +90,7 @@ class Curves(Chart):
     @property
     def _key(self) -> list[KeyEntry]:
         named = [KeyEntry(s.name, series_pen(k)) for k, s in enumerate(self.series) if s.name]
-        guess = f"baseline, {self.baseline:.0%}: always the commonest answer"
+        guess = f"baseline, {percent(self.baseline)}: always the commonest answer"
         return named + [KeyEntry(guess, dashed())] * math.isfinite(self.baseline)
 
     @property
