@@ -3,8 +3,10 @@
 import re
 import tomllib
 from collections.abc import Iterable
+from functools import reduce
 from pathlib import Path
 from typing import Any, Literal, TypeVar
+from unicodedata import normalize
 
 import msgspec
 from msgspec import Struct
@@ -137,13 +139,22 @@ def parsed_toml(text: str) -> dict[str, Any]:
 
 def file_of(model: Path, name: str) -> Path:
     """The file that a model names, which must be inside the model's own folder."""
-    path = locate(model.parent / name.replace("\\", "/"))
-    with failing_to("read", path):
+    with failing_to("read", path := model.parent / (name := name.replace("\\", "/"))):
+        path = locate(reduce(_entry_of, Path(name).parts, model.parent))
         if path.exists() and path.resolve().is_relative_to(model.parent.resolve()):
             return path
         if path.exists():
             raise SimulatorError(f"'{name}' is outside the model's folder. Copy it into there.")
         raise unknown("file", name, sorted(file.name for file in model.parent.iterdir()))
+
+
+def _entry_of(folder: Path, name: str) -> Path:
+    """As on Windows or macOS, letter case and the way that accents are stored do not matter."""
+    if (folder / name).exists():
+        return folder / name
+    wanted = normalize("NFC", name).casefold()
+    alike = [each for each in folder.glob("*") if normalize("NFC", each.name).casefold() == wanted]
+    return alike[0] if len(alike) == 1 else folder / name
 
 
 def _model(document: dict[str, Any]) -> ModelFile:

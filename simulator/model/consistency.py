@@ -24,7 +24,7 @@ from simulator.model.parameters import PARAMETERS, Level, Settings, changed, par
 from simulator.model.snapshot import EXTRA_VALUES, Snapshot
 
 MOST_UNITS = np.iinfo(np.int32).max
-LARGEST_COUNT = np.iinfo(np.int64).max
+LARGEST_COUNT = 2**62  # leaves room to go on counting
 
 
 def check_snapshot(snapshot: Snapshot) -> None:
@@ -47,9 +47,12 @@ def check_snapshot(snapshot: Snapshot) -> None:
     if snapshot.encoding:
         _check_encoding(snapshot.encoding)
     progress = snapshot.progress
-    counts = [value for value in vars(progress).values() if isinstance(value, int)]
+    counts = [n for name, n in vars(progress).items() if isinstance(n, int) and name != "seed"]
     _require(
-        all(0 <= count <= LARGEST_COUNT for count in (*counts, *progress.examples_drawn.values())),
+        0 <= progress.seed <= np.iinfo(np.int64).max
+        and all(
+            0 <= count <= LARGEST_COUNT for count in (*counts, *progress.examples_drawn.values())
+        ),
         "Its seed or a count of its progress is out of range.",
     )
     for history in snapshot.history, *snapshot.earlier_runs:

@@ -1,5 +1,8 @@
 """Keeping results in a simulation, and so in its project."""
 
+import json
+import zlib
+from dataclasses import replace
 from typing import get_args
 
 import msgspec
@@ -41,7 +44,16 @@ def kept(finding: Finding, source: Source) -> KeptStudy:
     """A finding as plain data, for `Simulation.keep_study`. `source` is what it was made from."""
     if (kind := type(finding).__name__) not in KINDS:
         raise unknown("kind of finding that a project can keep called", kind, KINDS)
-    return KeptStudy(kind, *packed(finding), made_from=state_of(source))
+    study = KeptStudy(kind, *packed(finding), made_from=state_of(source), checksum=0)
+    return replace(study, checksum=_checksum(study))
+
+
+def _checksum(study: KeptStudy) -> int:
+    layouts = {name: (array.dtype.descr, array.shape) for name, array in study.arrays.items()}
+    checksum = zlib.crc32(json.dumps([study.kind, study.contents, layouts]).encode())
+    for array in study.arrays.values():
+        checksum = zlib.crc32(array.tobytes(), checksum)
+    return checksum
 
 
 @checked
@@ -50,10 +62,12 @@ def recall(source: Source, name: str) -> Finding:
         raise unknown("study", name, source.studies)
     study = source.studies[name]
     with located(f"Study '{name}'"):
+        if study.checksum != _checksum(study):
+            raise SimulatorError("It is damaged, or was edited by hand. Do it again.")
         try:
             finding: Finding = unpacked(study.contents, KINDS[study.kind], study.arrays.__getitem__)
         except (KeyError, msgspec.ValidationError) as problem:
-            raise SimulatorError(f"It is damaged, or from a newer version ({problem}).") from None
+            raise SimulatorError(f"It is from a newer version ({problem}).") from None
         if isinstance(finding, Results):
             check_snapshot(finding.study.source)
     return finding

@@ -115,6 +115,13 @@ def test_a_slip_that_is_hard_to_see_is_named(tmp_path, line, advice):
         simulator.load(tmp_path)
 
 
+def test_a_file_is_found_whatever_its_case_and_however_its_accents_are_stored(model):
+    model.with_name("Sets").mkdir()
+    model.with_name("data.ex").rename(model.parent / "Sets" / "Donne\u0301es.EX")
+    model.write_text(MODEL.replace("data.ex", "sets/données.ex"), encoding="utf-8")
+    assert len(simulator.load(model).examples()) == 2
+
+
 def test_a_model_cannot_name_a_file_outside_its_folder(model, tmp_path):
     outside = model.with_name("data.ex").rename(tmp_path / "data.ex")
     for name in "../data.ex", outside.as_posix():

@@ -13,6 +13,7 @@ import numpy as np
 import pytest
 
 import simulator
+from simulator.datasets.cricket.cricsheet import read_match
 from simulator.formats import unpacking
 from simulator.formats.examples.files import decode_examples, encode_examples
 from tests.datasets.samples import WORKBOOKS, as_text, plant_rows, scorecards
@@ -212,3 +213,10 @@ def test_cricket_matches(tmp_path, seed):
             (tmp_path / name).write_bytes(data)
             with or_a_message():
                 sim.import_matches(tmp_path / name)
+
+
+def test_a_winner_who_did_not_play_is_not_taken_for_the_second_side():
+    match = deepcopy(MATCH)
+    match["info"]["outcome"]["winner"] = "kent"
+    with pytest.raises(simulator.SimulatorError, match="'kent', is not one of its two teams"):
+        read_match("1", json.dumps(match).encode())

@@ -121,6 +121,7 @@ def test_unpacking_has_a_limit(project, monkeypatch):
         (["links", 0, "weight"], None, "damaged"),
         (["training_set"], "gone", "no example set 'gone'"),
         (["progress", "updates"], -1, "out of range"),
+        (["progress", "examples_drawn", "on"], 2**63 - 1, "out of range"),
         (["sets", "on", "names"], ["A"], "Set 'on': 'frequencies' should be"),
         (["sets", "odd", "groups"], [], "groups are out of range"),
     ],

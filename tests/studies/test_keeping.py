@@ -36,6 +36,15 @@ def test_every_finding_survives_in_a_project(xor, tmp_path):
         studies.recall(reopened, "map")
 
 
+def test_a_study_whose_arrays_do_not_fit_each_other_is_refused(xor):
+    surface = studies.error_surface(xor, ["input:0->hidden:0", "input:1->hidden:0"])
+    kept = studies.kept(surface, xor)
+    arrays = {name: array.ravel() for name, array in kept.arrays.items()}
+    xor.keep_study("flat", replace(kept, arrays=arrays))
+    with pytest.raises(SimulatorError, match="Study 'flat': It is damaged"):
+        studies.recall(xor, "flat")
+
+
 def test_a_damaged_study_is_refused(xor):
     kept = studies.kept(studies.run(studies.sweep(xor, seeds=1, updates=1)), xor)
     cut_short = {name: array[:0] for name, array in kept.arrays.items()}
