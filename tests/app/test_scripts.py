@@ -273,3 +273,11 @@ def test_the_plot_offers_a_scripts_own_graph(small):
     assert "graph of learningRate" in quantities(small.window.document.frame.snapshot)
     (curve,) = curves_of(history, "graph of learningRate")
     assert curve.updates.tolist() == [10, 20]
+
+
+def test_a_long_message_is_wrapped_and_printed_lines_are_not(small):
+    bar = small.views.terminal.transcript.horizontalScrollBar()
+    command(small, "error [string repeat {no good } 40]")
+    assert bar.maximum() == 0
+    command(small, "puts [string repeat {0.5 } 80]")
+    small.wait_for(bar.maximum)

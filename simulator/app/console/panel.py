@@ -18,6 +18,7 @@ from simulator.model.parameters import PARAMETERS
 INTERVAL = 50  # milliseconds between additions to the transcript
 MOST_AT_ONCE = 20_000  # characters, so that a flood cannot stall the window
 VOICE = QTextCharFormat.Property.UserProperty
+Wrap = QPlainTextEdit.LineWrapMode
 
 
 class ConsolePanel(View):
@@ -28,7 +29,6 @@ class ConsolePanel(View):
         self.transcript = QPlainTextEdit(readOnly=True, maximumBlockCount=MOST_LINES)
         self.transcript.setObjectName("transcript")
         self.transcript.setAccessibleName("Console output")
-        self.transcript.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self.transcript.setMinimumSize(240, 40)
         self.prompt = Prompt(self._words)
         self.prompt.entered.connect(console.enter)
@@ -69,6 +69,8 @@ class ConsolePanel(View):
         follows = bar.value() == bar.maximum() or voice is not Voice.PRINTED
         if len(text) > MOST_AT_ONCE:
             text, on_new_line = "[Some output is left out.]\n" + text[-MOST_AT_ONCE:], True
+        # A message is to be read whole, and a printed table in its columns.
+        self.transcript.setLineWrapMode(Wrap.NoWrap if voice is Voice.PRINTED else Wrap.WidgetWidth)
         cursor.movePosition(QTextCursor.MoveOperation.End)
         cursor.insertText("\n" * (on_new_line and not cursor.atBlockStart()) + text, _format(voice))
         if follows:

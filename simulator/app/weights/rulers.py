@@ -13,7 +13,7 @@ from simulator.model.network import Group
 
 NUMBERS, SIDE = 15, 28  # the room for numbers above a block, and beside it
 LABEL_TEXT = 0.75
-NAMED_FROM, LONGEST_NAME = 9, 72  # pixels
+NAMED_FROM, WIDEST_NAME, TALLEST_NAME = 9, 160, 72  # pixels
 
 
 @dataclass(frozen=True)
@@ -48,10 +48,10 @@ class Ruler:
             if not clear.contains(*((clear.left(), y) if self.senders else (x, clear.top()))):
                 continue
             if self.senders:
-                place = QRectF(area.left() - 4 - LONGEST_NAME, y - 7, LONGEST_NAME, 14)
+                place = QRectF(area.left() - 4 - WIDEST_NAME, y - 7, WIDEST_NAME, 14)
                 write(painter, place, text, ink, RIGHT, font)
             elif is_upright:
-                place = QRectF(x - 7, area.top() - 4 - LONGEST_NAME, 14, LONGEST_NAME)
+                place = QRectF(x - 7, area.top() - 4 - TALLEST_NAME, 14, TALLEST_NAME)
                 write_upright(painter, place, text, ink, LEFT, font)
             else:
                 place = QRectF(x - 50, area.top() - NUMBERS, 100, NUMBERS)
@@ -84,4 +84,4 @@ def ruler_depth(group: Group, cell: float, *, senders: bool) -> int:
     widest = max(text_width(name, theme.font(LABEL_TEXT)) for name in group.unit_names)
     if not senders and widest <= cell - 3:
         return least
-    return max(least + 1, math.ceil(min(widest, LONGEST_NAME)) + 6)
+    return max(least + 1, math.ceil(min(widest, WIDEST_NAME if senders else TALLEST_NAME)) + 6)
