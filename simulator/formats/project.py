@@ -21,7 +21,7 @@ from numpy.typing import NDArray
 from simulator.formats.archives import ZIP_DAMAGE, open_zip, read_member
 from simulator.formats.files import failing_to, replacing
 from simulator.formats.unpacking import require_unpackable
-from simulator.model.consistency import check_snapshot
+from simulator.model.consistency import check_links, check_snapshot
 from simulator.model.errors import SimulatorError, located
 from simulator.model.memory import BYTES_PER_UNIT, require_memory
 from simulator.model.snapshot import Snapshot
@@ -71,6 +71,7 @@ def write_project(snapshot: Snapshot, path: Path) -> None:
     contents, arrays = packed(Contents(FORMAT_VERSION, snapshot))
     text = json.dumps(contents, indent=1)  # msgspec's own writer would turn infinity into null
     with located(f"Cannot write {path}"):
+        check_links(snapshot)  # or a project that opens might give way to one that does not
         require_unpackable(len(text) + sum(array.nbytes for array in arrays.values()))
     with replacing(path) as stream, ZipFile(stream, "w", ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr(CONTENTS, text)

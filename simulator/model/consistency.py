@@ -29,7 +29,7 @@ LARGEST_COUNT = 2**62  # leaves room to go on counting
 
 def check_snapshot(snapshot: Snapshot) -> None:
     check_network(snapshot.network)
-    _check_links(snapshot)
+    check_links(snapshot)
     for name, examples in snapshot.sets.items():
         with located(f"Set '{name}'"):
             _require(examples.name == name, f"It calls itself '{examples.name}'.")
@@ -127,7 +127,7 @@ def check_group(network: Network, group: Group) -> None:
         _require(network.group(source.group).size >= group.size, "A source is too small.")
 
 
-def _check_links(snapshot: Snapshot) -> None:
+def check_links(snapshot: Snapshot) -> None:
     shapes = snapshot.network.blocks
     keys = [links.key for links in snapshot.links]
     _require(sorted(keys) == sorted(shapes), "Its weights do not match its projections.")
@@ -139,6 +139,9 @@ def _check_links(snapshot: Snapshot) -> None:
                 _require(name in EXTRA_VALUES, f"Links have no '{name}'.")
                 _check_array(name, values, np.float32, *shapes[links.key])
             _require(np.isfinite(links.weight).all(), "A weight is not a finite number.")
+            is_sound = all(np.isfinite(v).all() for v in (links.change, *links.extra.values()))
+            is_sound = is_sound and not np.any(links.extra.get("mean_square", 0) < 0)
+            _require(is_sound, "What a link keeps of earlier updates is out of range.")
 
 
 def _check_encoding(encoding: Encoding) -> None:

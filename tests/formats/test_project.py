@@ -13,6 +13,7 @@ from simulator import SimulatorError
 from simulator.formats import unpacking
 from simulator.formats.examples.files import decode_examples
 from simulator.formats.project import read_project, write_project
+from simulator.model.consistency import check_snapshot
 
 
 @pytest.fixture(scope="module")
@@ -98,6 +99,35 @@ def test_a_newer_version_is_refused_by_name(project):
     rewrite(project, lambda contents, _: contents.update(format_version=2, simulation="new"))
     with pytest.raises(SimulatorError, match="format version 2"):
         read_project(project)
+
+
+@pytest.mark.parametrize(("values", "odd"), [("change", np.inf), ("mean_square", -1)])
+def test_links_that_would_spoil_training_are_neither_saved_nor_opened(tmp_path, values, odd):
+    sim = simulator.load("xor")
+    sim.set(algorithm="adam")
+    sim.train(1)
+    sim.save(path := tmp_path / "a.pdp")
+    sim.links.flat(values)[:] = odd
+    sim.links.touch()
+    with pytest.raises(SimulatorError, match=r"Cannot write .* out of range"):
+        sim.save(path)
+    assert simulator.load(path).progress.updates == 1
+    with pytest.raises(SimulatorError, match="out of range"):
+        check_snapshot(sim.snapshot())
+
+
+def test_names_that_are_not_unicode_do_no_harm(tmp_path):
+    """Python gives these for files that were named under another encoding."""
+    sim, name = simulator.load("xor"), "caf\udce9"
+    sim.rename_set("xor", name), sim.rename_group("hidden", name)
+    sim.name_examples(name, [0], name)
+    sim.save(tmp_path / "a.pdp")
+    sim = simulator.load(tmp_path / "a.pdp", seed=1)
+    assert (sim.train(1).updates, sim.test().on) == (1, name)
+    for file in "a.ex", "a.bex":
+        sim.save_examples(name, tmp_path / file, binary=file == "a.bex")
+        sim.add_examples("again", tmp_path / file)
+        assert sim.examples("again").names[0] == "caf?"
 
 
 def test_unpacking_has_a_limit(project, monkeypatch):

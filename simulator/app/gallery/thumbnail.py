@@ -74,5 +74,5 @@ def _abridged(group: Group, rows: int, columns: int) -> Group:
 
 def _decoration(group: Group) -> Floats:
     """A fixed pattern of activity, as the gallery must not wait for the engine."""
-    chance = np.random.default_rng(list(group.name.encode()))
+    chance = np.random.default_rng(list(group.name.encode(errors="replace")))
     return (0.15 + 0.85 * chance.random(group.size, np.float32) ** 1.3).astype(np.float32)

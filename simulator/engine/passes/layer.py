@@ -1,6 +1,5 @@
 """One group in a plan: its buffers, and its stages chained together."""
 
-import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,6 +13,7 @@ from simulator.engine.passes import silence
 from simulator.engine.passes.gains import UNIT_GAIN
 from simulator.engine.runtime.buffers import Timeline, Workspace, constant
 from simulator.engine.runtime.links import LinkRule
+from simulator.engine.runtime.randomness import name_seed
 from simulator.engine.runtime.weights import Weights
 from simulator.engine.stages import STAGES
 from simulator.engine.stages.clamps import BIAS_CLAMP, HARD_CLAMP
@@ -199,7 +199,7 @@ class Layer:
             case "step" if self.pauses and joint in self.inputs:
                 return self.history("step")
             case "stream":
-                return zlib.crc32(f"{self.group.name}/{joint.name if joint else ''}".encode())
+                return name_seed(f"{self.group.name}/{joint.name if joint else ''}")
             case "external" | "target":
                 return self.latest(Field(name))
             case "d_net" | "d_previous":

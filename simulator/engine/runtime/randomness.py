@@ -38,7 +38,11 @@ def noise(seed: int, vector: int, flat: int) -> Vector:
 
 
 @lru_cache(maxsize=64)
+def name_seed(name: str) -> int:
+    return zlib.crc32(name.encode(errors="replace"))  # it may come from a file's name
+
+
 def stream_seed(seed: int, *names: str) -> int:
     """The seed of one of a simulation's random streams."""
-    entropy = [seed, *(zlib.crc32(name.encode()) for name in names)]
+    entropy = [seed, *map(name_seed, names)]
     return int(np.random.SeedSequence(entropy).generate_state(1, np.uint64)[0] >> np.uint64(1))

@@ -1,12 +1,12 @@
 """The live weights. Each kind of value is one flat buffer, with a padded block per projection."""
 
-import zlib
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from simulator.engine.runtime.buffers import aligned, padded
+from simulator.engine.runtime.randomness import name_seed
 from simulator.model.arrays import Floats
 from simulator.model.memory import require_memory
 from simulator.model.network import Key, Network, Projection
@@ -129,9 +129,7 @@ class Weights:
     def _starting(self, key: Key, seed: int) -> Floats | float:
         if projection := self.network.projection(key):
             # Each projection has its own random stream, so that adding one changes no other.
-            return self.drawn(
-                projection, np.random.default_rng([seed, zlib.crc32(str(key).encode())]), {}
-            )
+            return self.drawn(projection, np.random.default_rng([seed, name_seed(str(key))]), {})
         return float(self.network.setting("gain", self.network.group(key.receiver)))
 
     def _forget(self, key: Key, links: np.ndarray) -> None:

@@ -1,6 +1,5 @@
 """Planning an update: which links learn, with which settings, by which rule."""
 
-import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -10,6 +9,7 @@ from simulator.compiling.op import Steps
 from simulator.compiling.operands import NOTHING, Array
 from simulator.engine.passes.gains import adapt_gains
 from simulator.engine.runtime.buffers import LINE, Workspace, constant
+from simulator.engine.runtime.randomness import name_seed
 from simulator.engine.runtime.weights import Weights
 from simulator.engine.updates import learning
 from simulator.model.arrays import Floats
@@ -74,7 +74,7 @@ class Update:
         for segment in self.segments:
             receiver = self.network.group(segment.projection.receiver)
             if Trait.DERIV_NOISE in receiver.traits:
-                stream = zlib.crc32(str(segment.projection.key).encode())
+                stream = name_seed(str(segment.projection.key))
                 kind = (
                     self.network.setting(f"noise_{n}", receiver)
                     for n in ("range", "flat", "multiplies")

@@ -49,7 +49,9 @@ def encode_examples(examples: ExampleSet, *, binary: bool = False, header: bool 
     """A file that Lens reads as the same set. Without a header it can go on the end of another."""
     if binary and not header:
         raise SimulatorError("A binary example file cannot be appended to.")
-    return as_binary_file(examples) if binary else as_text_file(examples, header).encode()
+    if binary:
+        return as_binary_file(examples)
+    return as_text_file(examples, header).encode(errors="replace")
 
 
 class ExampleStream:

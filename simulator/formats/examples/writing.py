@@ -213,7 +213,7 @@ def as_binary_file(examples: ExampleSet) -> bytes:
 def _string(text: str) -> bytes:
     if "\0" in text:
         raise SimulatorError(f"A binary example file cannot hold {text!r}, for its zero byte.")
-    return text.encode() + b"\0"
+    return text.encode(errors="replace") + b"\0"
 
 
 def _settings(settings: Mapping[str, float]) -> bytes:
