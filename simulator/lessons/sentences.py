@@ -18,6 +18,7 @@ def filled(prose: str, readings: Readings) -> str:
         if isinstance(reading, str):
             return reading
         is_whole = isinstance(reading, int) or abs(reading) >= 1000
-        return format(reading, blank[2] or (",.0f" if is_whole else ".3g"))
+        form = blank[2] or (",.0f" if is_whole else ".3g")
+        return format(reading, f"z{form}").replace("-", "−")  # z: no −0
 
     return BLANK.sub(written, prose)

@@ -4,6 +4,7 @@ All of them work on copies. `sweep`, `lesion_study` and `unit_study` plan many j
 """
 
 from simulator.studies.bands import Band, band
+from simulator.studies.decision_maps import DecisionMap, decision_map
 from simulator.studies.descents import Basins, Descent, basins, descent
 from simulator.studies.keeping import Finding, kept, recall, state_of
 from simulator.studies.lesions import LesionResults, LesionStudy, lesion_study, unit_study
@@ -13,7 +14,7 @@ from simulator.studies.rules import Rule
 from simulator.studies.running import run
 from simulator.studies.scores import Accuracy, Confusion, accuracy, confusion
 from simulator.studies.study import Row
-from simulator.studies.surfaces import DecisionMap, ErrorSurface, decision_map, error_surface
+from simulator.studies.surfaces import ErrorSurface, error_surface
 from simulator.studies.sweeps import Sweep, SweepResults, sweep
 from simulator.studies.weight_spaces import WeightSpace, weight_space
 

@@ -13,9 +13,10 @@ from simulator.model.arrays import Integers
 from simulator.model.parameters import PARAMETERS
 from simulator.model.words import count
 from simulator.simulation.arguments import checked
+from simulator.studies.axes import Range, axes_around
 from simulator.studies.bands import Doubles
 from simulator.studies.sources import Source, faithful_copy
-from simulator.studies.surfaces import Range, axes_around, single_links
+from simulator.studies.walks import single_links
 
 FLAT = 1e-4  # a slope under this counts as none; float32 can stall above 1e-6
 SAME_PLACE = 2  # decimal places

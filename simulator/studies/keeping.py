@@ -12,6 +12,7 @@ from simulator.model.consistency import check_snapshot
 from simulator.model.errors import SimulatorError, located, unknown
 from simulator.model.snapshot import KeptStudy
 from simulator.simulation.arguments import checked
+from simulator.studies.decision_maps import DecisionMap
 from simulator.studies.descents import Basins, Descent
 from simulator.studies.lesions import LesionResults
 from simulator.studies.patterns import Representations, Trajectories
@@ -19,7 +20,7 @@ from simulator.studies.products import WeightProduct
 from simulator.studies.results import Results
 from simulator.studies.scores import Accuracy, Confusion
 from simulator.studies.sources import Source, essentials, fingerprint
-from simulator.studies.surfaces import DecisionMap, ErrorSurface
+from simulator.studies.surfaces import ErrorSurface
 from simulator.studies.sweeps import SweepResults
 from simulator.studies.weight_spaces import WeightSpace
 

@@ -1,13 +1,13 @@
 """Damaging copies of a network at several sites, more and more severely, many times over."""
 
 import math
-import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
+from simulator.engine.runtime.randomness import name_seed
 from simulator.model.errors import SimulatorError, located
 from simulator.model.network import Network
 from simulator.model.parameters import LARGEST, PARAMETERS, Value
@@ -18,10 +18,11 @@ from simulator.simulation.arguments import at_least, checked
 from simulator.simulation.calls import Call
 from simulator.simulation.simulation import Simulation
 from simulator.studies import harms
+from simulator.studies.names import listed
 from simulator.studies.results import Results
 from simulator.studies.rules import Rule
 from simulator.studies.sources import Source, essentials, faithful_copy
-from simulator.studies.study import TRAINING_COLUMNS, Bench, Row, Scoring, Study, listed
+from simulator.studies.study import TRAINING_COLUMNS, Bench, Row, Scoring, Study
 
 TENTHS = tuple(tenths / 10 for tenths in range(11))
 DEFAULT_REPEATS = 20
@@ -62,7 +63,7 @@ class LesionStudy(Study["LesionResults"]):
     def calls(self, target: int, severity: int, repeat: int = 0) -> list[Call]:
         """The commands that do exactly one job's damage, to the network that was studied."""
         at_risk = harms.exposed(self.source.network, self.targets[target], self.by)
-        chance = np.random.default_rng([self.seed, zlib.crc32(self.label(target).encode()), repeat])
+        chance = np.random.default_rng([self.seed, name_seed(self.label(target)), repeat])
         if self.by == "noise":
             return harms.noise(self.source, at_risk, self.severities[severity], chance)
         return [Call("lesion", harms.removal(at_risk, self.severities[severity], chance))]

@@ -10,6 +10,7 @@ from simulator.model.memory import require_memory
 from simulator.model.words import count
 from simulator.simulation.arguments import at_least, checked
 from simulator.studies.bands import Doubles
+from simulator.studies.names import example_labels
 from simulator.studies.sources import Source, copy_of, tested
 
 MEASURES = ("correlation", "cosine", "euclidean")
@@ -129,8 +130,8 @@ def representations(
 ) -> Representations:
     """A group's outputs for each example of a set, at a tick or else at each one's last."""
     simulation = copy_of(source)
-    on, labels = tested(simulation, on)
-    return Representations(group, on, tick, labels, _finite(simulation.outputs(group, on, tick)))
+    examples, patterns = tested(simulation, on), _finite(simulation.outputs(group, on, tick))
+    return Representations(group, examples.name, tick, example_labels(examples), patterns)
 
 
 @checked
@@ -138,14 +139,14 @@ def trajectories(
     source: Source, group: str, on: str | None = None, components: int = 2
 ) -> Trajectories:
     simulation = copy_of(source)
-    (on, labels), size = tested(simulation, on), simulation.network.group(group).size
+    examples, size = tested(simulation, on), simulation.network.group(group).size
     require_memory("Keeping every tick", 32 * size * simulation.test(on).ticks)
     traced = ((trace.output[group], trace.event) for trace in simulation.traces(on))
     patterns, events = zip(*traced, strict=True)
     return Trajectories(
         group,
-        on,
-        labels,
+        examples.name,
+        example_labels(examples),
         np.cumsum([0, *map(len, events)]),
         np.concatenate(events),
         principal_components(_finite(np.concatenate(patterns)), components),

@@ -10,8 +10,8 @@ import numpy as np
 from simulator.model.arrays import Floats
 from simulator.model.errors import SimulatorError
 from simulator.simulation.arguments import checked
+from simulator.studies.names import listed, unit_labels
 from simulator.studies.sources import Source, copy_of
-from simulator.studies.study import listed
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -32,6 +32,5 @@ def weight_product(source: Source, groups: Sequence[str]) -> WeightProduct:
     if len(chain) < 2:
         raise SimulatorError("Name at least two groups, from the sender to the last receiver.")
     layers = [simulation.weights(f"{sender}->{receiver}") for sender, receiver in pairwise(chain)]
-    ends = (simulation.network.group(name) for name in (chain[0], chain[-1]))
-    senders, receivers = (tuple(map(str, end.unit_names or range(end.size))) for end in ends)
+    senders, receivers = (unit_labels(simulation.network.group(chain[end])) for end in (0, -1))
     return WeightProduct(chain, senders, receivers, reduce(np.matmul, layers))

@@ -14,6 +14,7 @@ from simulator.model.words import count
 from simulator.simulation.arguments import checked
 from simulator.simulation.simulation import Simulation
 from simulator.studies.answers import Answers, answers
+from simulator.studies.names import example_labels, unit_labels
 from simulator.studies.rules import Rule, as_rule
 from simulator.studies.sources import Source, copy_of, tested
 
@@ -61,9 +62,9 @@ class Verdict(NamedTuple):
 def accuracy(source: Source, on: str | None = None, rule: Rule | str = "criterion") -> Accuracy:
     """Score a set, by default the one that `test` would."""
     simulation, rule = copy_of(source), as_rule(rule)
-    on, labels = tested(simulation, on)
-    right = verdict(simulation, on, rule).right
-    return Accuracy(on, rule, labels, right, baseline(simulation, on, rule))
+    examples = tested(simulation, on)
+    on, right = examples.name, verdict(simulation, examples.name, rule).right
+    return Accuracy(on, rule, example_labels(examples), right, baseline(simulation, on, rule))
 
 
 @checked
@@ -74,7 +75,7 @@ def confusion(source: Source, on: str | None = None, block: str | None = None) -
     if len(blocks := rule.find_blocks(network)) != 1:
         raise SimulatorError(f"Name one group or block of outputs, such as: {', '.join(blocks)}.")
     (units,), score = blocks.values(), accuracy(simulation, on, rule)
-    names = np.array(units.group.unit_names or range(units.group.size), str)[units.chosen]
+    names = np.array(unit_labels(units.group))[units.chosen]
     labels = tuple(names.tolist()) if len(names) > 1 else ("off", "on")
     require_memory("The confusion matrix", 8 * len(labels) ** 2)
 
@@ -119,12 +120,12 @@ def baseline(simulation: Simulation, on: str, rule: Rule) -> float:
         return math.nan
     comparable = np.nan_to_num(kinds[events], nan=np.inf)
     _, firsts, times = np.unique(comparable, axis=0, return_index=True, return_counts=True)
-    commonest, tested = events[firsts[times.argmax()]], _answers(simulation, on, rule)
+    commonest, asked = events[firsts[times.argmax()]], _answers(simulation, on, rule)
     always = {
         name: np.broadcast_to(np.nan_to_num(taught.target[name][commonest]), target.shape)
-        for name, target in tested.target.items()
+        for name, target in asked.target.items()
     }
-    guesses = Answers(always, tested.target, tested.finished, tested.event_starts)
+    guesses = Answers(always, asked.target, asked.finished, asked.event_starts)
     return float(_right(simulation, rule, blocks, guesses).mean())
 
 

@@ -7,6 +7,7 @@ from dataclasses import fields, is_dataclass, replace
 import numpy as np
 
 from simulator.model.errors import SimulatorError, warn
+from simulator.model.examples import ExampleSet
 from simulator.model.history import History
 from simulator.model.snapshot import Snapshot
 from simulator.simulation.simulation import Simulation
@@ -46,10 +47,9 @@ def faithful_copy(source: Source) -> Simulation:
     return copy_of(source)
 
 
-def tested(simulation: Simulation, on: str | None) -> tuple[str, tuple[str, ...]]:
-    """The name of the set that `test` would score, and a label for each of its examples."""
-    examples = simulation.examples(simulation.testing_set if on is None else on)
-    return examples.name, tuple(map(examples.label, range(len(examples))))
+def tested(simulation: Simulation, on: str | None) -> ExampleSet:
+    """The set that `test` would score."""
+    return simulation.examples(simulation.testing_set if on is None else on)
 
 
 def fingerprint(data: object) -> str:

@@ -16,6 +16,7 @@ from simulator.model.parameters import Value
 from simulator.model.snapshot import Snapshot
 from simulator.simulation.simulation import Simulation
 from simulator.studies.curves import checkpoints, thinned
+from simulator.studies.names import listed
 from simulator.studies.rules import Rule, as_rule
 from simulator.studies.scores import baseline, verdict
 
@@ -154,8 +155,3 @@ class Study(ABC, Generic[SomeResults]):
                 break
             rows.append(row)
         return rows
-
-
-def listed(names: Sequence[str]) -> tuple[str, ...]:
-    """One name alone is a list of one, rather than of its letters."""
-    return (names,) if isinstance(names, str) else tuple(names)

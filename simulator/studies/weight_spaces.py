@@ -19,10 +19,12 @@ from simulator.model.network import Field
 from simulator.model.words import count
 from simulator.simulation.arguments import checked
 from simulator.simulation.simulation import Simulation
+from simulator.studies.axes import Range, axes_around
 from simulator.studies.bands import Doubles
+from simulator.studies.names import example_labels
 from simulator.studies.rules import Rule
 from simulator.studies.sources import Source, faithful_copy
-from simulator.studies.surfaces import Range, axes_around, single_links, walk
+from simulator.studies.walks import single_links, walk
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -111,7 +113,7 @@ def weight_space(
         unit,
         links,
         path[0],
-        tuple(map(examples.label, range(len(examples)))),
+        example_labels(examples),
         np.column_stack(points).astype(float),
         sides.astype(np.int64),
         limits,

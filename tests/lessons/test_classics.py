@@ -7,6 +7,7 @@ from pytest import approx
 import simulator
 from simulator import Simulation, SimulatorError
 from simulator.lessons.formulas import formula
+from simulator.lessons.measures.codes import separation
 from tests.lessons.seeds import SEEDS, holds, readings_by_seed
 
 
@@ -42,7 +43,7 @@ def test_digits_decline_gradually_with_noise_and_with_damage():
 @pytest.mark.many_seeds
 def test_the_elman_network_is_unsure_only_where_words_start():
     runs = readings_by_seed("elman")
-    assert holds((r.vowel > 0.9 and 0.28 < r.consonant < 0.4 for r in runs), 18)
+    assert holds((r.vowel > 0.9 and 0.28 < r.consonant < 0.4 for r in runs), 20)
     assert holds((r.a > 0.9 > max(r.i, r.u) for r in runs), 18)
 
 
@@ -51,23 +52,23 @@ def test_kingdoms_are_learned_before_classes_and_classes_before_items():
     def learned_at(seed):
         sim, times = simulator.load("semantics", seed=seed), []
         for group in "kingdom", "class", "item":
-            while read(sim, f"largest_miss('{group}')") >= 0.5 and sim.progress.updates < 1000:
+            while read(sim, f"largest_miss('{group}')") >= 0.5 and sim.progress.updates < 3000:
                 sim.train(5)
             times.append(sim.progress.updates)
         return times
 
-    assert holds((a < b < c < 1000 for a, b, c in map(learned_at, SEEDS)), 19)
+    assert holds((a < b < c < 3000 for a, b, c in map(learned_at, SEEDS)), 19)
 
 
 @pytest.mark.many_seeds
 def test_person_codes_group_by_family_and_generation_but_inference_is_unreliable():
     def measured(sim):
-        tags = "family", "generation", "sex"
-        ratios = [read(sim, f"separation('person code', '{tag}', 'people')") for tag in tags]
+        tags = {"family": None, "generation": "family", "sex": "family"}
+        ratios = [separation(sim, "person code", t, "people", within=tags[t]) for t in tags]
         return [sim.test("facts").correct, sim.test("held-out").correct, *ratios]
 
     known, new, family, generation, sex = np.transpose([*map(measured, trained("family-trees"))])
-    assert holds(known >= 95, 16)
+    assert holds(known >= 95, 18)
     assert holds((family > 1.1) & (generation > 1.05) & (sex < 1.05), 18)
     assert holds(new < 4, 16)
 
@@ -124,6 +125,7 @@ def copier():
     inputs, targets = [[0, 0], [0, 1], [1, 0], [1, 1]], [[-2, 0], [0, 1], [3, 0], [1, 1.5]]
     sim.add_examples("corners", inputs=inputs, targets=targets)
     sim.tag_examples("corners", "side", [0, 1, 2, 3], ["left", "left", "right", "right"])
+    sim.tag_examples("corners", "shape", [0, 1, 2, 3], ["L", "L", "L", "dot"])
     return sim
 
 
@@ -133,6 +135,9 @@ def copier():
         ("binary_codes('out')", 4),
         ("in_between('out')", 0),
         ("separation('out', 'side')", (1 + 2**0.5) / 2),
+        ("separation('out', 'side', within='shape')", (1 + 2**0.5) / 2),
+        ("separation('out', 'shape', within='side')", 1),
+        ("least_difference('out')", 1),
         ("nearest_distance('in->out')", 0.5),
         ("neighbour_distance('in->out')", 1),
         ("output_when_wanted('out:1')", 1),

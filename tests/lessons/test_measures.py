@@ -1,6 +1,7 @@
 """Formulas and measures, on networks simple enough to work out by hand."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -9,6 +10,7 @@ import simulator
 from simulator import SimulatorError, studies
 from simulator.lessons.formulas import formula
 from simulator.lessons.sentences import filled
+from simulator.model.history import History
 
 
 @pytest.fixture
@@ -90,6 +92,26 @@ def test_blanks_are_filled_and_other_braces_are_left():
     readings = {"n": 1200, "share": 0.256, "set": "on"}
     prose = "{n} {share} {share:.0%} {set} {gone} {n.real} {}"
     assert filled(prose, readings) == "1,200 0.256 26% on ? {n.real} {}"
+    assert filled("{a} {b:.1f}", {"a": -88, "b": -0.01}) == "−88 0.0"
+
+
+def test_a_step_retreats_if_it_leaves_any_solution_behind(sim):
+    """One example asks only for a bias of 1 or more."""
+    space = studies.weight_space(simulator.load("perceptron"))
+    path = np.array([[0, 0, 0], [0, 0, 0], [0, 0, -1], [0, 0, 2.9], [0, 0, -1], [0, 0, 3.1]])
+    space = replace(space, points=np.zeros((1, 2)), sides=np.ones(1, np.int64), path=path)
+    sim.keep_study("walk", studies.kept(space, sim))
+    assert formula("retreats('walk')").value({}, sim) == 3  # two steps down, and one too far up
+    with pytest.raises(SimulatorError, match="No weights"):
+        formula("retreats('walk', margin=30)").value({}, sim)
+
+
+def test_jumps_are_counted_in_updates_though_a_long_history_is_averaged(sim):
+    errors = np.float32([4, 3, 2, 1, 5, 1, 5])
+    history = History(errors, np.zeros(7, np.float16), averaged=2, stretch=10)
+    sim.restore(replace(sim.snapshot(), history=history))
+    found = [formula(text).value({}, sim) for text in ("first_jump()", "jumps(22)", "jumps(23)")]
+    assert found == [22, 0, 1]
 
 
 def test_a_model_can_name_a_context_a_pattern_and_a_place(tmp_path):

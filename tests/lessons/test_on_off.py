@@ -44,7 +44,7 @@ def test_on_off_is_learned_in_the_end_but_training_never_stops_itself(runs):
 
 
 def test_without_the_required_criterion_the_error_is_smooth_and_corners_are_cut(runs):
-    assert holds((r.lenient_jumps <= 2 and r.cutting >= 4 for r in runs), 17)
+    assert holds((r.lenient_jumps <= 2 and r.cutting >= 4 for r in runs), 20)
 
 
 def test_cutting_corners_is_a_passing_stage(runs):

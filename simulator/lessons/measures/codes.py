@@ -3,12 +3,10 @@
 import numpy as np
 
 from simulator.lessons.measures import measure
+from simulator.lessons.pairs import distances_between, off_diagonal_of, same_tag
 from simulator.model import sites
-from simulator.model.arrays import Floats, Mask
-from simulator.model.errors import SimulatorError, unknown
-from simulator.model.memory import require_memory
+from simulator.model.errors import SimulatorError
 from simulator.simulation.simulation import Simulation
-from simulator.studies.sources import tested
 
 
 @measure
@@ -26,19 +24,33 @@ def in_between(
 
 
 @measure
-def separation(simulation: Simulation, group: str, tag: str, on: str | None = None) -> float:
+def least_difference(simulation: Simulation, group: str, on: str | None = None) -> float:
+    """The distance between the two most similar of a group's patterns over a set."""
+    distances = distances_between(simulation.outputs(group, on))
+    return float(off_diagonal_of(distances).min(initial=np.inf))
+
+
+@measure
+def separation(
+    simulation: Simulation,
+    group: str,
+    tag: str,
+    on: str | None = None,
+    *,
+    within: str | None = None,
+) -> float:
     """The mean distance between a group's patterns where a tag differs, over that where it agrees.
 
-    It is about 1 if the group is blind to the tag.
+    It is about 1 if the group is blind to the tag. Given a second tag, `within`, it compares
+    only the examples that share that one.
     """
-    distances, same = (
-        distances_between(simulation.outputs(group, on)),
-        same_tag(simulation, tag, on),
-    )
-    pairs = same & ~np.eye(len(same), dtype=bool)
-    if same.all() or not distances[pairs].any():
+    distances = off_diagonal_of(distances_between(simulation.outputs(group, on)))
+    same = off_diagonal_of(same_tag(simulation, tag, on))
+    compared = True if within is None else off_diagonal_of(same_tag(simulation, within, on))
+    across, among = distances[compared & ~same], distances[compared & same]
+    if not (across.size and among.any()):
         raise SimulatorError(f"It needs patterns that differ both within and across '{tag}'.")
-    return float(distances[~same].mean() / distances[pairs].mean())
+    return float(across.mean() / among.mean())
 
 
 @measure
@@ -47,10 +59,8 @@ def neighbour_distance(simulation: Simulation, projection: str) -> float:
     group = simulation.network.group(sites.find_projection(simulation.network, projection).receiver)
     columns = simulation.get("num_columns", group.name) or group.size
     places = np.column_stack(np.divmod(np.arange(group.size), columns))
-    steps, distances = (
-        distances_between(places),
-        distances_between(simulation.weights(projection).T),
-    )
+    steps = distances_between(places)
+    distances = distances_between(simulation.weights(projection).T)
     if not distances.any():
         raise SimulatorError(f"No two units of '{group.name}' have different weights.")
     return float(distances[steps == 1].mean() / distances[steps > 0].mean())
@@ -62,19 +72,3 @@ def nearest_distance(simulation: Simulation, projection: str, on: str | None = N
     sender = sites.find_projection(simulation.network, projection).sender
     distances = distances_between(simulation.outputs(sender, on), simulation.weights(projection).T)
     return float(distances.min(axis=1).mean())
-
-
-def same_tag(simulation: Simulation, tag: str, on: str | None) -> Mask:
-    """Examples x examples."""
-    tags = simulation.examples(tested(simulation, on)[0]).tags
-    if tag not in tags:
-        raise unknown("tag", tag, tags)
-    return np.asarray(np.array(tags[tag])[:, None] == tags[tag])
-
-
-def distances_between(rows: Floats, others: Floats | None = None) -> Floats:
-    from scipy.spatial.distance import cdist
-
-    others = rows if others is None else others
-    require_memory("Comparing every pair", 16 * len(rows) * len(others))
-    return np.asarray(cdist(rows, others))

@@ -1,5 +1,6 @@
 """Figures from the pictures that the project keeps: spaces, maps, surfaces and descents."""
 
+from itertools import pairwise
 from typing import TypeVar
 
 import numpy as np
@@ -12,7 +13,7 @@ from simulator.studies.descents import DIVERGED, Fate
 from simulator.studies.rules import UNDECIDED
 
 Kind = TypeVar("Kind")
-ROUNDING = 1e-5
+ROUNDING = 1e-3
 
 
 @measure
@@ -42,10 +43,22 @@ def wandering(simulation: Simulation, updates: int, unit: str | None = None) -> 
 
 
 @measure
-def retreats(simulation: Simulation, study: str, weights: list[float]) -> int:
-    """How many steps of the path in a kept weight space lead away from some weights and bias."""
-    path = _kept(simulation, study, studies.WeightSpace).path
-    return int((np.diff(np.linalg.norm(path - weights, axis=1)) > ROUNDING).sum())
+def retreats(simulation: Simulation, study: str, margin: float = 1, reach: float = 20) -> int:
+    """How many steps of the path in a kept weight space lead away from some solution.
+
+    A solution gives every example that `margin`, with no weight larger than `reach`.
+    """
+    from scipy.optimize import linprog
+
+    space = _kept(simulation, study, studies.WeightSpace)
+    rules, found = space.half_planes[space.sides != 0], 0
+    for before, after in pairwise(space.path):
+        if (step := after - before).any():  # It leads away from all that is behind its midpoint.
+            hindmost = linprog(step, -rules, np.full(len(rules), -margin), bounds=(-reach, reach))
+            if not hindmost.success:
+                raise SimulatorError(f"No weights within ±{reach} give '{space.on}' that margin.")
+            found += int(hindmost.fun < step @ (before + after) / 2 - ROUNDING)
+    return found
 
 
 @measure

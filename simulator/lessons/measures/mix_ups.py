@@ -4,7 +4,7 @@ import numpy as np
 
 from simulator import studies
 from simulator.lessons.measures import measure
-from simulator.lessons.measures.codes import distances_between, same_tag
+from simulator.lessons.pairs import distances_between, off_diagonal_of, same_tag
 from simulator.model.arrays import Integers, Mask
 from simulator.model.errors import SimulatorError
 from simulator.simulation.simulation import Simulation
@@ -36,7 +36,7 @@ def pairs_alike(simulation: Simulation, by: str, on: str | None = None) -> float
     alike = _alike(simulation, by, on)
     if len(alike) < 2:
         raise SimulatorError("A pair needs two examples.")
-    return float(alike[~np.eye(len(alike), dtype=bool)].mean())
+    return float(off_diagonal_of(alike).mean())
 
 
 def _alike(simulation: Simulation, by: str, on: str | None) -> Mask:

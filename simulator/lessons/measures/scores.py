@@ -29,7 +29,7 @@ def right(
     if without is not None:
         simulation = copy_of(simulation)
         simulation.lesion(without)
-    return int(verdict(simulation, tested(simulation, on)[0], as_rule(rule)).right.sum())
+    return int(verdict(simulation, tested(simulation, on).name, as_rule(rule)).right.sum())
 
 
 @measure
@@ -41,7 +41,7 @@ def accuracy(
     without: sites.What | None = None,
 ) -> float:
     """The same, as a share of the set."""
-    return right(simulation, on, rule=rule, without=without) / len(tested(simulation, on)[1])
+    return right(simulation, on, rule=rule, without=without) / len(tested(simulation, on))
 
 
 @measure
@@ -61,6 +61,6 @@ def output(
     tick: int | None = None,
 ) -> float:
     """The mean output of some units, over a set or for one example, at a tick or at the end."""
-    found, name = sites.find_units(simulation.network, what), tested(simulation, on)[0]
-    rows = slice(None) if example is None else [simulation.examples(name).find(example)]
-    return float(simulation.outputs(found.group.name, name, tick)[rows][:, found.chosen].mean())
+    found = sites.find_units(simulation.network, what)
+    rows = slice(None) if example is None else [tested(simulation, on).find(example)]
+    return float(simulation.outputs(found.group.name, on, tick)[rows][:, found.chosen].mean())

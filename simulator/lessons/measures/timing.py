@@ -1,6 +1,7 @@
 """How examples unfold over ticks. Events count from 0, and target units have a target above 0.5."""
 
 from collections.abc import Iterator
+from statistics import median_low
 
 import numpy as np
 
@@ -50,11 +51,13 @@ def corners_cut(
     start: int = 4,
     needed: float = 0.9,
     fall: float = 0.05,
+    updates: int = 0,
 ) -> int:
     """In how many examples a target unit turns back during event 0, before reaching `needed`.
 
     It must end the event at least `fall` under its peak. Ticks before `start` are passed over,
-    as every unit begins by leaving its starting value.
+    as every unit begins by leaving its starting value. The count can swing from one update to the
+    next, so with `updates` it is the median over that many more, made in a copy.
     """
 
     def turns_back(trace: Trace) -> bool:
@@ -62,7 +65,12 @@ def corners_cut(
         rises = (course[min(start, last) : last + 1] for course in _target_courses(trace, last))
         return any(rise[-1] + fall <= rise.max() < needed for rise in rises)
 
-    return sum(map(turns_back, simulation.traces(on)))
+    ahead = copy_of(simulation)
+    counts = [sum(map(turns_back, ahead.traces(on)))]
+    for _ in range(updates):
+        ahead.train(1)
+        counts.append(sum(map(turns_back, ahead.traces(on))))
+    return median_low(counts)
 
 
 def _event(trace: Trace, event: int) -> EventTrace:

@@ -79,5 +79,7 @@ def _commands_since_training(simulation: Simulation) -> list[str]:
 
 
 def _jumps(simulation: Simulation, until: int | None, factor: float) -> np.ndarray:
-    errors = simulation.history.error_per_example[:until]
-    return np.flatnonzero(errors[1:] > factor * errors[:-1]) + 1
+    history = simulation.history
+    errors = history.error_per_example
+    at = history.updates[1:][errors[1:] > factor * errors[:-1]]
+    return at if until is None else at[at < until]

@@ -4,6 +4,7 @@ import numpy as np
 
 from simulator import studies
 from simulator.lessons.measures import measure
+from simulator.lessons.pairs import off_diagonal_of
 from simulator.model import sites
 from simulator.model.arrays import Floats
 from simulator.model.errors import SimulatorError, unknown
@@ -40,7 +41,7 @@ def likeness(simulation: Simulation, projection: str) -> float:
         raise SimulatorError(f"{projection} has only one receiving unit.")
     lengths = np.linalg.norm(weights, axis=0)
     directions: Floats = weights / np.maximum(lengths, np.finfo(np.float32).tiny)
-    return float(abs(_off_diagonal(np.inner(directions.T, directions.T))).mean())
+    return float(abs(off_diagonal_of(np.inner(directions.T, directions.T))).mean())
 
 
 @measure
@@ -52,7 +53,7 @@ def diagonal(simulation: Simulation, *groups: str) -> float:
 @measure
 def off_diagonal(simulation: Simulation, *groups: str) -> float:
     """The mean magnitude of the other entries of that product."""
-    return float(abs(_off_diagonal(_product(simulation, groups))).mean())
+    return float(abs(off_diagonal_of(_product(simulation, groups))).mean())
 
 
 @measure
@@ -79,7 +80,3 @@ def _product(simulation: Simulation, groups: tuple[str, ...]) -> Floats:
     if not 1 < len(product) == product.shape[1]:
         raise SimulatorError("The first and last groups must have the same size, of at least 2.")
     return product
-
-
-def _off_diagonal(square: Floats) -> Floats:
-    return square[~np.eye(len(square), dtype=bool)]

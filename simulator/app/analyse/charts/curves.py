@@ -19,8 +19,8 @@ from simulator.app.plots.points import dot, nearest
 from simulator.app.widgets.drawing import square
 from simulator.app.widgets.picture import Table
 from simulator.model.words import count
+from simulator.studies.axes import Range
 from simulator.studies.bands import Band, Doubles
-from simulator.studies.surfaces import Range
 
 MOST_DOTS = 30
 LOG_RATIO = 50  # means that differ by more than this get a log scale
