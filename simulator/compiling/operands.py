@@ -4,12 +4,13 @@ An annotation such as `Rows` says what the op expects. Axes with the same name m
 long in all operands of one step, which is what keeps compiled code inside its buffers.
 """
 
+import ctypes
 import math
 import struct
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
-from typing import Annotated, Any, NamedTuple, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, NamedTuple, Self, get_args, get_origin, get_type_hints
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
@@ -34,8 +35,26 @@ class Record:
     """Named numbers that Python and ops share. Subclasses annotate their fields."""
 
     @classmethod
+    def new(cls) -> Self:
+        """One, all zeros, whose fields Python reads and writes just as ops do."""
+        array = cls.array(1)
+        record: Self = _structure(array.dtype).from_buffer(array)
+        return record
+
+    @classmethod
     def array(cls: Any, *shape: int) -> Array:
         return isolated(shape, dtype_of(cls))
+
+
+def field_of(record: Any, name: str) -> Array:
+    """One field of a record, as an operand."""
+    return np.frombuffer(record, record.dtype)[name]
+
+
+@cache
+def _structure(dtype: np.dtype[Any]) -> Any:
+    fields = [(name, np.ctypeslib.as_ctypes_type(dtype[name])) for name in dtype.names or ()]
+    return type("Record", (ctypes.Structure,), {"_fields_": fields, "dtype": dtype})
 
 
 def isolated(shape: tuple[int, ...], dtype: DTypeLike) -> Array:
@@ -122,7 +141,8 @@ class RecordOperand:
     dtype: np.dtype[Any]
     words = 1
 
-    def encode(self, array: Array, sizes: Sizes, ticks: int) -> bytes:
+    def encode(self, record: Any, sizes: Sizes, ticks: int) -> bytes:
+        array = np.frombuffer(record, record.dtype)
         if array.dtype != self.dtype or array.size != 1:
             raise PlanningError(f"expected one {self.dtype}, got {array.dtype} {array.shape}")
         return struct.pack("q", array.ctypes.data)

@@ -23,6 +23,7 @@ from simulator.model.snapshot import Snapshot
 
 SomePlan = TypeVar("SomePlan", bound=Plan)
 Working = TypeVar("Working", bound=WorkingPlan)
+INNER_HOOKS = frozenset(PHASE_OF)
 
 
 class Engine:
@@ -31,7 +32,7 @@ class Engine:
         self.weights = Weights()
         self.units = Units(self.weights)
         self.hooks: Hooks = {}
-        self.switch = Switch.array()
+        self.switch = Switch.new()
         self._bindings: dict[str, Binding] = {}
         self._plans: dict[tuple[object, ...], Any] = {}
 
@@ -103,27 +104,29 @@ class Engine:
         )
 
     def _setup(self, batch_size: int, alone: bool, report_interval: int = 0) -> Setup:
-        check_hooks(self.hooks)
         hooks = self._inner_hooks()
         recording = alone or bool(hooks)
         is_live = recording or self.network.carries_state or self.units.is_pinned
         return Setup(0 if is_live else batch_size, recording, hooks, report_interval)
 
     def _inner_hooks(self) -> frozenset[Hook]:
-        return frozenset(hook for hook in PHASE_OF if hook in self.hooks)
+        check_hooks(self.hooks)
+        return INNER_HOOKS.intersection(self.hooks)
 
     def _working(
         self, kind: type[Working], examples: ExampleSet, setup: Setup, **more: Any
     ) -> Working:
         def suits(plan: Working) -> bool:
             moved = plan.context.live and plan.space is not self.units.workspace(0)
-            same = plan.setup == setup and all(getattr(plan, name) == more[name] for name in more)
+            same = plan.setup == setup and more.items() <= vars(plan).items()
             return same and not (moved or plan.is_running or plan.is_outdated)
 
         def make(binding: Binding) -> Working:
-            switch = self.switch if kind.learning else Switch.array()
+            switch = self.switch if kind.learning else Switch.new()
             return kind(self.weights, binding, setup, self.units, switch, self._call_hook, **more)
 
+        if setup.recording and not setup.hooks:
+            self.units.expect_example(self.binding(examples))
         return self._plan(examples, (kind, setup.recording), make, suits)
 
     def _plan(

@@ -40,7 +40,7 @@ def encode_record(record: OutputRecord, *, binary: bool = False) -> bytes:
     for tick, event in enumerate(record.events):
         parts.append(pair(tick, event))
         for group in record.groups:
-            units = np.column_stack([values[tick] for values in group if values is not None])
+            units = np.array([values[tick] for values in group if values is not None]).T
             parts += size_and_flag(len(units), group.targets is not None), table(units)
     return b"".join(parts)
 

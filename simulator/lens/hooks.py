@@ -107,8 +107,8 @@ class Hooks:
 def target_history(simulation: Simulation, group: str) -> Floats:
     """Ticks x units. As in Lens: none in a grace period, and 0 on a continuous network's tick 0."""
     values = simulation.units.history(group, Field.TARGET)
-    grace = simulation.units.grace_ticks(group)
-    values[grace[grace < len(values)]] = np.nan
+    if len(grace := simulation.units.grace_ticks(group)):
+        values[grace[grace < len(values)]] = np.nan
     if simulation.network.kind is Kind.CONTINUOUS:
         values[:1] = 0
     return values

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -117,6 +118,9 @@ class Net:
 
     def has_group(self, name: str) -> bool:
         return self._weights.network.has_group(name)
+
+    def name_units(self, group: Group, names: Sequence[str]) -> None:
+        self._simulation.put_group(replace(group, unit_names=tuple(names)))
 
     def group_number(self, name: str) -> int:
         return self.groups.index(self.group(name))

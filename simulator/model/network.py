@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from simulator.model.altering import altered
 from simulator.model.arrays import Floats, Integers, Mask
 from simulator.model.errors import unknown
 from simulator.model.parameters import Settings, inherited
@@ -188,10 +189,12 @@ class Network:
 
     def setting(self, name: str, where: Group | Projection | None = None) -> Any:
         """The value in force for a group or projection, or for the network as a whole."""
+        if where is None:
+            return inherited(name, self.settings)
         if isinstance(where, Projection):
             receiver = self.group(where.receiver)
             return inherited(name, where.settings, receiver.settings, self.settings)
-        return inherited(name, where.settings if where else {}, self.settings)
+        return inherited(name, where.settings, self.settings)
 
     def link_setting(self, name: str, projection: Projection) -> Floats:
         """The value in force for each link, as an array that broadcasts to them. NaN is absent."""
@@ -234,6 +237,10 @@ class Network:
     @property
     def link_count(self) -> int:
         return sum(int(self.present(projection).sum()) for projection in self.projections)
+
+    def with_settings(self, settings: Settings) -> Self:
+        """Nothing that a network caches may depend on its settings."""
+        return altered(self, settings=settings)
 
     def with_group(self, group: Group) -> Self:
         """This network with `group` in place of its namesake."""

@@ -285,7 +285,7 @@ _BY_ANY_NAME = {plain(name): p for p in DECLARED for name in (p.name, p.lens_nam
 
 def parameter(name: str) -> Parameter:
     """The declaration with this name or Lens name."""
-    if found := _BY_ANY_NAME.get(plain(name)):
+    if found := PARAMETERS.get(name) or _BY_ANY_NAME.get(plain(name)):
         return found
     raise unknown("parameter", name, PARAMETERS)
 

@@ -58,7 +58,9 @@ def checked(command: Command) -> Command:
 
     @wraps(command)
     def check_and_call(*arguments: Any, **keywords: Any) -> Any:
-        types = (*map(type, arguments), *keywords, *map(type, keywords.values()))
+        types: tuple[object, ...] = tuple(map(type, arguments))
+        if keywords:
+            types += (*keywords, *map(type, keywords.values()))
         if types in passed:
             return command(*arguments, **keywords)
         found, given = signature(), (*arguments, *keywords.values())

@@ -12,6 +12,7 @@ from simulator.engine import fit
 from simulator.engine.events.binding import check_targets
 from simulator.formats.examples.files import encode_examples, read_examples
 from simulator.formats.files import write_bytes
+from simulator.model.altering import altered
 from simulator.model.errors import SimulatorError, located, warn
 from simulator.model.examples import ExampleSet
 from simulator.model.network import Network
@@ -69,7 +70,7 @@ class ExampleSets(State):
             other: examples for other, examples in self.sets.items() if examples is not gone
         }
         drawn = {other: n for other, n in self.progress.examples_drawn.items() if other != name}
-        self.progress = replace(self.progress, examples_drawn=drawn)
+        self.progress = altered(self.progress, examples_drawn=drawn)
         self.suppliers.pop(name, None)
         self._engine.forget_set(name)
         self._hand_parts_on(name, None)
@@ -117,7 +118,7 @@ class ExampleSets(State):
         if position % 1 or position > FARTHEST_POSITION:
             raise SimulatorError(f"Set '{name}' has no position {position}.")
         drawn = {**self.progress.examples_drawn, self.examples(name).name: max(int(position), 0)}
-        self.progress = replace(self.progress, examples_drawn=drawn)
+        self.progress = altered(self.progress, examples_drawn=drawn)
 
     def rewind(self, name: str) -> None:
         """Begin a new pass through a set."""

@@ -94,7 +94,7 @@ class Keeping(Training):
         weights, drawn = self.links.flat("weight"), self.progress.examples_drawn
         links = sum(senders * receivers for senders, receivers in network.blocks.values())
         values = {
-            LEARNING_RATE: network.setting("learning_rate") * float(plan.status["rate_scale"]),
+            LEARNING_RATE: network.setting("learning_rate") * plan.status.rate_scale,
             WEIGHT_SIZE: np.sqrt(np.einsum("i,i->", weights, weights) / max(1, links)),
             EPOCHS: sum(n / max(1, len(self.sets.get(name, ()))) for name, n in drawn.items()),
         }

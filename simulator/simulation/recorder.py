@@ -1,13 +1,16 @@
 """Writing the history as training goes on."""
 
+from collections import deque
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from simulator.engine.plans.training import TrainingPlan
+from simulator.model.altering import altered
 from simulator.model.arrays import Records
 from simulator.model.history import MEASURE, History, Marker
 from simulator.simulation.calls import Call
@@ -37,48 +40,54 @@ class Series:
 
 
 class Recorder:
-    history: History
-    _series: dict[str, Series]
+    """It puts a `History` together only when one is asked for."""
 
     def __init__(self, history: History, earlier_runs: tuple[History, ...]) -> None:
         self.earlier_runs = earlier_runs
         self._take_up(history)
 
+    @cached_property
+    def history(self) -> History:
+        values = {name: series.values for name, series in self._series.items()}
+        return altered(self._rest, markers=tuple(self._markers), **values)
+
+    @property
+    def updates(self) -> int:
+        return len(self._series["error_per_example"].values) + self._averaged_away
+
     def add(self, plan: TrainingPlan) -> None:
         """Add the updates that a plan has just made."""
         if not len(batches := plan.batches):
             return
+        self._change()
         for split in plan.scorers:
             scores = plan.scores(split)
-            scores["update"] += len(self.history)
+            scores["update"] += self.updates
             self._series[split].extend(scores)
             while len(kept := self._series[split].values) >= SCORES_KEPT:
                 self._series[split] = Series(_thinned(kept))
-        size = plan.program["batch_size"]
+        size = np.float64(plan.program.batch_size)
         self._series["error_per_example"].extend(batches["error"] / size)
         self._series["share_correct"].extend(batches["correct"] / size)
-        values = {name: series.values for name, series in self._series.items()}
-        self.history = replace(self.history, **values)  # type: ignore[arg-type]
-        while len(self.history.error_per_example) >= POINTS_KEPT:
+        while len(self._series["error_per_example"].values) >= POINTS_KEPT:
             self._take_up(_averaged(self.history))
 
     def measure(self, values: Mapping[str, float], setup: Mapping[str, str]) -> None:
-        measures = dict(self.history.measures)
+        measures = dict(self._rest.measures)
         for name, value in values.items():
-            point = np.array([(len(self.history), value)], MEASURE)
+            point = np.array([(self.updates, value)], MEASURE)
             measures[name] = np.concatenate([measures.get(name, point[:0]), point], dtype=MEASURE)
-        self.history = replace(self.history, measures=measures, setup=setup)
+        self._change(measures=measures, setup=setup)
 
     def note_ending(self, stopped_by: str) -> None:
-        if stopped_by != self.history.stopped_by:
-            self.history = replace(self.history, stopped_by=stopped_by)
+        if self.updates and stopped_by != self._rest.stopped_by:
+            self._change(stopped_by=stopped_by)
 
     def mark(self, call: Call) -> None:
         """Note a change on the curve. Those made before any training are just the set-up."""
-        if len(self.history):
-            marker = Marker(len(self.history), call.command, call.label)
-            markers = (*self.history.markers[-MARKERS_KEPT + 1 :], marker)
-            self.history = replace(self.history, markers=markers)
+        if self.updates:
+            self._markers.append(Marker(self.updates, call.command, call.label))
+            self._change()
 
     def start_again(self) -> None:
         if len(self.history):
@@ -88,8 +97,15 @@ class Recorder:
         self._take_up(History())
 
     def _take_up(self, history: History) -> None:
-        self.history = history
+        self.history = self._rest = history  # of `_rest`, only what the others here do not hold
         self._series = {name: Series(getattr(history, name)) for name in SERIES}
+        self._markers = deque(history.markers, MARKERS_KEPT)
+        self._averaged_away = len(history) - len(history.error_per_example)
+
+    def _change(self, **fields: object) -> None:
+        vars(self).pop("history", None)
+        if fields:
+            self._rest = altered(self._rest, **fields)
 
 
 # These two treat only what was there at the limit, so that it does not matter how a run was sliced.

@@ -11,6 +11,7 @@ from simulator.engine.plans.scoring import ScoringPlan
 from simulator.engine.plans.working import WorkingPlan
 from simulator.engine.results import Score, Totals
 from simulator.engine.trace import Trace
+from simulator.model.altering import altered
 from simulator.model.arrays import Floats
 from simulator.model.errors import Cancelled, SimulatorError, unknown
 from simulator.model.examples import ExampleSet
@@ -29,14 +30,14 @@ class Running(ExampleSets):
         It starts from units at rest, calls no hook, and changes nothing.
         """
         plan = self._engine.scoring_plan(self._tested(on))
-        plan.status["shown"] = 0
+        plan.status.shown = 0
         with self._testing:
             self._test_under_way = plan
         try:
             score = plan.score(self.seed)
         finally:
             with self._testing:  # Training scores with this plan too, so no stop may come late.
-                was_stopped, plan.switch["stop"] = bool(plan.switch["stop"]), False
+                was_stopped, plan.switch.stop = plan.switch.stop, False
                 self._test_under_way = None
         if was_stopped:
             raise Cancelled("The test was stopped.")
@@ -46,13 +47,13 @@ class Running(ExampleSets):
         """From another thread, make the `test` that is under way raise `Cancelled`."""
         with self._testing:
             if self._test_under_way:
-                self._test_under_way.switch["stop"] = True
+                self._test_under_way.switch.stop = True
 
     @property
     def share_tested(self) -> float | None:
         """For another thread: how far the `test` that is under way has got."""
         plan = self._test_under_way
-        return int(plan.status["shown"]) / len(plan.binding.examples) if plan else None
+        return plan.status.shown / len(plan.binding.examples) if plan else None
 
     def trace(
         self, on: str | None = None, example: int | str = 0, *, training: bool = False
@@ -106,14 +107,14 @@ class Running(ExampleSets):
             return Totals(0, 0, 0)
         examples = self.examples(on) if example is not None else self._next_examples(on, count)
         chosen = None if example is None else examples.find(example)
-        engine, position = self._engine, self.position(examples.name)
+        engine, drawn = self._engine, self.progress.examples_drawn
         plan: WorkingPlan = (
             engine.training_plan(examples, alone=True)
             if learn
             else engine.presenting_plan(examples, count)
         )
         plan.resume(self.progress, count)
-        plan.program["gather"], plan.program["learn"] = True, False
+        plan.program.gather, plan.program.learn = True, False
         plan.skip("begin")
         if chosen is not None:
             plan.skip("choose")
@@ -123,7 +124,7 @@ class Running(ExampleSets):
         finally:
             self.progress = plan.advanced(self.progress)
             if chosen is not None:
-                self.seek(examples.name, position)
+                self.progress = altered(self.progress, examples_drawn=drawn)
         return plan.totals
 
     def missing_kernels(self) -> list[str]:

@@ -25,7 +25,8 @@ class Settings(State):
                 sets[examples.name] = replace(examples, settings=settings)
             else:
                 network = _with_setting(network, where, {name: value})
-        self.sets = sets
+        if sets != self.sets:
+            self.sets = sets
         self._adopt(network)
         if values:
             self._mark(Call("set", where, **values))
@@ -55,7 +56,7 @@ def _with_setting(
 ) -> Network:
     if where is None:
         settings = changed(network.settings, change, Level.NETWORK)
-        return network if settings == network.settings else replace(network, settings=settings)
+        return network if settings == network.settings else network.with_settings(settings)
     if isinstance(where, str) and not sites.names_links(where):
         group = network.group(where)
         return network.with_group(

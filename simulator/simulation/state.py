@@ -12,6 +12,7 @@ from simulator.engine.hooks import Hooks
 from simulator.engine.plans.live import Units
 from simulator.engine.runtime.weights import Weights
 from simulator.formats.project import write_project
+from simulator.model.altering import altered
 from simulator.model.encoding import Encoding
 from simulator.model.errors import SimulatorError, unknown, warn
 from simulator.model.examples import ExampleSet
@@ -161,7 +162,7 @@ class State:
 
     def _forget_best(self) -> None:
         """After a change that the best validation weights know nothing of."""
-        self.progress = replace(self.progress, best_update=None, best_error=None, waited=0)
+        self.progress = altered(self.progress, best_update=None, best_error=None, waited=0)
 
     def _chance(self) -> np.random.Generator:
         """Random numbers for a command, which calls `_count_draw` once it cannot be refused."""
@@ -169,7 +170,7 @@ class State:
 
     def _count_draw(self) -> None:
         """Give the next command other random numbers."""
-        self.progress = replace(self.progress, draws=self.progress.draws + 1)
+        self.progress = altered(self.progress, draws=self.progress.draws + 1)
 
     def _mark(self, call: Call) -> None:
         self._recorder.mark(call)

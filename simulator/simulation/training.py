@@ -6,11 +6,11 @@ Slicing never changes a result.
 import math
 import time
 from collections.abc import Callable
-from dataclasses import replace
 
 from simulator.engine.hooks import Hook
 from simulator.engine.plans.training import TrainingPlan
 from simulator.engine.results import Report, Run, Stop
+from simulator.model.altering import altered
 from simulator.model.errors import SimulatorError, warn
 from simulator.model.parameters import PARAMETERS
 from simulator.simulation.diagnosis import futilities
@@ -57,7 +57,7 @@ class Training(Running, Weighting):
             for note in futilities(self.network, self.sets[name], plan.binding.longest):
                 warn(note)
         self.train_on(name)
-        self._engine.switch["stop"] = False
+        self._engine.switch.stop = False
 
         def wanted() -> int:
             return int(self.network.setting("num_updates")) if fixed is None else fixed
@@ -81,34 +81,33 @@ class Training(Running, Weighting):
                     before = wanted()
                     watch(run)
                     if wanted() != before:
-                        run = replace(run, requested=wanted())
+                        run = altered(run, requested=wanted())
                     last_watched = time.perf_counter()
         finally:
             if not self._hooks_under_way:
-                self._engine.switch["stop"] = False
+                self._engine.switch.stop = False
         if run.stopped_by is Stop.VALIDATION and restore_best:
             self.restore_best()
-        run = replace(run, stopped_by=run.stopped_by or Stop.UPDATES)
-        if len(self.history):
-            self._recorder.note_ending(str(run.stopped_by))
+        run = altered(run, stopped_by=run.stopped_by or Stop.UPDATES)
+        self._recorder.note_ending(str(run.stopped_by))
         return run
 
     def stop(self) -> None:
         """End the training that is under way. Nothing of an unfinished batch is kept."""
-        self._engine.switch["stop"] = True
+        self._engine.switch.stop = True
 
     def update(self, *, keep_derivatives: bool = False) -> Report:
         """Apply the derivatives that `present(learn=True)` has added up. It is not counted."""
         examples = self.examples(self.units.examples.name if self.units.examples else None)
         plan, before = self._engine.training_plan(examples, report_interval=1), self.progress
         plan.resume(before, plan.batch_size)
-        plan.status["error"], plan.status["correct"] = 0, 0
+        plan.status.error, plan.status.correct = 0, 0
         plan.work(gather=False)
         if plan.outcome is Stop.DIVERGED:
             raise SimulatorError(
                 "The derivatives have overflowed, so the weights are left as they are."
             )
-        self.progress = replace(
+        self.progress = altered(
             plan.advanced(before), updates=before.updates, good_batches=before.good_batches
         )
         report = plan.reports()[0]._replace(
@@ -149,7 +148,8 @@ class Training(Running, Weighting):
         """As in Lens, whether an update is the last is settled when its batch ends."""
 
         def retargeted() -> Run:
-            return replace(run, requested=max(wanted(), run.updates + 1))
+            requested = max(wanted(), run.updates + 1)
+            return run if requested == run.requested else altered(run, requested=requested)
 
         self._call(Hook.PRE_EPOCH)
         run = retargeted()
@@ -170,7 +170,7 @@ class Training(Running, Weighting):
                 self._work(plan, 1, gather=False)
         run, reports = self._after_slice(run, plan), plan.reports() if report else []
         self.last_report = reports[-1] if reports else self.last_report
-        if len(plan.batches) and Hook.POST_UPDATE in self.hooks:
+        if plan.status.batches and Hook.POST_UPDATE in self.hooks:
             self._count_updates(-1)  # The hook sees the count from before this update, as in Lens.
             try:
                 self._call(Hook.POST_UPDATE)
@@ -184,35 +184,35 @@ class Training(Running, Weighting):
         plan = self._engine.training_plan(self.examples(), self._splits(), self._interval(report))
         plan.resume(self.progress, plan.batch_size)
         first = self.progress.updates - run.updates
-        plan.reporting["first"], plan.reporting["last"] = first, first + run.requested
+        plan.reporting.first, plan.reporting.last = first, first + run.requested
         return plan
 
     def _work(self, plan: TrainingPlan, batches: int, **parts: bool) -> None:
         try:
             plan.work(batches, **parts)
-            self.correct_in_batch = int(plan.status["correct"])
+            self.correct_in_batch = plan.status.correct
         finally:  # Ctrl-C arrives just here, and the weights have already moved.
             self.progress = plan.advanced(self.progress)
             self._recorder.add(plan)
 
     def _after_slice(self, run: Run, plan: TrainingPlan) -> Run:
-        made = len(plan.batches)
-        if made:
-            last = plan.batches[-1]
-            run = replace(run, error=float(last["error"]), correct=int(last["correct"]))
-        return replace(
+        status, made = plan.status, plan.status.batches
+        error, correct = plan.last_batch if made else (run.error, run.correct)
+        return altered(
             run,
             on=plan.binding.examples.name,
             updates=run.updates + made,
+            error=error,
+            correct=int(correct),
             total_updates=self.progress.updates,
-            examples=int(plan.program["batch_size"]),
-            good_batches=int(plan.status["good_batches"]),
+            examples=plan.program.batch_size,
+            good_batches=status.good_batches,
             best_update=self.progress.best_update,
             stopped_by=plan.outcome,
         )
 
     def _count_updates(self, more: int) -> None:
-        self.progress = replace(self.progress, updates=self.progress.updates + more)
+        self.progress = altered(self.progress, updates=self.progress.updates + more)
 
     def _call(self, hook: Hook) -> None:
         if hook in self.hooks:

@@ -171,14 +171,14 @@ def test_a_signal_need_not_wait_for_an_endless_batch(pdpsim, monkeypatch, line):
     plans, enter = [], Plan.enter
 
     def send():
-        while not (plans and plans[0].status["shown"]):
+        while not (plans and plans[0].status.shown):
             time.sleep(0.001)
         os.kill(os.getpid(), signal.SIGTERM)
 
     monkeypatch.setattr(Plan, "enter", lambda plan: (plans.append(plan), enter(plan))[1])
     threading.Thread(target=send, daemon=True).start()
     assert pdpsim(line).status == 128 + signal.SIGTERM
-    assert plans[0].status["shown"] < 10**5
+    assert plans[0].status.shown < 10**5
 
 
 @pytest.mark.parametrize("loop", ["", "catch {getObj numUnits}"], ids=["tcl", "caught"])

@@ -1,6 +1,7 @@
 """Binding an example set to a network: which values go to which units, and for how many ticks."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -22,6 +23,10 @@ class Binding:
     longest: int  # the most ticks that an example can take
     unchanging: frozenset[str]  # groups whose units all get one input for a whole example
     sparse: frozenset[str]  # groups whose inputs are nearly all 0
+
+    @cached_property
+    def has_grace(self) -> bool:
+        return bool(self.timings["grace"].any())
 
 
 def bind(network: Network, examples: ExampleSet) -> Binding:

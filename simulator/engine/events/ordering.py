@@ -58,14 +58,12 @@ def choose_by_chance(
 
 
 def plan_choice(
-    steps: Steps, examples: ExampleSet, order: str, clocks: Array, status: Array
+    steps: Steps, examples: ExampleSet, order: str, clocks: Array, status: Status
 ) -> None:
     if order == "ordered":
         steps.add(choose_in_order, len(examples), clocks, status)
     elif order == "permuted":
-        steps.add(
-            choose_permuted, np.zeros(len(examples), np.int64), Shuffle.array(), clocks, status
-        )
+        steps.add(choose_permuted, np.zeros(len(examples), np.int64), Shuffle.new(), clocks, status)
     else:
         chances = examples.frequencies if order == "probabilistic" else np.ones(len(examples))
         if not (np.all(chances >= 0) and 0 < chances.sum(dtype=float) < np.inf):

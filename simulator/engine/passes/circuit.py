@@ -48,6 +48,8 @@ class Circuit:
     def take_lesions(self, groups: Sequence[Group]) -> None:
         for layer, group in zip(self.layers.values(), groups, strict=True):
             layer.group, layer.healthy[: group.size] = group, group.healthy
+            if layer.is_constant:  # Another plan may have run here with it lesioned.
+                _fill_constant(layer)
 
     def runs_before(self, first: str, second: str) -> bool:
         return self._position[first] < self._position[second]
@@ -184,8 +186,7 @@ class Circuit:
         """Reset groups for each example. Others are reset in `once`, if there is one."""
         for layer in self.layers.values():
             if layer.is_constant:
-                layer.timeline(Field.OUTPUT).before[:] = layer.output[:] = 1
-                layer.latest(Field.OUTPUT)[:] = 1
+                _fill_constant(layer)
             elif layer.group.is_reset:
                 self._plan_rest(layer, steps)
             elif once is not None:
@@ -216,3 +217,7 @@ class Circuit:
         clamped = HARD_CLAMP.name in layer.group.output_stages or not layer.inputs
         if clamped and layer.group.is_reset and self.network.kind is Kind.CONTINUOUS:
             layer.add(steps, hard_clamp, x=y, y=y)
+
+
+def _fill_constant(layer: Layer) -> None:
+    layer.timeline(Field.OUTPUT).before[:] = layer.output[:] = layer.latest(Field.OUTPUT)[:] = 1

@@ -14,6 +14,7 @@ from simulator.engine.passes.gains import UNIT_GAIN
 from simulator.engine.runtime.buffers import Timeline, Workspace, constant
 from simulator.engine.runtime.links import LinkRule
 from simulator.engine.runtime.randomness import name_seed
+from simulator.engine.runtime.records import Status
 from simulator.engine.runtime.weights import Weights
 from simulator.engine.stages import STAGES
 from simulator.engine.stages.clamps import BIAS_CLAMP, HARD_CLAMP
@@ -30,7 +31,7 @@ class Context:
     weights: Weights
     space: Workspace
     clocks: Array
-    status: Array
+    status: Status
     gradient: Floats  # laid out as the weights are
     learning: bool = False  # training criteria, and a backward pass
     recording: bool = False  # every value is kept by tick

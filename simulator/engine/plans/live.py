@@ -8,6 +8,8 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from simulator.compiling.operands import NOTHING
+from simulator.engine.events.binding import Binding
 from simulator.engine.hooks import BEFORE_BACKWARD, BEFORE_EVENT
 from simulator.engine.passes.costs import ADJUSTED, COST_SLOPE
 from simulator.engine.passes.layer import Layer
@@ -17,6 +19,7 @@ from simulator.engine.plans.sizing import row_bytes
 from simulator.engine.runtime.buffers import Workspace
 from simulator.engine.runtime.weights import Weights
 from simulator.engine.trace import NO_EVENT
+from simulator.model.altering import altered
 from simulator.model.arrays import Floats, Integers
 from simulator.model.errors import SimulatorError
 from simulator.model.examples import ExampleSet
@@ -37,6 +40,7 @@ class Units:
         """Put every unit at rest, or where `carried` says that it was."""
         self._space = Workspace(1, 1)
         self._network = Network()
+        self._context = new_context(self._weights, self._space, NOTHING, live=True)
         self._layers: dict[str, Layer] = {}
         self._carried = carried or {}
         self._last: Plan | None = None
@@ -94,8 +98,8 @@ class Units:
         return any(
             not np.isnan(layer.latest(field)).all()
             for name, field in self._pinnable
-            if (layer := self._layers.get(name))
-            and ROLES[field] not in layer.group.traits
+            if self._network.has_group(name)
+            and ROLES[field] not in (layer := self._made(name)).group.traits
             and not layer.group.sources
         )
 
@@ -141,17 +145,19 @@ class Units:
             return np.zeros(0, np.int64)
         first, opening = plan.binding.examples.event_starts[self.example], plan.opening_ticks
         ran = plan.notes["event"][plan.space.lead :, 0][: int(self._clock("ticks"))]
-        events = np.full(opening + len(ran) + bool(self.running and self.mid_tick), self.event)
+        events = np.empty(opening + len(ran) + bool(self.running and self.mid_tick), np.int64)
         events[:opening], events[opening : opening + len(ran)] = first + NO_EVENT, ran
+        events[opening + len(ran) :] = self.event
         events -= first
         return events
 
     def grace_ticks(self, group: str) -> Integers:
         """The ticks of the example on which a group's targets did not count."""
-        plan = self.running or self._last
-        if not plan or plan.network.kind is Kind.BOLTZMANN:
+        plan, last_excused = self.running or self._last, self._layer(group).setting("grace_tick")
+        has_grace = plan and (plan.binding.has_grace or last_excused >= 0)
+        if not (plan and has_grace) or plan.network.kind is Kind.BOLTZMANN:
             return np.zeros(0, np.int64)
-        events, last_excused = self.events, self._layer(group).setting("grace_tick")
+        events = self.events
         ticks = np.arange(len(events))
         first_event = plan.binding.examples.event_starts[self.example]
         grace = plan.binding.timings["grace"][first_event + np.maximum(events, 0)]
@@ -172,7 +178,7 @@ class Units:
 
     def _clock(self, field: str) -> float:
         plan = self.running or self._last
-        return plan.clocks[field].item(plan.status["rows_in_use"].item() - 1) if plan else 0
+        return plan.clocks[field].item(plan.status.rows_in_use - 1) if plan else 0
 
     # Errors, which add up until they are cleared
 
@@ -196,6 +202,11 @@ class Units:
             self._use(self._space.resized(ticks, self._space.lead), self._network)
         return self._space
 
+    def expect_example(self, binding: Binding) -> None:
+        """Skip fetching what an example of a set has left, as another is about to replace it."""
+        if (plan := self._unsettled) and plan.binding is binding and not plan.context.live:
+            self._unsettled = None
+
     def note(self, plan: Plan) -> None:
         """Take over what a plan has left. Its values are fetched only if someone asks."""
         self._last, self._histories = plan, {}
@@ -218,38 +229,46 @@ class Units:
     def _lasting(self) -> dict[str, Floats]:
         derivatives = (Field.INPUT, Field.INPUT_DERIVATIVE, Field.OUTPUT_DERIVATIVE)
         return {
-            f"{group}/{name}": layer.scratch(name)[0, : layer.group.size]
-            for group, layer in self._layers.items()
+            f"{layer.group.name}/{name}": layer.scratch(name)[0, : layer.group.size]
+            for layer in (self._made(group.name) for group in self._network.groups)
             for name in (*layer.resting(), *derivatives)
         }
 
     def _layer(self, group: str) -> Layer:
         self._catch_up()
-        return self._layers[self._network.group(group).name]
+        return self._made(group)
 
     def _catch_up(self) -> None:
         network = self._weights.network
         if network is not self._network:
-            old = {group.name: _build_of(group) for group in self._network.groups}
-            reaches_back = network.kind is Kind.STANDARD and network.carries_state
-            lead = network.setting("backprop_ticks") - 1 if reaches_back else 0
-            space = self._space
-            if lead != space.lead:
-                row_bytes(network, space.ticks + lead)
-                space = space.resized(space.ticks - space.lead, lead)
-            self._use(space, network)
-            for name, layer in self._layers.items():
-                if old.get(name) != _build_of(layer.group):
-                    _rest(layer)
-            self._take_up_carried()
+            self._follow(network)
         if plan := self._unsettled:
             self._unsettled = None
             self._settle(plan)
 
+    def _follow(self, network: Network) -> None:
+        old, space = {group.name: _build_of(group) for group in self._network.groups}, self._space
+        reaches_back = network.kind is Kind.STANDARD and network.carries_state
+        lead = network.setting("backprop_ticks") - 1 if reaches_back else 0
+        if lead != space.lead:
+            row_bytes(network, space.ticks + lead)
+            space = space.resized(space.ticks - space.lead, lead)
+        self._use(space, network)
+        for group in network.groups:
+            if old.get(group.name) != _build_of(group):
+                _rest(self._made(group.name))
+        self._take_up_carried()
+
     def _use(self, space: Workspace, network: Network) -> None:
-        context = new_context(self._weights, space, live=True)
         self._space, self._network, self._histories, self._views = space, network, {}, {}
-        self._layers = {group.name: Layer(group, context) for group in network.groups}
+        self._layers = {}
+
+    def _made(self, group: str) -> Layer:
+        """Layers are made on demand, as a script may edit the network between any two examples."""
+        if group not in self._layers:
+            context = altered(self._context, network=self._network, space=self._space)
+            self._layers[group] = Layer(self._network.group(group), context)
+        return self._layers[group]
 
     def _take_up_carried(self) -> None:
         lasting = self._lasting() if self._carried else {}
@@ -264,13 +283,14 @@ class Units:
 
     def _settle(self, plan: Plan) -> None:
         """Copy the values of the last example of a plan that did not record them here."""
-        row, ticks = int(plan.status["rows_in_use"]) - 1, int(self._clock("ticks"))
+        row, ticks = plan.status.rows_in_use - 1, int(self._clock("ticks"))
         if not ticks:
             return
         self.workspace(ticks)
         span, there = (slice(space.lead, space.lead + ticks) for space in (self._space, plan.space))
         for name, theirs in plan.circuit.layers.items():
-            if (ours := self._layers.get(name)) is None or ours.group.size != theirs.group.size:
+            ours = self._made(name) if self._network.has_group(name) else None
+            if ours is None or ours.group.size != theirs.group.size:
                 continue
             net = theirs.net[there][-1] if theirs.net.ndim == 3 else theirs.net
             ours.latest(Field.INPUT)[0] = net[row]

@@ -1,14 +1,13 @@
 """A plan: the buffers and steps that run one network on one example set."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Annotated
 
 import numpy as np
 
 from simulator.compiling.assistant import assisted
 from simulator.compiling.op import Op, Steps, op
-from simulator.compiling.operands import NOTHING, Array, Axes, Int32, Record, dtype_of
+from simulator.compiling.operands import NOTHING, Axes, Int32, Record, dtype_of
 from simulator.compiling.vector import View
 from simulator.engine.events import annealing
 from simulator.engine.events.binding import Binding
@@ -32,6 +31,7 @@ from simulator.engine.runtime.weights import Weights
 from simulator.engine.stages import STAGES
 from simulator.engine.stages.noise import add_external_noise
 from simulator.engine.stages.stage import Charge
+from simulator.model.altering import altered
 from simulator.model.arrays import Floats, Mask
 from simulator.model.network import Field, Kind, Network, Trait
 
@@ -63,20 +63,20 @@ class Plan:
     log_length = 1
     hook: Hook | None = None  # the one that it called last
 
-    def __init__(self, context: Context, binding: Binding, switch: Array | None = None) -> None:
+    def __init__(self, context: Context, binding: Binding, switch: Switch | None = None) -> None:
         self.context, self.binding = context, binding
         self.weights, self.space = context.weights, context.space
         self.clocks, self.status = context.clocks, context.status
         self.clocks["loaded"] = NOT_LOADED
-        self.phases, self.program = Phases.array(), Program.array()
+        self.phases, self.program = Phases.new(), Program.new()
         self.log = LogEntry.array(self.log_length)
-        self.program["rows"], self.program["first_tick"] = self.space.rows, self.space.lead
-        self.program["gather"], self.program["can_abandon"] = True, not context.live
-        self.status["batches_wanted"] = 1
+        self.program.rows, self.program.first_tick = self.space.rows, self.space.lead
+        self.program.gather, self.program.can_abandon = True, not context.live
+        self.status.batches_wanted = 1
         self.notes = TickNote.array(self.space.ticks if context.recording else 0, self.space.rows)
         self.errors = Sums(self.network, self.space.rows, Charge.ERROR, Charge.BINARY_ERROR)
         self.costs = Sums(self.network, self.space.rows, Charge.UNIT_COST)
-        self.switch = Switch.array() if switch is None else switch
+        self.switch = Switch.new() if switch is None else switch
         self.entry = Steps(1)
         records = self.phases, self.program, self.status, self.switch
         self.entry.add(run_batches, *records, self.errors.array, self.costs.array, self.log)
@@ -116,7 +116,8 @@ class Plan:
     def build(self) -> None:
         """Make the steps. The buffers stay, so a hook may have this done in mid-example."""
         self.steps = steps = {phase: Steps(self.space.ticks) for phase in PHASES}
-        self._addresses: tuple[int, ...] = ()
+        self._skipped: tuple[str, ...] = ()
+        self._is_linked = False
         self.circuit = circuit = Circuit(self.context, steps["prepare"], self.binding)
         forward = Steps(self.space.ticks)
         circuit.plan_forward(forward)
@@ -140,14 +141,14 @@ class Plan:
         is_large = len(self.context.gradient) > DIVIDED_LINKS and self.space.rows >= DIVIDED_ROWS
         for phase in phases if is_large else ():
             divide_large_steps(self.steps[phase], self.crew)
-        for phase in AFTER_SHARES.intersection(phases) if self.program["handed_out"] else ():
+        for phase in AFTER_SHARES.intersection(phases) if self.program.handed_out else ():
             divide_large_steps(self.steps[phase], self.crew, WORTH_DIVIDING_AFTER_SHARES)
 
     def enter(self) -> None:
         """Run the loop."""
-        examples = int(self.status["batches_wanted"]) * int(self.program["batch_size"])
+        examples = self.status.batches_wanted * self.program.batch_size
         work = examples * self.space.ticks * len(self.context.gradient)
-        self.crew.run(self.entry, work > WORK_FOR_HELPERS, lambda: int(self.status["batches"]))
+        self.crew.run(self.entry, work > WORK_FOR_HELPERS, lambda: self.status.batches)
 
     @property
     def can_retune(self) -> bool:
@@ -159,7 +160,8 @@ class Plan:
         """Take up the present network."""
         if self.network.groups != self.weights.network.groups:
             self.circuit.take_lesions(self.weights.network.groups)
-        self.context = replace(self.context, network=self.weights.network)
+            self.clocks["loaded"] = NOT_LOADED  # A lesioned unit is given no input or target.
+        self.context = altered(self.context, network=self.weights.network)
 
     def order(self) -> str:
         return "ordered"
@@ -170,28 +172,36 @@ class Plan:
 
     def link(self) -> None:
         """Fetch the kernels, and point the loop at the steps."""
-        if not self._addresses:
+        if not self._is_linked:
             with assisted(self.ops()):
-                self._addresses = tuple(steps.address for steps in self.steps.values())
-        self.phases[()] = self._addresses
+                self._point_at(PHASES)
+            self._is_linked = True
+        elif self._skipped:
+            self._point_at(self._skipped)
 
     def skip(self, *phases: str) -> None:
         """Leave phases out, until the plan is linked again."""
+        self._skipped += phases
         for phase in phases:
-            self.phases[phase] = NO_STEPS.address
+            setattr(self.phases, phase, NO_STEPS.address)
+
+    def _point_at(self, phases: tuple[str, ...]) -> None:
+        for phase in phases:
+            setattr(self.phases, phase, self.steps[phase].address)
+        self._skipped = ()
 
     def _plan_events(self) -> None:
         steps, clocks, status, network = self.steps, self.clocks, self.status, self.network
         examples, layers = self.binding.examples, self.circuit.layers.values()
         noisy = [layer for layer in layers if Trait.EXT_INPUT_NOISE in layer.group.traits]
-        self._rules = rules = EventRules.array()
-        rules["most_ticks"] = min(
+        self._rules = rules = EventRules.new()
+        rules.most_ticks = min(
             example_ticks(network, self.binding), self.space.ticks - self.space.lead
         )
-        rules["criterion_required"] = network.setting("group_crit_required")
-        rules["no_criterion"] = not any(layer.criterion for layer in layers)
-        rules["cut_off_can_pass"] = network.setting("cut_off_can_pass")
-        rules["always_reload"] = self.context.live or bool(noisy)
+        rules.criterion_required = network.setting("group_crit_required")
+        rules.no_criterion = not any(layer.criterion for layer in layers)
+        rules.cut_off_can_pass = network.setting("cut_off_can_pass")
+        rules.always_reload = self.context.live or bool(noisy)
 
         plan_choice(steps["choose"], examples, self.order(), clocks, status)
         frequencies = examples.frequencies if network.setting("pseudo_example_freq") else NOTHING
@@ -224,12 +234,12 @@ class Plan:
         for name, layer in layers.items():
             plan_costs(layer, costs_at, self.errors.of(name), self.costs.of(name))
 
-    def _annealing(self) -> Array:
-        rules, setting = annealing.Annealing.array(), self.network.setting
+    def _annealing(self) -> annealing.Annealing:
+        rules, setting = annealing.Annealing.new(), self.network.setting
         half_life = setting("ticks_per_interval") * setting("anneal_time")
-        rules["first_phase"] = annealing.POSITIVE if self.context.learning else annealing.PAUSE
-        rules["init_gain"], rules["final_gain"] = setting("init_gain"), setting("final_gain")
-        rules["cooling"] = 0.5 ** (1 / half_life) if half_life else 0
+        rules.first_phase = annealing.POSITIVE if self.context.learning else annealing.PAUSE
+        rules.init_gain, rules.final_gain = setting("init_gain"), setting("final_gain")
+        rules.cooling = 0.5 ** (1 / half_life) if half_life else 0
         return rules
 
 
@@ -238,5 +248,5 @@ def new_context(
 ) -> Context:
     gradient = weights.flat("gradient") if gradient is None else gradient
     return Context(
-        weights.network, weights, space, Clock.array(space.rows), Status.array(), gradient, **roles
+        weights.network, weights, space, Clock.array(space.rows), Status.new(), gradient, **roles
     )

@@ -16,7 +16,7 @@ def are_alike(old: Network, new: Network) -> bool:
     """Whether they differ only in how weights are updated, and in which units are lesioned."""
     return (
         (old.kind, old.projections, len(old.groups)) == (new.kind, new.projections, len(new.groups))
-        and all(map(_only_lesions_differ, old.groups, new.groups))
+        and (old.groups is new.groups or all(map(_only_lesions_differ, old.groups, new.groups)))
         and differing_settings(old, new) <= UPDATE_ONLY
     )
 

@@ -55,7 +55,7 @@ class ScoringPlan(Plan):
         )
 
     def extend(self) -> None:
-        size = self.program["batch_size"] = len(self.binding.examples)
+        size = self.program.batch_size = len(self.binding.examples)
         self._outcomes = Outcome.array(size)
         self.example_errors = np.zeros((len(self.errors.groups), size), np.float32)
         self.steps["begin"].add(rewind, self.status)
@@ -69,7 +69,7 @@ class ScoringPlan(Plan):
         )
 
     def get_ready(self, seed: int) -> None:
-        self.status["seed"] = stream_seed(seed, "test", self.binding.examples.name)
+        self.status.seed = stream_seed(seed, "test", self.binding.examples.name)
         self.link()
 
     def score(self, seed: int) -> Score:

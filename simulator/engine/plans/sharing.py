@@ -8,14 +8,14 @@ from itertools import pairwise
 from typing import Annotated
 
 from simulator.compiling.op import op
-from simulator.compiling.operands import Array, Axes
+from simulator.compiling.operands import Axes
 from simulator.compiling.vector import View
 from simulator.engine.events.binding import Binding
 from simulator.engine.passes.backward import Backward
 from simulator.engine.passes.layer import Context
 from simulator.engine.plans.plan import DIVIDED_LINKS, Plan, new_context
 from simulator.engine.runtime.buffers import Workspace, add, aligned, clear
-from simulator.engine.runtime.loop import GOING
+from simulator.engine.runtime.loop import GOING, Switch
 from simulator.engine.runtime.records import GroupErrors, Status
 from simulator.engine.runtime.weights import Weights
 
@@ -62,7 +62,7 @@ def take_back(
 class Share(Plan):
     """It finds the gradient of some of a batch's examples."""
 
-    def __init__(self, whole: Context, binding: Binding, size: int, switch: Array) -> None:
+    def __init__(self, whole: Context, binding: Binding, size: int, switch: Switch) -> None:
         self._size, gradient = size, aligned(len(whole.gradient))
         space = Workspace(whole.space.rows, whole.space.ticks)
         super().__init__(
@@ -73,7 +73,7 @@ class Share(Plan):
         return str(self.binding.examples.setting("order"))
 
     def extend(self) -> None:
-        self.program["batch_size"] = self._size
+        self.program.batch_size = self._size
         plan_gradient(self, self._size)
 
 
@@ -89,7 +89,7 @@ def plan_gradient(plan: Plan, examples: int) -> None:
 def plan_shares(whole: Plan, count: int, batch_size: int) -> list[Share]:
     """Give all shares but the last to other plans. The last stays with `whole`."""
     starts = [batch_size * share // count for share in range(count)]
-    whole.program["handed_out"] = starts[-1]
+    whole.program.handed_out = starts[-1]
     shares = [Share(whole.context, whole.binding, b - a, whole.switch) for a, b in pairwise(starts)]
     begin, join, gradient = whole.steps["begin"], whole.steps["join"], whole.context.gradient[None]
     for share, first in zip(shares, starts, strict=False):

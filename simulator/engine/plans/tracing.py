@@ -33,7 +33,7 @@ class TracingPlan(Plan):
         space = own_workspace(weights.network, binding, batch_size=1)
         context = new_context(weights, space, learning=learning, recording=True, private=True)
         super().__init__(context, binding)
-        self._could_follow: tuple[int, int, int] | None = None
+        self._could_follow: tuple[object, ...] = ()
 
     def extend(self) -> None:
         self.steps["start"].add(clear_errors, self.errors.array)
@@ -44,15 +44,15 @@ class TracingPlan(Plan):
         """Where examples depend on those before them, run these too unless they have just run."""
         self.link()
         first = example
-        if self._could_follow == (example, seed, self.weights.version):
+        if self._could_follow == (example, seed, self.network, self.weights.version):
             self.skip("begin")
         elif self.network.carries_state:
             first = 0
-        self.status["seed"] = stream_seed(seed, "test", self.binding.examples.name)
-        self.status["drawn"] = self.status["shown"] = first
-        self.program["batch_size"] = example + 1 - first
+        self.status.seed = stream_seed(seed, "test", self.binding.examples.name)
+        self.status.drawn = self.status.shown = first
+        self.program.batch_size = example + 1 - first
         self.enter()
-        self._could_follow = example + 1, seed, self.weights.version
+        self._could_follow = example + 1, seed, self.network, self.weights.version
 
     def trace(self, example: int, seed: int) -> Trace:
         self._run(example, seed)

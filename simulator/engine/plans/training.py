@@ -14,7 +14,7 @@ from simulator.engine.plans.sharing import plan_gradient, plan_shares
 from simulator.engine.plans.validation import NO_BEST, plan_scoring
 from simulator.engine.plans.working import WorkingPlan
 from simulator.engine.results import Report, Stop
-from simulator.engine.runtime.loop import OUTCOMES
+from simulator.engine.runtime.loop import ALL_CORRECT, LOW_ERROR, OUTCOMES
 from simulator.engine.runtime.records import REPORTED, SCORED
 from simulator.engine.updates.reports import Reporting, plan_reported_descent
 from simulator.engine.updates.schedule import plan_schedule
@@ -32,7 +32,7 @@ class TrainingPlan(WorkingPlan):
     slice_size = 1  # how many updates the last run asked of it at a time
 
     def __init__(self, *arguments: Any, scorers: dict[str, ScoringPlan]) -> None:
-        self.scorers, self.reporting = scorers, Reporting.array()
+        self.scorers, self.reporting = scorers, Reporting.new()
         super().__init__(*arguments)
 
     @property
@@ -53,7 +53,7 @@ class TrainingPlan(WorkingPlan):
             return
         updating = "review", "update", "validate"
         self.steps |= {phase: Steps(1) for phase in updating}
-        self._addresses = ()
+        self._is_linked = False
         self._plan_update()
         self.divide(*updating)
 
@@ -78,57 +78,63 @@ class TrainingPlan(WorkingPlan):
         self._set_dials()
 
     def _set_dials(self) -> None:
-        self.program["error_goal"] = self.network.setting("criterion")
-        self.program["good_batches_needed"] = self.network.setting("min_crit_batches")
+        self.program.error_goal = self.network.setting("criterion")
+        self.program.good_batches_needed = self.network.setting("min_crit_batches")
         self._update.set_dials()
 
     def resume(self, progress: Progress, batch_size: int) -> None:
         super().resume(progress, batch_size)
         for name in COUNTS:
-            self.status[name] = getattr(progress, name)
-        self.status["best_update"] = (
-            NO_BEST if progress.best_update is None else progress.best_update
-        )
-        self.status["best_error"] = math.inf if progress.best_error is None else progress.best_error
+            setattr(self.status, name, getattr(progress, name))
+        self.status.best_update = NO_BEST if progress.best_update is None else progress.best_update
+        self.status.best_error = math.inf if progress.best_error is None else progress.best_error
         self._first_update = progress.updates + 1
         for scorer in self.scorers.values():
             scorer.get_ready(progress.seed)
 
     def take_batch_of(self, other: "TrainingPlan") -> None:
         """Update from a batch that another plan ran, since a hook has made that one outdated."""
-        for name in ("error", "correct"):
-            self.status[name] = other.status[name]
+        self.status.error, self.status.correct = other.status.error, other.status.correct
         costs = other.costs.array.sum(axis=1)
         self.costs.array[:] = 0
         self.costs.array[:, 0] = costs
 
     def work(self, batches: int = 1, *, gather: bool = True, learn: bool = True) -> None:
-        self.program["gather"], self.program["learn"] = gather, learn
-        self.status["batches_wanted"] = batches
+        self.program.gather, self.program.learn = gather, learn
+        self.status.batches_wanted = batches
         if learn:
             self.weights.touch()
         self.run()
 
-    def advances(self, progress: Progress, status: dict[str, Any]) -> dict[str, Any]:
-        changes = super().advances(progress, status)
-        if status["batches"]:
-            changes |= {name: status[name] for name in COUNTS}
-            if self.outcome in (Stop.ERROR, Stop.CRITERION):
+    def advances(self, progress: Progress) -> dict[str, Any]:
+        changes, status = super().advances(progress), self.status
+        if status.batches:
+            for name in COUNTS:
+                changes[name] = getattr(status, name)
+            if status.outcome in (LOW_ERROR, ALL_CORRECT):
                 changes["good_batches"] = 0
-            if status["best_update"] != NO_BEST:
-                changes |= {name: status[name] for name in ("best_update", "best_error")}
+            if status.best_update != NO_BEST:
+                changes.update(best_update=status.best_update, best_error=status.best_error)
         return changes
 
     @property
     def batches(self) -> Array:
         """The log of the updates that were made last."""
-        return self.log[: self.status["batches"]]
+        return self.log[: self.status.batches]
+
+    @property
+    def last_batch(self) -> tuple[float, float]:
+        """The error and the count of correct examples behind the last of them."""
+        error, correct, *_ = self.log.item(self.status.batches - 1)
+        return error, correct
 
     @property
     def outcome(self) -> Stop | None:
-        return OUTCOMES[int(self.status["outcome"])]
+        return OUTCOMES[self.status.outcome]
 
     def reports(self) -> list[Report]:
+        if not self.setup.report_interval:
+            return []
         (due,) = (self.batches["extras"] & REPORTED).nonzero()
         return [Report(self._first_update + i, *self._reported.item(i)) for i in due.tolist()]
 

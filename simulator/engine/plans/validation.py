@@ -62,7 +62,7 @@ def plan_scoring(
     weights: Weights,
     examples: int,
     batch_size: int,
-    status: Array,
+    status: Status,
     log: Array,
 ) -> None:
     """`scorers` may have a plan for "validation" and one for "test"."""

@@ -3,11 +3,9 @@
 import weakref
 from collections.abc import Callable
 from ctypes import c_void_p, cast
-from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from simulator.compiling.op import Kernel, Steps
-from simulator.compiling.operands import Array
 from simulator.engine.events.binding import Binding
 from simulator.engine.hooks import BEFORE_BACKWARD, PHASE_OF, Hook
 from simulator.engine.plans.live import Units
@@ -15,9 +13,10 @@ from simulator.engine.plans.plan import PHASES, Plan, new_context
 from simulator.engine.plans.sharing import share_count
 from simulator.engine.plans.sizing import example_ticks, own_workspace
 from simulator.engine.results import Totals
-from simulator.engine.runtime.loop import INTERRUPTED, call_python, when
+from simulator.engine.runtime.loop import INTERRUPTED, Switch, call_python, when
 from simulator.engine.runtime.randomness import stream_seed
 from simulator.engine.runtime.weights import Weights
+from simulator.model.altering import altered
 from simulator.model.network import Kind
 from simulator.model.snapshot import Progress
 
@@ -33,8 +32,7 @@ def weakly(method: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
     return lambda first, second: function(owner(), first, second)
 
 
-@dataclass(frozen=True)
-class Setup:
+class Setup(NamedTuple):
     """What a working plan is made for, apart from its network and set."""
 
     batch_size: int  # 0: one example at a time, in the units' own workspace, however many
@@ -53,7 +51,7 @@ class WorkingPlan(Plan):
         binding: Binding,
         setup: Setup,
         units: Units,
-        switch: Array,
+        switch: Switch,
         on_hook: Callable[["WorkingPlan", Hook], Any],
     ) -> None:
         network, live = weights.network, not setup.batch_size
@@ -105,8 +103,8 @@ class WorkingPlan(Plan):
     def rebuild(self, binding: Binding, hooks: frozenset[Hook]) -> None:
         """Take up, in mid-example, what a hook has changed."""
         self._retired = self.steps  # the loop is still inside one of these
-        self.context = replace(self.context, network=self.weights.network)
-        self.binding, self.setup = binding, replace(self.setup, hooks=hooks)
+        self.context = altered(self.context, network=self.weights.network)
+        self.binding, self.setup = binding, self.setup._replace(hooks=hooks)
         self.is_outdated = True  # its frame may no longer suit
         self.build()
         self.link()
@@ -121,20 +119,17 @@ class WorkingPlan(Plan):
         except BaseException as problem:  # It cannot pass through compiled code, so it waits.
             self._problem = problem
             self.skip(*PHASES)
-            self.status["running"], self.status["outcome"] = 0, INTERRUPTED
+            self.status.running, self.status.outcome = 0, INTERRUPTED
         return 0
 
     def resume(self, progress: Progress, batch_size: int) -> None:
         """Get ready to take up a run where `progress` says that it is."""
         status, name = self.status, self.binding.examples.name
         self.link()
-        self.program["batch_size"] = batch_size
-        status["seed"] = stream_seed(progress.seed, name)
-        status["drawn"], status["shown"] = (
-            progress.examples_drawn.get(name, 0),
-            progress.examples_shown,
-        )
-        status["batches"] = status["outcome"] = 0
+        self.program.batch_size = batch_size
+        status.seed = stream_seed(progress.seed, name)
+        status.drawn, status.shown = progress.examples_drawn.get(name, 0), progress.examples_shown
+        status.batches = status.outcome = 0
 
     def run(self) -> None:
         outer = self.units.running, self.units.mid_tick
@@ -144,7 +139,7 @@ class WorkingPlan(Plan):
         finally:
             self.is_running = False
             self.units.running, self.units.mid_tick = outer
-            if self.program["gather"] and self.status["left"] < self.program["batch_size"]:
+            if self.program.gather and self.status.left < self.program.batch_size:
                 self.units.note(self)
         if problem := self._problem:
             self._problem = None
@@ -152,15 +147,13 @@ class WorkingPlan(Plan):
 
     def advanced(self, progress: Progress) -> Progress:
         """`progress`, after what ran last."""
-        status = dict(zip(self.status.dtype.names or (), self.status.item(), strict=True))
-        return Progress(**vars(progress) | self.advances(progress, status))
+        return altered(progress, **self.advances(progress))
 
-    def advances(self, progress: Progress, status: dict[str, Any]) -> dict[str, Any]:
-        drawn = {**progress.examples_drawn, self.binding.examples.name: status["drawn"]}
-        return {"examples_drawn": drawn, "examples_shown": status["shown"]}
+    def advances(self, progress: Progress) -> dict[str, Any]:
+        drawn = {**progress.examples_drawn, self.binding.examples.name: self.status.drawn}
+        return {"examples_drawn": drawn, "examples_shown": self.status.shown}
 
     @property
     def totals(self) -> Totals:
-        examples = int(self.program["batch_size"] - self.status["left"])
-        ticks = int(self.status["ticks"]) + examples * self.opening_ticks
-        return Totals(examples, ticks, int(self.status["correct"]))
+        status, examples = self.status, self.program.batch_size - self.status.left
+        return Totals(examples, status.ticks + examples * self.opening_ticks, status.correct)

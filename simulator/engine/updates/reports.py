@@ -3,7 +3,7 @@
 import math
 
 from simulator.compiling.op import Steps, op, perform
-from simulator.compiling.operands import Array, Record
+from simulator.compiling.operands import Array, Record, field_of
 from simulator.engine.runtime.loop import GOING
 from simulator.engine.runtime.records import REPORTED, GroupErrors, Log, Status
 from simulator.engine.updates.updating import Update
@@ -45,11 +45,11 @@ def update_and_report(
 
 
 def plan_reported_descent(
-    steps: Steps, update: Update, interval: int, sums: Array, costs: Array, log: Array
+    steps: Steps, update: Update, interval: int, sums: Reporting, costs: Array, log: Array
 ) -> None:
     before, descent, after = Steps(1), Steps(1), Steps(1)
-    update.plan_sum(before, "change", "gradient", sums["along"])
-    update.plan_sum(before, "change", "change", sums["change_squares"])
+    update.plan_sum(before, "change", "gradient", field_of(sums, "along"))
+    update.plan_sum(before, "change", "change", field_of(sums, "change_squares"))
     update.plan_descent(descent)
-    update.plan_sum(after, "weight", "weight", sums["weight_squares"])
+    update.plan_sum(after, "weight", "weight", field_of(sums, "weight_squares"))
     steps.add(update_and_report, before, descent, after, interval, sums, costs, update.status, log)

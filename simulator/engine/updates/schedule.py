@@ -1,7 +1,6 @@
 """The learning rate's schedule."""
 
 from simulator.compiling.op import Steps, op
-from simulator.compiling.operands import Array
 from simulator.compiling.vector import inline
 from simulator.engine.runtime.records import Status
 from simulator.model.network import Network
@@ -34,9 +33,9 @@ def follow_schedule(
 
 
 def plan_schedule(
-    steps: Steps, network: Network, status: Array, examples: int, batch_size: int
+    steps: Steps, network: Network, status: Status, examples: int, batch_size: int
 ) -> None:
-    status["rate_scale"] = 1
+    status.rate_scale = 1
     if (schedule := network.setting("schedule")) != "none":
         unit = UNITS.index(network.setting("schedule_unit"))
         shape = (network.setting(f"schedule_{name}") for name in ("after", "every", "factor"))

@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from simulator.compiling.op import Steps
-from simulator.compiling.operands import NOTHING, Array
+from simulator.compiling.operands import NOTHING, Array, field_of
 from simulator.engine.passes.gains import adapt_gains
 from simulator.engine.runtime.buffers import LINE, Workspace, constant
 from simulator.engine.runtime.randomness import name_seed
+from simulator.engine.runtime.records import Status
 from simulator.engine.runtime.weights import Weights
 from simulator.engine.updates import learning
 from simulator.model.arrays import Floats
@@ -33,20 +34,21 @@ class Segment:
 
 
 class Update:
-    def __init__(self, weights: Weights, space: Workspace, status: Array, shares: int) -> None:
+    def __init__(self, weights: Weights, space: Workspace, status: Status, shares: int) -> None:
         self.weights, self.space, self.status, self.shares = weights, space, status, shares
         self.network = weights.network
         self.algorithm = self.network.setting("algorithm")
         self.segments = list(self._joined())
-        self._rates: list[tuple[Array, Projection]] = []
+        self._rates: list[tuple[learning.Rates, Projection]] = []
         self._link_rates: list[tuple[Floats, str, Projection]] = []
 
     def set_dials(self) -> None:
         """Give the planned steps the present SHARED settings."""
         self.network = self.weights.network
         for rates, projection in self._rates:
-            rate, momentum, decay = (self.network.setting(name, projection) for name in SHARED)
-            rates[()] = rate, momentum * (self.algorithm not in WITHOUT_MOMENTUM), decay
+            for name in SHARED:
+                setattr(rates, name, self.network.setting(name, projection))
+            rates.momentum *= self.algorithm not in WITHOUT_MOMENTUM
         for values, name, projection in self._link_rates:
             values[:] = self._link_setting(name, projection)
 
@@ -61,14 +63,14 @@ class Update:
             stretch = -(-links // self.shares // LINE) * LINE
             starts = range(0, links, min(max(stretch, SHORTEST_STRETCH), LONGEST_STRETCH))
             if len(starts) == 1:
-                steps.add(learning.inner_product, *operands, result.reshape(1))
+                steps.add(learning.inner_product, *operands, result)
                 continue
             parts, tasks = np.zeros((len(starts), 1)), [Steps(1) for _ in starts]
             for task, start, part in zip(tasks, starts, parts, strict=True):
                 stretches = (each[start : start + starts.step] for each in operands)
                 task.add(learning.inner_product, *stretches, part)
             steps.add_tasks(tasks)
-            steps.add(learning.add_up, parts[:, 0], result.reshape(1))
+            steps.add(learning.add_up, parts[:, 0], result)
 
     def plan_review(self, steps: Steps) -> None:
         for segment in self.segments:
@@ -83,7 +85,7 @@ class Update:
                 steps.add(
                     learning.add_gradient_noise, gradient, segment.live, self.status, stream, *kind
                 )
-        self.plan_sum(steps, "gradient", "gradient", self.status["gradient_squares"])
+        self.plan_sum(steps, "gradient", "gradient", field_of(self.status, "gradient_squares"))
 
     def plan_descent(self, steps: Steps) -> None:
         if self.algorithm == "adam":
@@ -93,7 +95,7 @@ class Update:
             slope = self._plan_slope(steps, segment)
             moved = self.values(segment, "weight"), self.values(segment, "change"), slope
             if segment.alike:
-                self._rates.append((rates := learning.Rates.array(), segment.projection))
+                self._rates.append((rates := learning.Rates.new(), segment.projection))
                 steps.add(learning.descend, *moved, self.status, normalise, rates)
                 continue
             shape = self.weights.block(segment.projection.key).shape

@@ -23,7 +23,8 @@ def lesion_units(net: Net, names: str, proportion: float | None = None) -> None:
     """Silence some units, or each unit of some groups with a given probability."""
     net.simulation.lesion(_units(net, names, proportion))
     for group in net.groups:
-        net.units.values(group.name, Field.OUTPUT)[~group.healthy] = 0
+        if group.lesioned is not None:
+            net.units.values(group.name, Field.OUTPUT)[group.lesioned] = 0
 
 
 @used_as("[units | groups proportion]")

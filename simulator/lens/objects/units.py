@@ -89,7 +89,7 @@ def _rename(unit: UnitNode, name: str) -> None:
     net, group = unit.net, unit.net.group(unit.group)
     names = list(group.unit_names or map(group.address, range(group.size)))
     names[unit.number] = name
-    net.simulation.put_group(replace(group, unit_names=tuple(names)))
+    net.name_units(group, names)
 
 
 def _dt_scales(unit: UnitNode) -> Floats:

@@ -1,0 +1,116 @@
+"""Plans and buffers are kept only for speed: whatever came before, a command gives what it would
+give in a simulation just made from a snapshot."""
+
+from dataclasses import fields, is_dataclass
+from itertools import count
+
+import numpy as np
+import pytest
+
+import simulator
+from simulator import Simulation, SimulatorError
+from simulator.model.network import Field
+from simulator.simulation.calls import Call
+from tests.engine.random_networks import add_random_examples, random_network
+
+MOVES, STREAK = 60, 3
+SETTINGS = {
+    "learning_rate": [0.01, 0.05],
+    "momentum": [0, 0.5],
+    "weight_decay": [0, 0.01],
+    "algorithm": ["steepest", "dougs_momentum", "adam", "delta_bar_delta"],
+    "max_weight": [None, 0.4],
+    "batch_size": [0, 1, 2],
+    "gain": [1, 0.8],
+    "test_group_crit": [0.2, 0.6],
+    "order": ["ordered", "permuted"],
+}
+
+
+def moves(sim, rng):
+    """Endless calls, each drawn from what the simulation has."""
+
+    def pick(options):
+        return options[rng.integers(len(options))]
+
+    groups, links = sim.network.groups, [str(p.key) for p in sim.network.projections]
+    name, size = sim.examples().name, len(sim.examples())
+    fed = [group for group in groups if group.is_input or group.is_output]
+    for turn in count():
+        if turn % STREAK == 0:  # Plans outlast only some edits, so each kind comes in a row.
+            group, setting, kind = pick(pick([groups, fed])), pick(list(SETTINGS)), rng.random()
+        unit = group.address(turn % min(group.size, 3))
+        lesions = [Call("lesion", unit), Call("lesion", unit), Call("heal", unit)]
+        others = [
+            *(Call(command, pick(links)) for command in ("lesion", "heal", "freeze", "thaw")),
+            Call("heal"),
+            Call("set", group.name, learning_rate=pick([None, 0.02])),
+            Call("add_noise", pick(links), 0.1),
+            Call("reset", turn),
+            Call("edit_values", name, "inputs", [0], [0], pick([0, 1])),
+            Call("edit_times", name, "max_time", [0], pick([1, 2])),
+        ]
+        settings = [Call("set", **{setting: value}) for value in SETTINGS[setting]]
+        edits = lesions if kind < 0.5 else settings if kind < 0.75 else others
+        runs = [
+            Call("test", name),
+            Call("trace", name, turn % size),
+            Call("trace", name, turn % size, training=True),
+            Call("outputs", group.name, name),
+            Call("train", 2, as_given=True),
+            Call("present", name, count=pick([1, 3])),
+        ]
+        yield pick(edits)
+        yield from (run for run in runs if rng.random() < 0.7)
+
+
+def plain(value):
+    if is_dataclass(value):
+        return {field.name: plain(getattr(value, field.name)) for field in fields(value)}
+    if isinstance(value, dict):
+        return {key: plain(each) for key, each in value.items()}
+    return [plain(each) for each in value] if isinstance(value, list | tuple) else value
+
+
+def outcome(sim, call):
+    try:
+        result = call(sim)
+    except SimulatorError as refusal:
+        return str(refusal)
+    snapshot, ran = sim.snapshot(), call.command == "present"
+    left = [sim.units.values(g.name, Field.OUTPUT) for g in sim.network.groups if ran]
+    return plain([result, snapshot.links, snapshot.progress, left])
+
+
+def assert_has_no_memory(sim, rng):
+    done = []
+    for _, call in zip(range(MOVES), moves(sim, rng), strict=False):
+        done.append(call)
+        expected = outcome(Simulation.from_snapshot(sim.snapshot()), call)
+        np.testing.assert_equal(outcome(sim, call), expected, f"after {done[-8:]}")
+
+
+@pytest.mark.filterwarnings("ignore::simulator.SimulatorWarning")
+@pytest.mark.parametrize("seed", range(6))
+def test_a_random_network(seed):
+    rng = np.random.default_rng(seed)
+    sim = random_network(rng)
+    add_random_examples(sim, rng, count=3, length=1 + seed % 2)
+    assert_has_no_memory(sim, rng)
+
+
+@pytest.mark.filterwarnings("ignore::simulator.SimulatorWarning")
+@pytest.mark.parametrize("name", ["encoder", "on-off", "boltzmann", "kohonen", "maxnet"])
+def test_a_bundled_network(name):
+    assert_has_no_memory(simulator.load(name), np.random.default_rng(0))
+
+
+def test_a_healed_bias_is_on_again():
+    sim = simulator.load("xor")
+    sim.present()
+    sim.lesion("bias")
+    sim.present(count=3)
+    assert sim.units.values("bias", Field.OUTPUT) == 0
+    sim.heal()
+    sim.present()
+    assert sim.units.values("bias", Field.OUTPUT) == 1
