@@ -1,4 +1,4 @@
-"""What a lesson is made of. Each field is a key of `lesson.toml`, and all prose is Markdown."""
+"""What a lesson is made of. Each field is a key of `lesson.toml`, and prose is Markdown."""
 
 from itertools import takewhile
 from typing import Literal
@@ -33,7 +33,7 @@ class View(Struct, frozen=True, kw_only=True):
 class Figure(View, frozen=True, kw_only=True):
     """A view for the report, of the simulation as it is at the end of its step."""
 
-    caption: str
+    caption: str  # plain text
 
 
 class Check(Struct, frozen=True):
