@@ -4,7 +4,7 @@ import atexit
 import os
 import threading
 from collections.abc import Callable
-from contextlib import AbstractContextManager, ExitStack, nullcontext
+from contextlib import ExitStack
 from pathlib import Path
 from zipfile import is_zipfile
 
@@ -35,20 +35,8 @@ def load(
     A script is run, and gives its current network; its hooks work in this thread. Unless you
     `trust` it, it can only read its own folder. What it prints goes to `output`, if given.
     """
-    if is_script(source):
-        return run_script(source, seed, trust=trust, output=output)
-    return loading.load(source, seed)
-
-
-def run_script(
-    source: FilePath,
-    seed: int | None = None,
-    *,
-    trust: bool,
-    output: Callable[[str], object] | None,
-    around: Callable[[Callable[[], None]], AbstractContextManager[object]] = nullcontext,
-) -> Simulation:
-    """`around` is given a way to stop the script, and makes the context that it runs in."""
+    if not is_script(source):
+        return loading.load(source, seed)
     from simulator.lens.interpreter import Interpreter
 
     first_seed = DEFAULT_SEED if seed is None else seeds.checked(seed)
@@ -56,8 +44,7 @@ def run_script(
         interpreter = cleanup.enter_context(
             Interpreter(Path(source).parent, trusted=trust, seed=first_seed, output=output)
         )
-        with around(interpreter.stop):
-            interpreter.source(Path(source))
+        interpreter.source(Path(source))
         if interpreter.exit_status:
             raise SimulatorError(f"{source} exited with status {interpreter.exit_status}.")
         if (simulation := interpreter.simulation) is None:

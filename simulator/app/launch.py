@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from simulator.model.errors import SimulatorError
+from simulator.model.errors import SIGNALS, SimulatorError
 
 if TYPE_CHECKING:
     from simulator.app.shell.window import Window
@@ -59,9 +59,8 @@ def _end_on_signals(window: Window) -> None:
         finally:
             signal.raise_signal(number)
 
-    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
-        if hasattr(signal, name):
-            signal.signal(getattr(signal, name), end)
+    for number in SIGNALS:
+        signal.signal(number, end)
     waker = QTimer(window, interval=SIGNAL_INTERVAL)
     waker.timeout.connect(lambda: None)  # Python sees no signal while Qt waits
     waker.start()

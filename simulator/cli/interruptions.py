@@ -11,8 +11,7 @@ from typing import NoReturn
 import typer
 
 from simulator.cli import terminal
-
-SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP")]
+from simulator.model.errors import SIGNALS
 
 
 class Interruption(Event):

@@ -74,7 +74,10 @@ class EventTrace:
     @property
     def explanation(self) -> str:
         """Why it ended, in a sentence."""
-        event, ticks = f"Event {self.number}", count(self.ticks, "tick")
+        return self.explained_as(f"Event {self.number}")
+
+    def explained_as(self, event: str) -> str:
+        ticks = count(self.ticks, "tick")
         if self.ending is Ending.SKIPPED:
             return f"{event} was skipped."
         if self.ending is Ending.CUT_OFF:
@@ -124,6 +127,9 @@ class Trace:
     @property
     def explanation(self) -> str:
         """How the example went, event by event."""
+        if len(self.events) == 1:  # A student may not have met events yet.
+            is_correct = self.is_judged and self.correct
+            return self.events[0].explained_as("Correct: it" if is_correct else "The example")
         return " ".join(event.explanation for event in self.events)
 
     def __repr__(self) -> str:

@@ -154,7 +154,8 @@ class Interpreter:
         self.exit_status = None
         self._tcl.stopping.clear()
         try:
-            return action()
+            with self._tcl.heeding_signals():
+                return action()
         except Exit as ended:
             self.exit_status = ended.status
             return ""

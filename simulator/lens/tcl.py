@@ -1,14 +1,15 @@
 """The bridge to the standard library's Tcl. It belongs to the thread that made it."""
 
 import re
+import signal
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from importlib.resources import files
-from threading import Event
+from threading import Event, current_thread, main_thread
 from typing import Any, NamedTuple
 
 from simulator.lens.errors import Ending, ScriptError, Stopped
-from simulator.model.errors import SimulatorError
+from simulator.model.errors import SIGNALS, SimulatorError
 
 GLOBAL, CALLER = "#0", "1"
 DEEPEST = 25  # scripts within commands within scripts; Python's own stack ends soon after
@@ -139,6 +140,30 @@ class Tcl:
             yield
         finally:
             self.call_parent("cd", before)
+
+    @contextmanager
+    def heeding_signals(self) -> Iterator[None]:
+        """Tcl drops what a handler raises just as a command begins, and a `catch` would go on."""
+
+        def handle(number: int, frame: object) -> None:
+            try:
+                usual[number](number, frame)
+            except BaseException as problem:
+                if self._depth:
+                    self._ending = self._ending or problem
+                    self.stopping.set()
+                raise
+
+        handlers = {number: signal.getsignal(number) for number in SIGNALS}
+        is_main = current_thread() is main_thread()
+        usual: dict[int, Any] = {n: h for n, h in handlers.items() if callable(h) and is_main}
+        try:
+            for number in usual:
+                signal.signal(number, handle)
+            yield
+        finally:
+            for number, handler in usual.items():
+                signal.signal(number, handler)
 
     def check_stop(self) -> None:
         if self.stopping.is_set():

@@ -2,11 +2,15 @@
 
 import difflib
 import inspect
+import signal
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 MOST_CHOICES_LISTED = 12
+
+SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP")]
+"""Those that ask a program to stop."""
 
 
 class SimulatorError(Exception):

@@ -191,6 +191,13 @@ def test_a_signal_stops_a_script_that_is_loading(pdpsim, monkeypatch, number, lo
     assert not Path("a.pdp").exists()
 
 
+def test_in_python_ctrl_c_stops_a_script_that_catches_errors():
+    Path("a.in").write_text("addNet a 2 1; puts go; repeat 1000000 {catch {getObj numUnits}}")
+    later = threading.Timer(0.05, os.kill, (os.getpid(), signal.SIGINT))
+    with pytest.raises(KeyboardInterrupt):
+        simulator.load("a.in", output=lambda text: "go" in text and later.start())
+
+
 def test_in_python_ctrl_c_keeps_the_updates_and_the_rows():
     sim = simulator.load("xor")
     with pytest.raises(KeyboardInterrupt):

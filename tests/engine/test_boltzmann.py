@@ -73,7 +73,7 @@ def test_testing_does_not_start_from_the_targets():
     trace = sim.trace()
     assert trace.output["out"][0].tolist() == [0.5, 0.5]
     assert trace.output["out"][-1] == approx(settled[13:], abs=1e-5)
-    assert trace.explanation == "Event 0 ran its full 21 ticks."
+    assert trace.explanation == "The example ran its full 21 ticks."
 
 
 def test_it_finds_the_mapping_but_no_example_counts_as_correct():
