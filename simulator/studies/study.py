@@ -139,9 +139,9 @@ class Study(ABC, Generic[SomeResults]):
         return tuple(map(int, np.unravel_index(number, self.shape, order="F")))
 
     def rows(self, numbers: Sequence[int], halt: Flag) -> list[Row]:
-        """Do some jobs. If halted, it gives those that it had finished."""
+        """Do some jobs, in any order. If halted, it gives those that it had finished."""
         bench, rows = Bench(halt), []
-        for number in numbers:
+        for number in sorted(numbers, key=self.place):  # like jobs together, to share their plans
             row = Row(number)
             try:
                 bench.simulation.restore(self.source)

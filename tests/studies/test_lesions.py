@@ -1,3 +1,5 @@
+from threading import Event
+
 import numpy as np
 import pytest
 
@@ -23,6 +25,14 @@ def test_every_point_can_be_applied_again_exactly(on, by):
             call(on)
         assert on.test("hold").error == results.figures["hold.error"][place]
         assert on.test("on").correct == results.figures["on.correct"][place]
+
+
+def test_a_job_finds_the_same_whichever_came_before_it():
+    simulation = simulator.load("encoder")
+    study = studies.lesion_study(simulation, "input", severities=[0.25, 0.5], repeats=3)
+    for row in study.rows(range(len(study)), Event()):
+        alone = study.simulation(*study.place(row.number))
+        assert row.figures["letters.error"] == alone.test().error
 
 
 def test_a_removed_link_into_a_product_is_not_a_weight_of_zero():
