@@ -58,6 +58,9 @@ def check_snapshot(snapshot: Snapshot) -> None:
     for history in snapshot.history, *snapshot.earlier_runs:
         _check_history(history)
     if lesson := snapshot.lesson:
+        readings = (value for record in lesson.done.values() for value in record.readings.values())
+        fit = (abs(value) <= LARGEST_COUNT for value in readings if isinstance(value, int))
+        _require(all(fit), "A reading of its lesson is out of range.")
         for state in lesson.start, *lesson.states.values():
             with located("A step of its lesson"):
                 check_snapshot(state)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import Self
 
 import numpy as np
@@ -57,8 +58,8 @@ class Sheet:
 
     def holds_ids(self, heading: str) -> bool:
         """Whether a column is headed like an ID, and hardly any of its values repeat."""
-        first, *others = self.columns
-        is_index = heading == first == "column 1" and others[:1] != ["column 2"]  # from R or pandas
+        first, *others = islice(self.columns, 2)
+        is_index = heading == first == "column 1" and others != ["column 2"]  # from R or pandas
         is_headed = is_index or ID_HEADING.search(heading) or SERIAL_HEADING.search(heading)
         return bool(is_headed) and len(set(self.columns[heading])) > 0.9 * len(self)
 

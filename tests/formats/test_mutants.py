@@ -8,6 +8,7 @@ import warnings
 import zipfile
 from contextlib import contextmanager, suppress
 from copy import deepcopy
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -213,6 +214,15 @@ def test_cricket_matches(tmp_path, seed):
             (tmp_path / name).write_bytes(data)
             with or_a_message():
                 sim.import_matches(tmp_path / name)
+
+
+def test_a_reading_too_large_for_a_float_is_refused(tmp_path):
+    members = members_of(Path(__file__).with_name("version-1.pdp"))
+    document = json.loads(members["project.json"])
+    document["simulation"]["lesson"]["done"]["0"]["readings"]["made"] = 10**400
+    write_zip(tmp_path / "a.pdp", members | {"project.json": json.dumps(document)})
+    with pytest.raises(simulator.SimulatorError, match="A reading of its lesson is out of range"):
+        simulator.load(tmp_path / "a.pdp")
 
 
 def test_a_winner_who_did_not_play_is_not_taken_for_the_second_side():

@@ -19,9 +19,10 @@ from simulator.app.examples.forms import (
     decimal_chooser,
 )
 from simulator.app.widgets.controls import STRETCH, Chooser, row, tooltip
+from simulator.datasets.destinations import Destinations
 from simulator.datasets.encoders import encode
 from simulator.datasets.generators import GENERATORS, generate
-from simulator.datasets.unit_tables import Destinations, examples_from_sheet, names_for_units
+from simulator.datasets.unit_tables import examples_from_sheet, names_for_units
 from simulator.engine.fit import check_fit
 from simulator.model.encoding import Encoding
 from simulator.model.errors import SimulatorError
