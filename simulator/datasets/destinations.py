@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from itertools import chain
 
 from simulator.model.errors import SimulatorError, unknown
-from simulator.model.event_values import Units
+from simulator.model.event_values import SideUnits
 from simulator.model.example_edits import SIDES
 from simulator.model.examples import TIMES
 from simulator.model.network import Network
@@ -26,7 +26,7 @@ class Destinations:
     """
 
     def __init__(self, network: Network) -> None:
-        self.sides = [Units.of(network, side) for side in SIDES]
+        self.sides = [SideUnits.of(network, side) for side in SIDES]
         self.groups: dict[str, list[str]] = {}  # the address of each unit, inputs first
         self.unit_names: dict[str, str] = {}  # by address
         for group in chain.from_iterable(side.groups for side in self.sides):

@@ -22,7 +22,7 @@ _longest = WeakValueDictionary[int, Floats]()  # by identity: arrays with only s
 
 
 @dataclass(frozen=True, eq=False)
-class Units:
+class SideUnits:
     """The input units or the output units of a network, counted through their groups."""
 
     side: str  # `inputs` or `targets`

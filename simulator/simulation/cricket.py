@@ -16,7 +16,7 @@ from simulator.datasets import splits
 from simulator.formats.files import require_writable, write_bytes
 from simulator.formats.tables import write_table
 from simulator.model.errors import SimulatorError, located, unknown
-from simulator.model.event_values import Units
+from simulator.model.event_values import SideUnits
 from simulator.model.example_edits import joined, selected
 from simulator.model.examples import ExampleSet
 from simulator.model.tables import examples_from_arrays
@@ -193,7 +193,7 @@ class Cricket(SetEditing, OwnTables):
 
     def _table(self, examples: ExampleSet, side: str) -> np.ndarray:
         """The inputs or the targets of each example's first event."""
-        units = Units.of(self.network, side)
+        units = SideUnits.of(self.network, side)
         return np.array([units.read(examples, e)[0] for e in examples.event_starts[:-1].tolist()])
 
     def _type(self, name: str, inputs: np.ndarray) -> Prediction:

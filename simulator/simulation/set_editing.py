@@ -14,7 +14,7 @@ from simulator.engine.fit import check_fit
 from simulator.model.arranging import BLANK, owners, with_events, with_examples
 from simulator.model.arrays import Integers
 from simulator.model.errors import SimulatorError, unknown
-from simulator.model.event_values import Units
+from simulator.model.event_values import SideUnits
 from simulator.model.example_edits import empty_set, selected
 from simulator.model.examples import EVENT, TIMES, ExampleSet
 from simulator.model.memory import require_memory
@@ -149,7 +149,7 @@ class SetEditing(ExampleSets):
         `values` is a row for each event, or one row or one value to fill them all with.
         "-" is no value, and None goes back to the default.
         """
-        source, layout = self.examples(name), Units.of(self.network, side)
+        source, layout = self.examples(name), SideUnits.of(self.network, side)
         check_fit(self.network, source)  # or rewriting a row would cut it short
         rows, columns = _events(source, events), _within(units, layout.size, "The network", "unit")
         cells = np.array(values, object)

@@ -6,7 +6,7 @@ import numpy as np
 
 import simulator
 from simulator.formats.sheet_files import parse_sheet
-from simulator.model.event_values import Units
+from simulator.model.event_values import SideUnits
 
 WORKBOOKS = sorted(Path(__file__).parent.glob("garden.*"))  # one table, as LibreOffice saves it
 
@@ -49,7 +49,7 @@ def network(inputs, outputs):
 
 
 def rows_of(network, examples, side="inputs"):
-    units = Units.of(network, side)
+    units = SideUnits.of(network, side)
     return [units.read(examples, event)[0].tolist() for event in range(len(examples.events))]
 
 

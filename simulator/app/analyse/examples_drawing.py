@@ -7,7 +7,7 @@ import numpy as np
 from simulator.app.analyse.charts.chart import Remark
 from simulator.app.analyse.charts.matrix import Matrix
 from simulator.app.analyse.drawing import Drawing
-from simulator.model.event_values import Units
+from simulator.model.event_values import SideUnits
 from simulator.model.examples import ExampleSet
 from simulator.model.snapshot import Snapshot
 
@@ -15,7 +15,7 @@ MOST_EVENTS = 14
 
 
 def of_examples(snapshot: Snapshot, examples: ExampleSet) -> Drawing:
-    inputs, targets = (Units.of(snapshot.network, side) for side in ("inputs", "targets"))
+    inputs, targets = (SideUnits.of(snapshot.network, side) for side in ("inputs", "targets"))
     if not ((events := range(min(len(examples.events), MOST_EVENTS))) and inputs.size):
         return Drawing("Examples", partial(Remark, text="There are no inputs to show."))
     given, wanted = ([side.read(examples, e)[0] for e in events] for side in (inputs, targets))
@@ -38,5 +38,5 @@ def _event_name(examples: ExampleSet, event: int) -> str:
     return examples.label(example) + f", event {own.index(event)}" * (len(own) > 1)
 
 
-def _unit_names(units: Units) -> list[str]:
+def _unit_names(units: SideUnits) -> list[str]:
     return [str(name) for group in units.groups for name in group.unit_names or range(group.size)]

@@ -26,7 +26,7 @@ from simulator.datasets.unit_tables import examples_from_sheet, names_for_units
 from simulator.engine.fit import check_fit
 from simulator.model.encoding import Encoding
 from simulator.model.errors import SimulatorError
-from simulator.model.event_values import Units
+from simulator.model.event_values import SideUnits
 from simulator.model.examples import ExampleSet
 from simulator.model.parameters import Parameter
 from simulator.model.sheets import Sheet
@@ -136,7 +136,7 @@ class GenerateDialog(NamingForm):
     def _suit_network(self) -> None:
         """Start with a rule that fits: one hot needs as many outputs as inputs."""
         inputs, targets = (
-            Units.of(self.snapshot.network, side).size for side in ("inputs", "targets")
+            SideUnits.of(self.snapshot.network, side).size for side in ("inputs", "targets")
         )
         if targets and targets != inputs:
             self.rule.setCurrentText("Noisy copies")
@@ -165,7 +165,7 @@ class GenerateDialog(NamingForm):
         if setting.choices:
             field = self.chooser(setting.label, setting.choices)
         else:
-            inputs = Units.of(self.snapshot.network, "inputs").size
+            inputs = SideUnits.of(self.snapshot.network, "inputs").size
             field = QLineEdit(str(inputs if setting.name == "size" else setting.default))
             field.textEdited.connect(self.review)
         field.setToolTip(tooltip(setting.help))

@@ -10,7 +10,7 @@ import numpy as np
 
 from simulator.model.arranging import owners
 from simulator.model.errors import located
-from simulator.model.event_values import Units
+from simulator.model.event_values import SideUnits
 from simulator.model.example_edits import SIDES
 from simulator.model.examples import TIMES, ExampleSet
 from simulator.model.network import Network
@@ -42,7 +42,7 @@ class Grid:
     def __init__(self, examples: ExampleSet, network: Network) -> None:
         self.examples = examples
         self.owners = owners(examples)
-        self._sides = {side: Units.of(network, side) for side in SIDES}
+        self._sides = {side: SideUnits.of(network, side) for side in SIDES}
         self._read = lru_cache(ROWS_KEPT)(lambda side, row: self._sides[side].read(examples, row))
         self.headings = [
             Heading("name", "Name"),

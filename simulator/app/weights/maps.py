@@ -18,7 +18,7 @@ from simulator.app.plots.plane import Plane, around
 from simulator.app.plots.points import dot, nearest, ring
 from simulator.app.weights.links import LinkPicture
 from simulator.app.widgets.drawing import rounded, square
-from simulator.model.event_values import Units
+from simulator.model.event_values import SideUnits
 from simulator.model.examples import ExampleSet
 from simulator.model.network import Group, Network, Projection
 from simulator.studies.patterns import Components, principal_components
@@ -161,7 +161,7 @@ def _inputs_to(group: Group, network: Network, examples: ExampleSet | None) -> P
     """Events x units, evenly spaced through the set."""
     if examples is None or not group.is_input:
         return np.zeros((0, group.size))
-    inputs, total = Units.of(network, "inputs"), len(examples.events)
+    inputs, total = SideUnits.of(network, "inputs"), len(examples.events)
     events = range(0, total, 1 + total // (MOST_EVENTS + 1))
     values = np.array([inputs.read(examples, event)[0] for event in events], float)
     own: Points = values.reshape(-1, inputs.size)[:, inputs.places[group.name]]
