@@ -114,3 +114,14 @@ def test_a_healed_bias_is_on_again():
     sim.heal()
     sim.present()
     assert sim.units.values("bias", Field.OUTPUT) == 1
+
+
+def test_a_copy_that_runs_before_its_source_starts_each_test_from_rest():
+    sim = simulator.load("xor")
+    sim.change_types("hidden", "-reset_on_example")
+    sim.add_group("twin", sim.network.group("hidden").size, "copy_output")
+    sim.connect_copy("hidden", "twin", "input", as_given=True)
+    sim.order_groups("twin", "bias", "input", "hidden", "output")
+    first, second = sim.outputs("twin"), sim.outputs("twin")
+    assert not first[0].any() and first[1].all()
+    np.testing.assert_array_equal(first, second)

@@ -15,6 +15,7 @@ from simulator.model.arrays import Floats
 from simulator.model.network import Field, Group, Kind, Projection, Source
 
 FORWARD_FIELDS = (Field.INPUT, Field.EXTERNAL, Field.TARGET)
+LEFT_FROM_LAST_RUN = (Field.INPUT, Field.INPUT_DERIVATIVE, Field.OUTPUT_DERIVATIVE)
 
 
 class Circuit:
@@ -191,6 +192,9 @@ class Circuit:
                 self._plan_rest(layer, steps)
             elif once is not None:
                 self._plan_rest(layer, once)
+            for field in LEFT_FROM_LAST_RUN:
+                if once is not None and self._is_copied(layer, field):
+                    once.add(clear, layer.latest(field))
         for layer in self.layers.values():
             if layer.rule:
                 steps.extend(layer.rule.opening)
