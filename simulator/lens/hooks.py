@@ -105,12 +105,17 @@ class Hooks:
 
 
 def target_history(simulation: Simulation, group: str) -> Floats:
-    """Ticks x units. As in Lens: none in a grace period, and 0 on a continuous network's tick 0."""
-    values = simulation.units.history(group, Field.TARGET)
+    """Ticks x units. As in Lens, there are none in a grace period.
+
+    A continuous network's tick 0 has 0, or with USE_TARGET_HIST the first event's.
+    """
+    given = simulation.units.history(group, Field.TARGET)
+    values = given.copy()
     if len(grace := simulation.units.grace_ticks(group)):
         values[grace[grace < len(values)]] = np.nan
     if simulation.network.kind is Kind.CONTINUOUS:
-        values[:1] = 0
+        is_kept = Trait.USE_TARGET_HIST in simulation.network.group(group).traits
+        values[:1] = given[1] if is_kept and len(given) > 1 else 0
     return values
 
 

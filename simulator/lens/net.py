@@ -45,6 +45,7 @@ class Net:
         self._facts: dict[Hashable, Any] = {}
         self._places: dict[str, Any] = {}
         self._remembered_for = simulation.network
+        self._laid_out = self._weights.places
 
     @classmethod
     def new(cls, root: "Root", name: str, kind: Kind, intervals: int, ticks: int) -> "Net":
@@ -96,6 +97,8 @@ class Net:
     def fact(self, name: Hashable, work_out: Callable[[], Fact]) -> Fact:
         if self._weights.network is not self._remembered_for:
             self._forget_if_rebuilt()
+        if self._weights.places is not self._laid_out:  # An edit and its undo move the weights.
+            self._facts, self._laid_out = {}, self._weights.places
         if name not in self._facts:
             self._facts[name] = work_out()
         fact: Fact = self._facts[name]

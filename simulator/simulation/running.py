@@ -11,7 +11,6 @@ from simulator.engine.plans.scoring import ScoringPlan
 from simulator.engine.plans.working import WorkingPlan
 from simulator.engine.results import Score, Totals
 from simulator.engine.trace import Trace
-from simulator.model.altering import altered
 from simulator.model.arrays import Floats
 from simulator.model.errors import Cancelled, SimulatorError, unknown
 from simulator.model.examples import ExampleSet
@@ -107,7 +106,7 @@ class Running(ExampleSets):
             return Totals(0, 0, 0)
         examples = self.examples(on) if example is not None else self._next_examples(on, count)
         chosen = None if example is None else examples.find(example)
-        engine, drawn = self._engine, self.progress.examples_drawn
+        engine, position = self._engine, self.position(examples.name)
         plan: WorkingPlan = (
             engine.training_plan(examples, alone=True)
             if learn
@@ -122,9 +121,9 @@ class Running(ExampleSets):
         try:
             plan.run()
         finally:
-            self.progress = plan.advanced(self.progress)
             if chosen is not None:
-                self.progress = altered(self.progress, examples_drawn=drawn)
+                plan.status.drawn = position
+            self.progress = plan.advanced(self.progress)
         return plan.totals
 
     def missing_kernels(self) -> list[str]:

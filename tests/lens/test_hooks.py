@@ -86,6 +86,7 @@ def test_pre_example_back_may_rewrite_the_derivative_history(timed, kind, tick):
         ("-i 4 1 1", "max: 2 min: 2 grace: 1", "", "- 1 - 0"),
         ("-i 4 SRBPTT 1 1", "max: 2 min: 2", "setObj output.graceTick 0", "- 1 0 0"),
         ("-i 2 -t 2 CONTINUOUS 1 1", "max: 1 min: 1 grace: 0.5", "", "0 - 1 - 0"),
+        ("-i 2 -t 2 CONTINUOUS 1 1 +USE_TARGET_HIST", "max: 1 min: 1 grace: 0.5", "", "1 - 1 - 0"),
     ],
 )
 def test_a_grace_period_has_no_targets_in_histories_or_files(

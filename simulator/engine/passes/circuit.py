@@ -2,6 +2,8 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
+import numpy as np
+
 from simulator.compiling.op import Steps
 from simulator.engine.events import annealing
 from simulator.engine.events.binding import Binding
@@ -188,6 +190,9 @@ class Circuit:
         for layer in self.layers.values():
             if layer.is_constant:
                 _fill_constant(layer)
+                if self.context.live:  # A script may write there.
+                    ones = layer.space.repeated(np.ones(layer.group.size))
+                    steps.add(copy, ones, layer.latest(Field.OUTPUT))
             elif layer.group.is_reset:
                 self._plan_rest(layer, steps)
             elif once is not None:

@@ -204,7 +204,8 @@ class Units:
 
     def expect_example(self, binding: Binding) -> None:
         """Skip fetching what an example of a set has left, as another is about to replace it."""
-        if (plan := self._unsettled) and plan.binding is binding and not plan.context.live:
+        plan, network = self._unsettled, self._weights.network
+        if plan and plan.binding is binding and not (plan.context.live or network.carries_state):
             self._unsettled = None
 
     def note(self, plan: Plan) -> None:

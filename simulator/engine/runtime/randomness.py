@@ -37,11 +37,11 @@ def noise(seed: int, vector: int, flat: int) -> Vector:
     return 2.0 * u - 1.0 if flat else sqrt(-2.0 * log(u)) * sin_turns(v)
 
 
-@lru_cache(maxsize=64)
 def name_seed(name: str) -> int:
     return zlib.crc32(name.encode(errors="replace"))  # it may come from a file's name
 
 
+@lru_cache(maxsize=64)
 def stream_seed(seed: int, *names: str) -> int:
     """The seed of one of a simulation's random streams."""
     entropy = [seed, *map(name_seed, names)]

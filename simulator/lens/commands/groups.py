@@ -11,7 +11,7 @@ from simulator.lens.command import command
 from simulator.lens.net import Net
 from simulator.lens.root import Root
 from simulator.model.errors import located
-from simulator.model.network import Group, Trait
+from simulator.model.network import Field, Group, Trait
 from simulator.simulation.edits import structure
 
 TYPES = {stage.lens_name: stage.name for stage in STAGES.values() if stage.lens_name} | {
@@ -55,6 +55,7 @@ def add_group(net: Net, name: str, size: int, *types: GroupType) -> str:
     +TYPE adds a type after the usual ones have been filled in, and -TYPE removes one.
     """
     put_new_group(net, name, size, types)
+    net.units.values(name, Field.OUTPUT)[:] = 0  # as in Lens, until something resets them
     return net.path_of(name)
 
 
