@@ -281,3 +281,30 @@ def test_a_long_message_is_wrapped_and_printed_lines_are_not(small):
     assert bar.maximum() == 0
     command(small, "puts [string repeat {0.5 } 80]")
     small.wait_for(bar.maximum)
+
+
+def test_a_line_that_changes_only_momentum_is_a_step(small):
+    command(small, "setObj output:0.incoming2(0).lastWeightDelta 0.25")
+    assert max(values.change.max() for values in small.snapshot.links) == 0.25
+    small.act("undo")
+    assert command(small, "getObj output:0.incoming2(0).lastWeightDelta") == "0"
+    assert command(small, "getObj output:0.incoming2(0).lastValue") == "1"
+    assert not small.document.frame.undo_label
+
+
+def test_a_line_that_changes_only_what_units_carry_is_a_step(user, script):
+    user.open(script(f"{SETUP}changeGroupType hidden -RESET_ON_EXAMPLE"))
+    command(user, "setObj hidden:0.output 0.25")
+    user.act("undo")
+    assert command(user, "getObj hidden:0.output") == "0.5"
+
+
+def test_the_derivatives_shown_follow_the_console(small):
+    small.tab("Weights")
+    page = small.views.weights
+    small.choose(page.values, "Derivatives")
+    command(small, "doExample -train")
+    before = [widget.grab().toImage() for widget in (page.canvas, page.statistics)]
+    command(small, "resetDerivs")
+    assert page.canvas.grab().toImage() != before[0]
+    assert page.statistics.grab().toImage() != before[1]

@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from simulator.model.snapshot import KeptLesson, LinkValues, Snapshot
+from simulator.model.snapshot import EXTRA_VALUES, KeptLesson, LinkValues, Snapshot
 
 # Those that hold arrays compare by identity, which is enough as they never change.
 RUN_FROM = ("network", "progress", "sets")
@@ -21,6 +22,18 @@ def differ(one: Snapshot, other: Snapshot, fields: tuple[str, ...] = COMPARED) -
         mine.weight is its.weight or np.array_equal(mine.weight, its.weight, equal_nan=True)
         for mine, its in zip(one.links, other.links, strict=True)
     )
+
+
+def memories_differ(one: Snapshot, other: Snapshot) -> bool:
+    """Of one network: whether its links or units bring other values to the next update."""
+    pairs: list[tuple[ArrayLike, ArrayLike]] = [
+        (values, other.carried.get(name, values)) for name, values in one.carried.items()
+    ]
+    for mine, its in zip(one.links, other.links, strict=True):
+        pairs.append((mine.change, its.change))
+        for name, unused in EXTRA_VALUES.items():
+            pairs.append((mine.extra.get(name, unused), its.extra.get(name, unused)))
+    return not all(np.allclose(a, b, rtol=0, atol=0, equal_nan=True) for a, b in pairs)
 
 
 def sharing_links(snapshot: Snapshot, earlier: Snapshot) -> Snapshot:

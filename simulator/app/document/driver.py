@@ -10,7 +10,7 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from simulator.app.document import journal
-from simulator.app.document.changes import differ, sharing_links, with_answers_of
+from simulator.app.document.changes import differ, memories_differ, sharing_links, with_answers_of
 from simulator.app.document.companion import Companion
 from simulator.app.document.frame import Cost, Frame, Outcome
 from simulator.app.document.observer import Observer, Wish
@@ -140,7 +140,8 @@ class Driver:
 
     def notice_changes(self) -> None:
         """Record what a task has done to the simulation other than by calls."""
-        if differ(self.simulation.snapshot(), self._steps.present):
+        now, recorded = self.simulation.snapshot(), self._steps.present
+        if differ(now, recorded) or memories_differ(now, recorded):
             self.give_up_script()
             self.record(self._task, ())
 

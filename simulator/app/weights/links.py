@@ -40,7 +40,7 @@ class LinkPicture(Picture):
     @property
     def drawn_from(self) -> object:
         frame = self.scene.frame
-        return frame.snapshot, bool(frame.gradients)
+        return frame if frame.gradients else frame.snapshot  # which holds no derivatives
 
     @property
     def marked_from(self) -> object:

@@ -104,10 +104,10 @@ class WeightsPage(PicturePage):
 
     def _describe(self, picture: LinkPicture) -> None:
         """The selected links if some are in view, and else all that are."""
-        network, values, frame = self.document.network, picture.values, self.document.frame
+        network, values = self.document.network, picture.values
         parts = self.document.selection.parts
         chosen = [part for part in parts if isinstance(part, LinkPart) and part.key in values]
-        basis = (frame.snapshot, bool(frame.gradients), picture.shown, picture.only, chosen)
+        basis = (picture.drawn_from, picture.shown, picture.only, chosen)
         if basis != self._described:
             self._described, arrays = basis, []
             for part in chosen or map(LinkPart, values):
