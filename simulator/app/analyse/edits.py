@@ -39,7 +39,7 @@ def weight_calls(space: WeightSpace) -> list[Call]:
 
 
 def point_call(space: WeightSpace, example: int, snapshot: Snapshot) -> Call:
-    places = event_values.Units.of(snapshot.network, "inputs").places
+    places = event_values.SideUnits.of(snapshot.network, "inputs").places
     senders = [find_units(snapshot.network, link.split("->")[0]) for link in space.links[:2]]
     if any(sender.group.name not in places for sender in senders):
         raise SimulatorError("These points are the outputs of hidden units, so they cannot be set.")
