@@ -125,3 +125,10 @@ def test_a_copy_that_runs_before_its_source_starts_each_test_from_rest():
     first, second = sim.outputs("twin"), sim.outputs("twin")
     assert not first[0].any() and first[1].all()
     np.testing.assert_array_equal(first, second)
+
+
+def test_a_group_that_is_not_reset_starts_each_test_from_the_same_scatter():
+    sim = simulator.load("on-off")
+    sim.change_types("output", "-reset_on_example")
+    sim.set(init_output_range=0.2)
+    assert sim.test().error == sim.test().error

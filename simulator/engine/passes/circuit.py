@@ -11,6 +11,7 @@ from simulator.engine.passes import silence
 from simulator.engine.passes.layer import Context, Joint, Layer
 from simulator.engine.runtime.buffers import clear, constant, copy, padded
 from simulator.engine.runtime.links import DotProduct, Wire
+from simulator.engine.runtime.records import Clock
 from simulator.engine.stages.clamps import HARD_CLAMP, hard_clamp
 from simulator.engine.stages.noise import scatter_start
 from simulator.model.arrays import Floats
@@ -222,7 +223,9 @@ class Circuit:
         else:
             steps.add(silence.keep_healthy, start, y, layer.healthy)
         if layer.setting("init_output_range"):
-            layer.add(steps, scatter_start, y=y)
+            # Before any example has started, the plan's clocks are those of its last run.
+            clocks = self.context.clocks if layer.group.is_reset else Clock.array(self.space.rows)
+            layer.add(steps, scatter_start, y=y, clocks=clocks)
         clamped = HARD_CLAMP.name in layer.group.output_stages or not layer.inputs
         if clamped and layer.group.is_reset and self.network.kind is Kind.CONTINUOUS:
             layer.add(steps, hard_clamp, x=y, y=y)
