@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from simulator.lens.root import Root
 
 ORDERED, PIPE, CUSTOM = "ORDERED", "PIPE", "CUSTOM"
+BY_CHANCE = ("RANDOMIZED", "PROBABILISTIC")
 MODES = (*(order.upper() for order in PARAMETERS["order"].choices), PIPE, CUSTOM)
 
 
@@ -74,9 +75,14 @@ class Set:
 
     @property
     def place_in_pass(self) -> int:
-        """Of the example that was taken last; -1 if none has been since rewinding."""
-        if self.position in (0, self._rewound_to):
+        """Of the example that was taken last; -1 if none has been since rewinding.
+
+        A set that is drawn by chance has no passes, and gives the example's number.
+        """
+        if self.mode == CUSTOM or self.position in (0, self._rewound_to):
             return -1
+        if self.mode in BY_CHANCE and (current := self.current) is not None:
+            return current
         return (self.position - 1) % max(len(self.examples), 1)
 
     def hand_to(self, user: Simulation | None) -> None:

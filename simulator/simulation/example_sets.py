@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from simulator.engine import fit
 from simulator.engine.events.binding import check_targets
+from simulator.engine.runtime.records import Status
 from simulator.formats.examples.files import encode_examples, read_examples
 from simulator.formats.files import write_bytes
 from simulator.model.altering import altered
@@ -112,18 +113,29 @@ class ExampleSets(State):
 
     def position(self, name: str) -> int:
         """How many examples have been taken from a set, which decides the next."""
-        return self.progress.examples_drawn.get(self.examples(name).name, 0)
+        if status := self._status_in_hook(name := self.examples(name).name):
+            return status.drawn + 1
+        return self.progress.examples_drawn.get(name, 0)
 
     def seek(self, name: str, position: int) -> None:
         if position % 1 or position > FARTHEST_POSITION:
             raise SimulatorError(f"Set '{name}' has no position {position}.")
-        drawn = {**self.progress.examples_drawn, self.examples(name).name: max(int(position), 0)}
+        name, position = self.examples(name).name, max(int(position), 0)
+        drawn = {**self.progress.examples_drawn, name: position}
         self.progress = altered(self.progress, examples_drawn=drawn)
+        if status := self._status_in_hook(name):
+            status.drawn = position - 1
 
     def rewind(self, name: str) -> None:
         """Begin a new pass through a set."""
         position = self.position(name)
         self.seek(name, position + -position % max(len(self.sets[name]), 1))
+
+    def _status_in_hook(self, name: str) -> Status | None:
+        """A running plan keeps its set's position, and counts an example once that has ended."""
+        plan = self.units.running
+        is_running = plan and plan.binding.examples.name == name and name not in self.suppliers
+        return plan.status if plan and is_running else None
 
 
 def _made(

@@ -114,16 +114,20 @@ class Running(ExampleSets):
         )
         plan.resume(self.progress, count)
         plan.program.gather, plan.program.learn = True, False
+        plan.status.drawn, plan.status.left = position, count
         plan.skip("begin")
         if chosen is not None:
             plan.skip("choose")
             plan.clocks["example"] = chosen
+            plan.status.drawn -= 1  # It is counted as it ends, but was not taken from the set.
         try:
             plan.run()
         finally:
             if chosen is not None:
-                plan.status.drawn = position
+                plan.status.drawn += plan.status.left
             self.progress = plan.advanced(self.progress)
+            if self.units.running:  # and so this is in a hook
+                self.seek(examples.name, plan.status.drawn)
         return plan.totals
 
     def missing_kernels(self) -> list[str]:

@@ -1,5 +1,7 @@
 """Commands that follow one another, where something kept for speed could go stale."""
 
+import pytest
+
 
 def test_a_group_that_is_no_longer_reset_goes_on_from_training(open_console):
     """Reading the units fetches them from the batch, so only one of the two is read."""
@@ -40,3 +42,24 @@ def test_paths_reach_the_weights_after_an_edit_is_taken_back(xor):
     simulation.restore(before)
     xor(f"setObj {path} 3")
     assert simulation.weights("bias->output").item() == 3
+
+
+@pytest.mark.parametrize(
+    ("hook", "run", "seen"),
+    [
+        ("", "train 1; doExample", "0 1 2 3 0"),
+        ("", "doExample; doExample 3; doExample", "0 0 1"),
+        ("if {[getObj currentExample.num] == 1} {resetExampleSets xor}", "train 1", "0 1 0 1"),
+    ],
+)
+def test_a_hook_sees_and_moves_the_position_of_the_running_set(xor, hook, run, seen):
+    xor(f"setObj postExampleProc {{lappend seen [getObj trainingSet.currentExampleNum]; {hook}}}")
+    assert xor(f"{run}; set seen") == seen
+
+
+@pytest.mark.parametrize("mode", ["RANDOMIZED", "PROBABILISTIC"])
+def test_a_set_drawn_by_chance_gives_the_number_of_its_example(xor, mode):
+    hook = "lappend places [getObj trainingSet.currentExampleNum]"
+    hook += "; lappend numbers [getObj currentExample.num]"
+    xor(f"exampleSetMode xor {mode}; setObj postExampleProc {{{hook}}}; train 3")
+    assert xor("set places") == xor("set numbers")
