@@ -4,7 +4,6 @@ An annotation such as `Rows` says what the op expects. Axes with the same name m
 long in all operands of one step, which is what keeps compiled code inside its buffers.
 """
 
-import ctypes
 import math
 import struct
 from collections.abc import Callable
@@ -37,13 +36,17 @@ class Record:
     @classmethod
     def new(cls) -> Self:
         """One, all zeros, whose fields Python reads and writes just as ops do."""
-        array = cls.array(1)
-        record: Self = _structure(array.dtype).from_buffer(array)
+        record: Self = as_records(cls.array(1))[0]
         return record
 
     @classmethod
     def array(cls: Any, *shape: int) -> Array:
         return isolated(shape, dtype_of(cls))
+
+
+def as_records(array: Array) -> Any:
+    """The same memory, as a list of objects whose fields are Python's own numbers."""
+    return (_structure(array.dtype) * len(array)).from_buffer(array)
 
 
 def field_of(record: Any, name: str) -> Array:
@@ -53,8 +56,7 @@ def field_of(record: Any, name: str) -> Array:
 
 @cache
 def _structure(dtype: np.dtype[Any]) -> Any:
-    fields = [(name, np.ctypeslib.as_ctypes_type(dtype[name])) for name in dtype.names or ()]
-    return type("Record", (ctypes.Structure,), {"_fields_": fields, "dtype": dtype})
+    return type("Record", (np.ctypeslib.as_ctypes_type(dtype),), {"dtype": dtype})
 
 
 def isolated(shape: tuple[int, ...], dtype: DTypeLike) -> Array:

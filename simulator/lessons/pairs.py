@@ -6,12 +6,11 @@ from simulator.model.arrays import Floats, Mask
 from simulator.model.errors import unknown
 from simulator.model.memory import require_memory
 from simulator.simulation.simulation import Simulation
-from simulator.studies.sources import tested
 
 
 def same_tag(simulation: Simulation, tag: str, on: str | None) -> Mask:
     """Examples x examples."""
-    tags = tested(simulation, on).tags
+    tags = simulation.tested(on).tags
     if tag not in tags:
         raise unknown("tag", tag, tags)
     return np.asarray(np.array(tags[tag])[:, None] == tags[tag])

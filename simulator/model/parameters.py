@@ -127,7 +127,7 @@ DECLARED = (
     Parameter("rate_increment", "rateIncrement", "Rate increment", 0.1,
               "Delta-bar-delta adds this to a link's rate while its direction holds."),
     Parameter("rate_decrement", "rateDecrement", "Rate decrement", 0.9,
-              "Delta-bar-delta multiplies a link's rate by this when its direction turns."),
+              "Delta-bar-delta multiplies a link's rate by this when its direction turns.", most=1),
     Parameter("adam_beta1", "", "Adam's β1", 0.9,
               "How slowly Adam's mean of the gradient forgets.", most=0.999999),
     Parameter("adam_beta2", "", "Adam's β2", 0.999,

@@ -58,7 +58,7 @@ class KeptStudy:
     contents: Any
     arrays: Mapping[str, NDArray[Any]]
     made_from: str  # a digest of the network, weights and examples at the time
-    checksum: int  # of its kind, contents and arrays, whose shapes the drawings trust
+    checksum: int | None = None  # of its kind, contents and arrays, whose shapes drawings trust
 
 
 @dataclass(frozen=True, repr=False)

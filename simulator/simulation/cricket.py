@@ -153,7 +153,7 @@ class Cricket(SetEditing, OwnTables):
         """For each example of a set, the likeliest answer, the real one, and every probability."""
         from simulator.datasets.cricket.problems import problem_of
 
-        answers, examples = problem_of(self.network).answers, self._tested(on)
+        answers, examples = problem_of(self.network).answers, self.tested(on)
         groups = [group.name for group in self.network.groups if group.is_output]
         outputs = np.hstack([self.outputs(group, examples.name) for group in groups])
         chances, targets = (

@@ -28,7 +28,7 @@ class Probing(Running):
         self, on: str | None, example: int | str, dabs: Sequence[Dab], *, training: bool = False
     ) -> Trace:
         """As `trace`, with some inputs changed. It starts from units at rest."""
-        examples = self._tested(on)
+        examples = self.tested(on)
         number = examples.find(example)
         for dab in dabs:
             find_units(self.network, f"{dab.group}:{dab.unit}")

@@ -28,7 +28,7 @@ class Running(ExampleSets):
 
         It starts from units at rest, calls no hook, and changes nothing.
         """
-        plan = self._engine.scoring_plan(self._tested(on))
+        plan = self._engine.scoring_plan(self.tested(on))
         plan.status.shown = 0
         with self._testing:
             self._test_under_way = plan
@@ -61,14 +61,14 @@ class Running(ExampleSets):
 
         With `training`, it runs by the training criteria and has derivatives; no weight changes.
         """
-        examples = self._tested(on)
+        examples = self.tested(on)
         return self._engine.tracing_plan(examples, training).trace(
             examples.find(example), self.seed
         )
 
     def traces(self, on: str | None = None) -> Iterator[Trace]:
         """The trace of each example of a set in turn."""
-        examples = self._tested(on)
+        examples = self.tested(on)
         return (self.trace(examples.name, example) for example in range(len(examples)))
 
     def outputs(
@@ -84,7 +84,7 @@ class Running(ExampleSets):
         if tick is not None and not (isinstance(tick, Integral) and tick >= 0):
             raise SimulatorError(f"A tick is a whole number from 0, not '{tick}'.")
         plan = self._engine.collecting_plan(
-            self._tested(on), self.network.group(group).name, Field(field)
+            self.tested(on), self.network.group(group).name, Field(field)
         )
         return plan.collect(self.seed, tick)
 
@@ -138,7 +138,8 @@ class Running(ExampleSets):
             [engine.tracing_plan(examples), engine.scoring_plan(examples), training]
         )
 
-    def _tested(self, on: str | None) -> ExampleSet:
+    def tested(self, on: str | None = None) -> ExampleSet:
+        """The set that `test` would score."""
         return self.examples(self.testing_set if on is None else on)
 
     def _splits(self) -> dict[str, ExampleSet]:

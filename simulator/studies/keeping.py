@@ -45,7 +45,7 @@ def kept(finding: Finding, source: Source) -> KeptStudy:
     """A finding as plain data, for `Simulation.keep_study`. `source` is what it was made from."""
     if (kind := type(finding).__name__) not in KINDS:
         raise unknown("kind of finding that a project can keep called", kind, KINDS)
-    study = KeptStudy(kind, *packed(finding), made_from=state_of(source), checksum=0)
+    study = KeptStudy(kind, *packed(finding), made_from=state_of(source))
     return replace(study, checksum=_checksum(study))
 
 
@@ -63,7 +63,7 @@ def recall(source: Source, name: str) -> Finding:
         raise unknown("study", name, source.studies)
     study = source.studies[name]
     with located(f"Study '{name}'"):
-        if study.checksum != _checksum(study):
+        if study.checksum not in (None, _checksum(study)):
             raise SimulatorError("It is damaged, or was edited by hand. Do it again.")
         try:
             finding: Finding = unpacked(study.contents, KINDS[study.kind], study.arrays.__getitem__)

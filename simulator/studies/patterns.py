@@ -11,7 +11,7 @@ from simulator.model.words import count
 from simulator.simulation.arguments import at_least, checked
 from simulator.studies.bands import Doubles
 from simulator.studies.names import example_labels
-from simulator.studies.sources import Source, copy_of, tested
+from simulator.studies.sources import Source, copy_of
 
 MEASURES = ("correlation", "cosine", "euclidean")
 LINKAGES = ("average", "single", "complete", "ward")
@@ -130,7 +130,7 @@ def representations(
 ) -> Representations:
     """A group's outputs for each example of a set, at a tick or else at each one's last."""
     simulation = copy_of(source)
-    examples, patterns = tested(simulation, on), _finite(simulation.outputs(group, on, tick))
+    examples, patterns = simulation.tested(on), _finite(simulation.outputs(group, on, tick))
     return Representations(group, examples.name, tick, example_labels(examples), patterns)
 
 
@@ -139,7 +139,7 @@ def trajectories(
     source: Source, group: str, on: str | None = None, components: int = 2
 ) -> Trajectories:
     simulation = copy_of(source)
-    examples, size = tested(simulation, on), simulation.network.group(group).size
+    examples, size = simulation.tested(on), simulation.network.group(group).size
     require_memory("Keeping every tick", 32 * size * simulation.test(on).ticks)
     traced = ((trace.output[group], trace.event) for trace in simulation.traces(on))
     patterns, events = zip(*traced, strict=True)

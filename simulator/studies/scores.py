@@ -16,7 +16,7 @@ from simulator.simulation.simulation import Simulation
 from simulator.studies.answers import Answers, answers
 from simulator.studies.names import example_labels, unit_labels
 from simulator.studies.rules import Rule, as_rule
-from simulator.studies.sources import Source, copy_of, tested
+from simulator.studies.sources import Source, copy_of
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -62,7 +62,7 @@ class Verdict(NamedTuple):
 def accuracy(source: Source, on: str | None = None, rule: Rule | str = "criterion") -> Accuracy:
     """Score a set, by default the one that `test` would."""
     simulation, rule = copy_of(source), as_rule(rule)
-    examples = tested(simulation, on)
+    examples = simulation.tested(on)
     on, right = examples.name, verdict(simulation, examples.name, rule).right
     return Accuracy(on, rule, example_labels(examples), right, baseline(simulation, on, rule))
 

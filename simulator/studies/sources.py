@@ -7,7 +7,6 @@ from dataclasses import fields, is_dataclass, replace
 import numpy as np
 
 from simulator.model.errors import SimulatorError, warn
-from simulator.model.examples import ExampleSet
 from simulator.model.history import History
 from simulator.model.snapshot import Snapshot
 from simulator.simulation.simulation import Simulation
@@ -45,11 +44,6 @@ def faithful_copy(source: Source) -> Simulation:
     for note in source.notes:
         warn(note)
     return copy_of(source)
-
-
-def tested(simulation: Simulation, on: str | None) -> ExampleSet:
-    """The set that `test` would score."""
-    return simulation.examples(simulation.testing_set if on is None else on)
 
 
 def fingerprint(data: object) -> str:

@@ -52,3 +52,9 @@ def test_a_damaged_study_is_refused(xor):
         xor.keep_study("mine", replace(kept, **damage))
         with pytest.raises(SimulatorError, match="Study 'mine'"):
             studies.recall(xor, "mine")
+
+
+def test_a_study_needs_no_checksum(xor):
+    confusion = studies.confusion(xor)
+    xor.keep_study("mine", replace(studies.kept(confusion, xor), checksum=None))
+    assert repr(studies.recall(xor, "mine")) == repr(confusion)

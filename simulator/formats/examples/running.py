@@ -2,13 +2,12 @@
 
 import operator
 from collections.abc import Sequence
-from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from simulator.compiling.op import Op, Steps
-from simulator.compiling.operands import Array
+from simulator.compiling.operands import Array, as_records
 from simulator.formats.examples.filling import COLUMNS, GROUPS_REMEMBERED, Cursor, Run, Word
 from simulator.formats.files import DEEPEST_NESTING
 from simulator.formats.unpacking import require_unpackable
@@ -77,7 +76,7 @@ def _run_in(
     for name, value in (start | {"event_room": room.events, "visit_room": room.visits}).items():
         cursor[name] = value
     reading = Reading(
-        _structures(cursor)[0],
+        as_records(cursor)[0],
         np.array(header),
         event_starts=np.empty(room.examples + 1, np.int64),
         frequencies=np.empty(room.examples + 1, np.float32),
@@ -111,11 +110,4 @@ def _run_in(
 
 def _for_python(array: Array) -> Any:
     """The same memory, but with elements that are Python's own numbers, as an op expects."""
-    return _structures(array) if array.dtype.names else array.data
-
-
-def _structures(array: Array) -> Any:
-    return (_structure(array.dtype) * len(array)).from_buffer(array)
-
-
-_structure: Any = cache(np.ctypeslib.as_ctypes_type)
+    return as_records(array) if array.dtype.names else array.data

@@ -8,7 +8,6 @@ from simulator.model.arrays import Floats
 from simulator.model.errors import SimulatorError
 from simulator.simulation.probing import Dab
 from simulator.simulation.simulation import Simulation
-from simulator.studies.sources import tested
 
 
 @measure
@@ -27,7 +26,7 @@ def mean_miss(simulation: Simulation, group: str, on: str | None = None) -> floa
 def reliance(simulation: Simulation, group: str, inputs: str, on: str | None = None) -> float:
     """How far a group's outputs move, on average, if some inputs are held at their mean."""
     found = sites.find_units(simulation.network, inputs)
-    examples, name = tested(simulation, on), found.group.name
+    examples, name = simulation.tested(on), found.group.name
     means = simulation.outputs(name, on, field="external").mean(axis=0)
     blinded = []
     for example in range(len(examples)):

@@ -7,7 +7,7 @@ from simulator.simulation.simulation import Simulation
 from simulator.studies import Rule
 from simulator.studies.rules import as_rule
 from simulator.studies.scores import verdict
-from simulator.studies.sources import copy_of, tested
+from simulator.studies.sources import copy_of
 
 
 @measure
@@ -29,7 +29,7 @@ def right(
     if without is not None:
         simulation = copy_of(simulation)
         simulation.lesion(without)
-    return int(verdict(simulation, tested(simulation, on).name, as_rule(rule)).right.sum())
+    return int(verdict(simulation, simulation.tested(on).name, as_rule(rule)).right.sum())
 
 
 @measure
@@ -41,7 +41,7 @@ def accuracy(
     without: sites.What | None = None,
 ) -> float:
     """The same, as a share of the set."""
-    return right(simulation, on, rule=rule, without=without) / len(tested(simulation, on))
+    return right(simulation, on, rule=rule, without=without) / len(simulation.tested(on))
 
 
 @measure
@@ -62,5 +62,5 @@ def output(
 ) -> float:
     """The mean output of some units, over a set or for one example, at a tick or at the end."""
     found = sites.find_units(simulation.network, what)
-    rows = slice(None) if example is None else [tested(simulation, on).find(example)]
+    rows = slice(None) if example is None else [simulation.tested(on).find(example)]
     return float(simulation.outputs(found.group.name, on, tick)[rows][:, found.chosen].mean())
