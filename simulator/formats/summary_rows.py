@@ -14,6 +14,7 @@ Numbers = NDArray[np.float64]
 
 WORDS = ("total", "totals", "grand total", "sum", "mean", "average")
 WORDS_IF_TRUE = ("min", "max", "minimum", "maximum", "median", "count", "n")  # Max may be a pupil
+PROTOTYPE = "proto"  # Modellers make the mean of their patterns into a pattern.
 MOST_ROWS = 8
 FEWEST_SUMMED = 3
 COINCIDENCE = 1e-4  # the greatest chance with which a row of data may pass for a summary
@@ -36,6 +37,8 @@ def rows_summing_up(rows: Sequence[Cells]) -> int:
         start *= not is_value(row[start])  # its label is its first cell, or it has none
         label = row[start].casefold()
         if readings(label) or label in words(start)[:end]:  # 'average' may be a category
+            return None
+        if PROTOTYPE in label:
             return None
         if label.rstrip(":") in WORDS:
             return 0

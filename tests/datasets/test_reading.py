@@ -201,6 +201,13 @@ def test_rows_of_totals_and_means_are_not_data_but_a_category_is():
 MARKS_OF_A_CLASS = np.random.default_rng(0).normal(12, 3, (20, 3)).round(1)
 
 
+def test_a_prototype_is_a_row_like_any_other():
+    rows = [[f"dog {n}", *marks] for n, marks in enumerate(MARKS_OF_A_CLASS)]
+    last = ["Prototype", *MARKS_OF_A_CLASS.mean(axis=0)]
+    sheet = parse_sheet(as_text([["name", "a", "b", "c"], *rows, last]))
+    assert sheet.columns["name"][-1] == "Prototype"
+
+
 @pytest.mark.parametrize("who", ["{}", "pupil {}"], ids=["numbered", "named"])
 @pytest.mark.parametrize(
     "below",
