@@ -49,3 +49,7 @@ def test_one_slow_turn_does_not_dismiss_the_helpers():
 
 def test_helpers_stay_if_they_gain_in_spite_of_rivals():
     assert share_helped(300, lambda turn, helps: 2 if helps else 3).mean() > 0.98
+
+
+def test_among_rivals_a_slight_gain_is_not_worth_the_stalls():
+    assert share_helped(300, lambda turn, helps: 1.9 if helps else 2).mean() < 0.05

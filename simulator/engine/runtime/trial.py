@@ -10,6 +10,7 @@ TURN = 0.015  # seconds for which one way is timed
 PATIENCE, MOST_PATIENCE = 16, 128  # turns between trials; it grows while they change nothing
 BRIEFLY = 3  # turns before helpers are first tried again, as a rival is often soon gone
 FULL_SHARE = 0.8  # of their cores' time; threads that get less have rivals
+STALLS = 1.15  # With rivals, helpers now and then stall a run, which a turn seldom shows.
 
 
 class Trial:
@@ -33,7 +34,8 @@ class Trial:
         self._work += work
         if self._seconds >= TURN and self._work:
             is_crowded = self._running_seconds < FULL_SHARE * self._seconds
-            self._end_turn(self._seconds / self._work, is_crowded)
+            allowance = STALLS if is_crowded and self.helps else 1
+            self._end_turn(self._seconds / self._work * allowance, is_crowded)
             self._seconds = self._running_seconds = self._work = 0.0
 
     def _end_turn(self, pace: float, is_crowded: bool) -> None:
