@@ -45,7 +45,7 @@ def simulated_matches(count: int, chance: np.random.Generator) -> list[Match]:
     return [
         Match(
             f"simulated {number}",
-            str(FIRST_DAY + number),
+            str(FIRST_DAY + np.timedelta64(number, "D")),
             CUP if number >= count - CUP_MATCHES else LEAGUE,
             results[int(np.sign(first.runs - second.runs))],
             False,
