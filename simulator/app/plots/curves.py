@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -68,8 +69,18 @@ def quantities(snapshot: Snapshot) -> list[str]:
     return [ERROR, *groups, CORRECT, LEARNING_RATE, WEIGHT_SIZE, *own]
 
 
-@lru_cache(maxsize=24)
+# Training makes a new history for every frame, and a long one's curves take megabytes.
+_curves = WeakKeyDictionary[History, dict[str, list[Curve]]]()
+
+
 def curves_of(history: History, quantity: str) -> list[Curve]:
+    known = _curves.setdefault(history, {})
+    if quantity not in known:
+        known[quantity] = _curves_in(history, quantity)
+    return known[quantity]
+
+
+def _curves_in(history: History, quantity: str) -> list[Curve]:
     if field := SERIES.get(quantity):
         scores = ((split, getattr(history, split)) for split in SPLITS)
         curves = [
