@@ -2,11 +2,12 @@
 
 import numpy as np
 import pytest
+from PySide6.QtCore import Qt
 
 from simulator.app.document.parts import UnitPart
 from simulator.simulation.calls import Call
 from simulator.simulation.simulation import Simulation
-from tests.app.user import links
+from tests.app.user import NO_KEYS, links
 
 
 @pytest.fixture
@@ -102,3 +103,29 @@ def test_the_inspector_names_the_pattern_that_links_each_unit_to_the_others(stud
     student.open("distributed-memory")
     student.point_at(links("memory", "memory"))
     assert student.views.inspector.links.pattern.currentText() == "others"
+
+
+def test_showing_the_other_letters_first_helps_to_choose_the_fourth(student):
+    def accuracy():
+        student.settle()
+        return student.document.frame.trace.forced_choice.best
+
+    def point(column, holding=NO_KEYS):
+        cell = table.rows.index(2, column)
+        table.scrollTo(cell)
+        student.click(table.viewport(), table.visualRect(cell).center(), holding=holding)
+
+    student.open("word-superiority")
+    student.tab("Examples")
+    student.choose(student.views.examples.sets, "words")
+    table = student.views.examples.table
+    second = [k for k, heading in enumerate(table.grid.headings) if heading.group == "strokes2"]
+    point(second[0])
+    together = accuracy()
+    student.press("Ctrl+D")
+    point(second[0])
+    point(second[-1], Qt.KeyboardModifier.ShiftModifier)  # by now, the first is out of sight
+    student.press("Backspace")
+    assert student.status == "Done: Clear 28 cells in words."
+    assert table.grid.cell(2, 0).text == "READ: E or O"
+    assert accuracy() > together + 0.1

@@ -1,6 +1,14 @@
 """A table whose first column, which names its rows, stays in view as the others scroll."""
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPoint, QRect, Qt
+from PySide6.QtCore import (
+    QItemSelection,
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    QPoint,
+    QRect,
+    Qt,
+)
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
@@ -63,6 +71,18 @@ class FrozenColumnTable(QTableView):
     def indexAt(self, point: QPoint) -> QModelIndex:
         index = super().indexAt(point)
         return index.siblingAtColumn(0) if point.x() < self._header.covered_width else index
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        """Scroll back before a click on the first column, so that a drag starts from it."""
+        if event.position().x() < self._header.covered_width:
+            self.horizontalScrollBar().setValue(0)
+        super().mousePressEvent(event)
+
+    def setSelection(self, area: QRect, how: QItemSelectionModel.SelectionFlag) -> None:
+        """Select a block of cells, whose first corner may have scrolled under the first column."""
+        first, last = super().indexAt(area.topLeft()), super().indexAt(area.bottomRight())
+        if first.isValid() and last.isValid():
+            self.selectionModel().select(QItemSelection(first, last), how)
 
     def scrollTo(
         self, index: QModelIndex | QPersistentModelIndex, hint: Hint = Hint.EnsureVisible
