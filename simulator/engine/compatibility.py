@@ -87,20 +87,20 @@ def skipped_groups(network: Network, examples: ExampleSet) -> list[str]:
 
 
 def _check_side(network: Network, examples: ExampleSet, side: Side) -> None:
-    used = side.fields_used(examples)
     groups = [group for group in network.groups if side.role in group.traits]
-    boundaries = list(accumulate((group.size for group in groups), initial=0))
+    boundaries = np.array([*accumulate((group.size for group in groups), initial=0)])
     sizes = [network.group(n).size if network.has_group(n) else np.inf for n in examples.groups]
     for start in range(0, len(examples.spans), SPANS_AT_ONCE):
         spans = examples.spans[start : start + SPANS_AT_ONCE]
         room = np.array([*sizes, boundaries[-1]])[spans["group"]]  # NO_GROUP picks the last
         ends = spans["first"].astype(np.int64) + spans["count"]
         too_long = (spans["count"] != EVERY_UNIT) & (spans["count"] != 0) & (ends > room)
-        ragged = spans["bare"] & ~np.isin(ends, boundaries)
-        wrong = start + np.flatnonzero(too_long | ragged)
-        fields = np.searchsorted(examples.span_starts, wrong, "right") - 1
-        for i in np.flatnonzero(used[fields])[:1]:
-            _refuse(network, examples, side, examples.spans[wrong[i]], fields[i])
+        next_boundaries = boundaries.take(boundaries.searchsorted(ends), mode="clip")
+        ragged = spans["bare"] & (ends != next_boundaries)
+        if len(wrong := start + (too_long | ragged).nonzero()[0]):
+            fields = examples.span_starts.searchsorted(wrong, "right") - 1
+            for i in side.fields_used(examples)[fields].nonzero()[0][:1]:
+                _refuse(network, examples, side, examples.spans[wrong[i]], fields[i])
 
 
 def _refuse(

@@ -1,6 +1,6 @@
 """Turning the groups, units and link types that a command names into masks of units and links."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -52,22 +52,25 @@ def links(
     type: str | None = None,
 ) -> list[Links]:
     """Select links by their receivers, senders and type. An argument left out allows any."""
-    sending, receiving = (
-        _masks(network, network.groups if members is None else members)
-        for members in (out_of, into)
-    )
+    typed = [p for p in network.projections if type is None or p.key.type == type]
+    sending = _masks(network, out_of, among={p.sender for p in typed})
+    receiving = _masks(network, into, among={p.receiver for p in typed})
     return [
         Bundle(p, sending[p.sender], receiving[p.receiver]).links(network)
-        for p in network.projections
-        if p.sender in sending and p.receiver in receiving and type in (None, p.key.type)
+        for p in typed
+        if p.sender in sending and p.receiver in receiving
     ]
 
 
-def _masks(network: Network, members: UnitsAndGroups) -> dict[str, Mask]:
+def _masks(
+    network: Network, members: UnitsAndGroups | None, among: Container[str] | None = None
+) -> dict[str, Mask]:
+    """Return a mask of the named units, by default all, for each group `among` some names."""
     masks: dict[str, Mask] = {}
-    for member in members:
+    for member in network.groups if members is None else members:
         name, chosen = (member.name, slice(None)) if isinstance(member, Group) else member
-        if name not in masks:
-            masks[name] = np.zeros(network.group(name).size, bool)
-        masks[name][chosen] = True
+        if among is None or name in among:
+            if name not in masks:
+                masks[name] = np.zeros(network.group(name).size, bool)
+            masks[name][chosen] = True
     return masks

@@ -86,7 +86,7 @@ class SharedSet:
     def rewind(self) -> None:
         """Move to the start of a new pass through the set."""
         if self._runner:
-            rewind(self._runner, self.name)
+            rewind.unchecked(self._runner, self.name)
         else:
             self._position = 0
         self._rewound_to = self.position

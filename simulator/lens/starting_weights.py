@@ -1,13 +1,14 @@
 """Giving links the weights that Lens's random numbers give them, in Lens's order."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
 from simulator.lens.random_numbers import RandomNumbers
 from simulator.model.arrays import Floats, Integers
 from simulator.model.link_order import in_link_order
-from simulator.model.network import Key, Network, Projection
+from simulator.model.network import Key
 from simulator.model.sites import Links
 from simulator.simulation.simulation import Simulation
 
@@ -21,7 +22,7 @@ def set_starting_weights(
         index = storage.index(*storage.ends(positions))
         middle, width = (
             np.broadcast_to(each, storage.shape)[index]
-            for each in _starting_range(simulation.network, projection)
+            for each in simulation.network.starting_range(projection, {})
         )
         simulation.state.weights.writable(key)[index] = deviates * width + middle
 
@@ -30,25 +31,11 @@ def redraw_weights(
     simulation: Simulation,
     chosen: Sequence[Links],
     rng: RandomNumbers,
-    mean: float | None = None,
-    rand_range: float | None = None,
+    **given: Any,
 ) -> None:
-    """Draw links' weights from their starting ranges, or with this `mean` or `rand_range`."""
+    """Draw links' weights from their starting ranges, or by a given `rand_mean` or `rand_range`."""
     network = simulation.network
     for links, deviates in in_link_order(network, chosen, rng.reals.deviates):
-        middle, width = _starting_range(network, links.projection, mean, rand_range)
+        middle, width = network.starting_range(links.projection, given)
         weights = simulation.state.weights.writable(links.projection.key)
         np.copyto(weights, deviates * width + middle, where=links.chosen)
-
-
-def _starting_range(
-    network: Network,
-    projection: Projection,
-    mean: float | None = None,
-    rand_range: float | None = None,
-) -> list[Floats]:
-    """Return the middle and the half-width of the links' starting range, or those given."""
-    return [
-        network.link_setting(name, projection) if given is None else np.array(given, np.float32)
-        for name, given in (("rand_mean", mean), ("rand_range", rand_range))
-    ]

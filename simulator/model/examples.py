@@ -8,7 +8,7 @@ span gives values to a range of consecutive units.
 import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, overload
 
@@ -67,7 +67,7 @@ class Defaults:
     @property
     def of_an_event(self) -> dict[str, float]:
         """The times and values of a new event, with NaN for no value."""
-        values = dict.fromkeys(TIMES) | asdict(self)
+        values = dict.fromkeys(TIMES) | vars(self)
         return {name: math.nan if value is None else value for name, value in values.items()}
 
     def events(self, count: int) -> Records:

@@ -4,7 +4,8 @@ Groups go in the network's order, and their units from 0. A unit lists its proje
 in which it got its first link of each, and within one its senders ascend.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ from numpy.typing import NDArray
 
 from simulator.model.arrays import Integers
 from simulator.model.network import Group, Key, Network, Projection
-from simulator.model.sites import Links, links_at
+from simulator.model.sites import Links
 
 
 class IncomingLinks(NamedTuple):
@@ -55,33 +56,33 @@ def in_link_order(
 
     Each projection's values come laid out by its storage, with 0 for links not chosen.
     """
+    by_receiver = defaultdict[str, list[Links]](list)
+    for links in chosen:
+        by_receiver[links.projection.receiver].append(links)
     for group in network.groups:
-        if not (incoming := [links for links in chosen if links.projection.receiver == group.name]):
-            continue
-        storages = [network.storage(links.projection) for links in incoming]
-        counts = [
-            s.receiver_sums(links.chosen) for s, links in zip(storages, incoming, strict=True)
-        ]
-        times = [arrivals(network, links.projection) for links in incoming]
-        values = take(int(np.sum(counts)))
-        owners = _owners(np.transpose(counts), np.transpose(times))
-        for number, (storage, links) in enumerate(zip(storages, incoming, strict=True)):
-            own = values if len(incoming) == 1 else values[owners == number]
-            yield links, storage.filled_by_receiver(links.chosen, own)
+        if incoming := by_receiver.get(group.name):
+            values = take(sum(int(np.count_nonzero(links.chosen)) for links in incoming))
+            for links, own in zip(incoming, _dealt_out(network, incoming, values), strict=True):
+                yield links, network.storage(links.projection).filled_by_receiver(links.chosen, own)
 
 
-def _owners(counts: Integers, times: Integers) -> Integers:
-    """Return the number of the projection that each of a group's links belongs to, in order.
-
-    The arguments are units x projections: how many links a unit has of each, and since when.
-    """
+def _dealt_out(
+    network: Network, incoming: Sequence[Links], values: NDArray[Any]
+) -> Iterable[NDArray[Any]]:
+    """Split the values of a group's links, which are in order, into those of each projection."""
+    if len(incoming) == 1:
+        return [values]
+    # These are units x projections: how many links a unit has of each, and since when.
+    counts = np.array([links.storage.receiver_sums(links.chosen) for links in incoming]).T
+    times = np.array([arrivals(network, links.projection) for links in incoming]).T
     orders = times.argsort(kind="stable")
-    numbers = orders.astype(np.min_scalar_type(orders.shape[1]))
-    return np.repeat(numbers, np.take_along_axis(counts, orders, axis=1).ravel())
+    numbers = orders.astype(np.min_scalar_type(len(incoming)))
+    owners = numbers.repeat(counts[np.arange(len(counts))[:, None], orders].ravel())
+    return (values[owners == number] for number in range(len(incoming)))
 
 
-def link_numbers(network: Network) -> dict[Key, Integers]:
-    """Return each link's number among all links, laid out by its storage, with -1 if absent."""
+def link_numbers(network: Network, chosen: Sequence[Links]) -> dict[Key, Integers]:
+    """Number some links in order. Each projection's numbers are laid out by its storage."""
     taken = 0
 
     def next_numbers(count: int) -> Integers:
@@ -90,6 +91,6 @@ def link_numbers(network: Network) -> dict[Key, Integers]:
         return np.arange(taken - count, taken)
 
     return {
-        links.projection.key: np.where(links.chosen, numbers, -1)
-        for links, numbers in in_link_order(network, links_at(network, None), next_numbers)
+        links.projection.key: numbers
+        for links, numbers in in_link_order(network, chosen, next_numbers)
     }

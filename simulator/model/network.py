@@ -240,6 +240,11 @@ class Network:
         """Return the projections that leave a group."""
         return [p for p in self.projections if p.sender == group.name]
 
+    @cached_property
+    def two_way_projections(self) -> list[Projection]:
+        """The projections that have one of the same type going back, and so may be symmetric."""
+        return [p for p in self.projections if p.key.reverse in self._projections]
+
     def shape(self, projection: Projection) -> tuple[int, int]:
         """Return a projection's numbers of senders and receivers."""
         return self.group(projection.sender).size, self.group(projection.receiver).size
@@ -270,8 +275,17 @@ class Network:
         """
         width = self.storage(projection).shape[1]
         shared = np.full((1, width), self.setting(name, projection), np.float32)
-        own = projection.link_settings.get(name, shared)
-        return np.where(np.isnan(own), shared, own)
+        own = projection.link_settings.get(name)
+        return shared if own is None else np.where(np.isnan(own), shared, own)
+
+    def starting_range(self, projection: Projection, given: Settings) -> list[Floats]:
+        """Return the links' `rand_mean` and `rand_range`, or else the values `given` for those."""
+        return [
+            np.array(given[name], np.float32)
+            if name in given
+            else self.link_setting(name, projection)
+            for name in ("rand_mean", "rand_range")
+        ]
 
     def optional_link_setting(self, name: str, projection: Projection) -> Floats | None:
         """Return a parameter's value for each link, or None if no link of a projection has one."""

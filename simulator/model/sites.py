@@ -55,7 +55,8 @@ class Bundle(NamedTuple):
     def links(self, network: Network) -> Links:
         """Return the links that exist among these pairs."""
         pairs = network.storage(self.projection).between(self.senders, self.receivers)
-        return Links(self.projection, pairs & network.present(self.projection))
+        absent = self.projection.absent
+        return Links(self.projection, pairs if absent is None else pairs & ~absent)
 
 
 Site = Units | Links

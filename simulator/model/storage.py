@@ -88,9 +88,9 @@ class Storage(ABC):
     def drawn(self, draw: Callable[[int], Values]) -> Values:
         """Return a random number for each element. `draw(n)` gives the next n numbers."""
 
+    @abstractmethod
     def between(self, senders: Mask, receivers: Mask) -> Mask:
         """Return a mask of the elements that join any of some senders to any of some receivers."""
-        return senders[self.senders] & receivers[self.receivers]
 
     def ends(self, positions: Integers) -> tuple[Integers, Integers]:
         """Return the senders and the receivers of the pairs at some positions."""
@@ -152,6 +152,9 @@ class FullStorage(Storage):
 
     def receiver_sums(self, values: Values) -> Values:
         return np.asarray(values.sum(axis=0))
+
+    def between(self, senders: Mask, receivers: Mask) -> Mask:
+        return senders[:, None] & receivers
 
     def filled_by_receiver(self, chosen: Mask, values: Values) -> Values:
         if len(values) == chosen.size:
@@ -246,6 +249,9 @@ class ThinStorage(Storage):
     def receiver_sums(self, values: Values) -> Values:
         sums = np.bincount(self.receivers[0], values[0], self.matrix_shape[1])
         return sums.astype(np.int64 if values.dtype == bool else values.dtype)
+
+    def between(self, senders: Mask, receivers: Mask) -> Mask:
+        return senders[self.senders] & receivers[self.receivers]
 
     def filled_by_receiver(self, chosen: Mask, values: Values) -> Values:
         filled = np.zeros(self.shape, values.dtype)

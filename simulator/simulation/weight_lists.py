@@ -11,6 +11,7 @@ from simulator.model.arrays import Floats, Integers, Mask
 from simulator.model.errors import SimulatorError
 from simulator.model.link_order import link_numbers
 from simulator.model.network import Network, Projection
+from simulator.model.sites import Links, links_at
 from simulator.model.storage import Storage, chunks
 from simulator.model.words import count
 
@@ -21,17 +22,21 @@ def _places(
     network: Network, frozen: bool | None
 ) -> tuple[list[tuple[Projection, Mask, Integers]], int]:
     """Find which links of each projection are listed and where, and the length of the list."""
-    numbers, included = link_numbers(network), []
-    listed = np.zeros(network.link_count, bool)
-    for projection in network.projections:
-        mask = network.present(projection)
-        if frozen is not None:
-            mask = mask & ((False if projection.frozen is None else projection.frozen) == frozen)
-        included.append((projection, mask, numbers[projection.key][mask]))
-        listed[included[-1][2]] = True
-    place = listed.cumsum() - 1
-    places = [(projection, mask, place[links]) for projection, mask, links in included]
-    return places, int(listed.sum())
+    listed = links_at(network, None)
+    if frozen is not None:
+        listed = [
+            Links(each.projection, each.chosen & (_frozen(each.projection) == frozen))
+            for each in listed
+        ]
+    numbers = link_numbers(network, listed)
+    places = [
+        (each.projection, each.chosen, numbers[each.projection.key][each.chosen]) for each in listed
+    ]
+    return places, sum(len(place) for _, _, place in places)
+
+
+def _frozen(projection: Projection) -> Mask | bool:
+    return False if projection.frozen is None else projection.frozen
 
 
 def random_pattern(network: Network) -> int | None:

@@ -3,14 +3,15 @@ import pytest
 
 from simulator.model.link_order import incoming_links, link_numbers
 from simulator.model.network import Group, Key, Network, Projection
+from simulator.model.sites import links_at
 
 
 def links_by_number(network):
     """Each link as its key, sender and receiver."""
     links = {
         int(numbers[sender, receiver]): (key, sender, receiver)
-        for key, numbers in link_numbers(network).items()
-        for sender, receiver in np.argwhere(numbers >= 0).tolist()
+        for key, numbers in link_numbers(network, links_at(network, None)).items()
+        for sender, receiver in np.argwhere(network.present(network.projection(key))).tolist()
     }
     return [links[number] for number in range(network.link_count)]
 

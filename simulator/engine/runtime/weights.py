@@ -67,6 +67,7 @@ class Weights:
         self.writes = WriteCount.new()
         self._is_shared = False
         self._flat = {name: aligned(0) for name in ALWAYS}
+        self._views: dict[tuple[Key, str], Floats] = {}  # into `_flat`, and replaced with it
 
     @property
     def revision(self) -> object:
@@ -92,7 +93,11 @@ class Weights:
 
     def writable(self, key: Key, name: str = "weight") -> Floats:
         """Return a projection's values, laid out by its storage, to write to now."""
-        return self.part(self.writable_flat(name), key)[:, : self.places[key].columns]
+        self.writes.count += 1
+        if (view := self._views.get((key, name))) is None:
+            block = self.part(self._buffer(name), key)
+            view = self._views[key, name] = block[:, : self.places[key].columns]
+        return view
 
     def flat(self, name: str) -> Floats:
         """Return a read-only buffer of one kind of value, such as `gradient`, for all links.
@@ -133,7 +138,7 @@ class Weights:
 
     def symmetrise(self, written: Mapping[Key, Mask] = {}) -> None:
         """Give each symmetric pair its mean weight, or that of the one link that was `written`."""
-        for projection in self.network.projections:
+        for projection in self.network.two_way_projections:
             if (pairs := self.network.mirrored(projection)) is None:
                 continue
             key, back = projection.key, projection.key.reverse
@@ -226,10 +231,7 @@ class Weights:
     def _in_range(self, projection: Projection, shares: Floats, given: Settings) -> Floats:
         """Turn numbers from 0 to 1 into weights in the starting range, and of any starting sum."""
         network = self.network
-        mean, reach = (
-            np.float32(given[name]) if name in given else network.link_setting(name, projection)
-            for name in ("rand_mean", "rand_range")
-        )
+        mean, reach = network.starting_range(projection, given)
         drawn = np.where(
             network.present(projection), mean + reach * (2 * shares - 1), np.float32(0)
         )
@@ -273,16 +275,17 @@ class Weights:
 
     def _lay_out(self, network: Network) -> None:
         """Give a network's blocks their places, keeping the values of those that still fit."""
-        places, end = {}, 0
-        for key, shape in network.weight_shapes.items():
-            places[key] = Place(end, *shape)
-            end = places[key].end
         old, new = self.network.storages, network.storages
-        if places != self.places or new != old:
+        if list(new.items()) != list(old.items()):
+            places, end = {}, 0
+            for key, storage in new.items():
+                places[key] = Place(end, *storage.shape)
+                end = places[key].end
             require_memory("This network", end * BYTES_PER_LINK)
             alike = [k for k in old if k in new and new[k].matrix_shape == old[k].matrix_shape]
             kept = {(key, name): self.of(key, name) for key in alike for name in self._flat}
             self.places, self._flat = places, {name: aligned(end) for name in ALWAYS}
+            self._views = {}
             self.buffers_revision += 1
             for (key, name), values in kept.items():
                 unused = EXTRA_VALUES.get(name, 0)

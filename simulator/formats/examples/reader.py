@@ -101,7 +101,8 @@ class Reader(ABC):
         spans = first_rows(cursor.spans, parsed.spans)
 
         def by_owner(kind: int) -> dict[int, str]:
-            own = words.compress(words["kind"] == kind)
+            if not len(own := words.compress(words["kind"] == kind)):
+                return {}
             owners = runs(own["owner"], own["owners"]).tolist()
             texts = np.array(self._texts(own), object).repeat(own["owners"]).tolist()
             return dict(zip(owners, texts, strict=True))

@@ -60,7 +60,7 @@ def run(op: Op, data: bytes | bytearray, header: Sequence[float], **start: int) 
 
     `start` gives the first values of the fields of the `Cursor`.
     """
-    capacity = Capacity(*[INITIAL_CAPACITY] * len(Capacity._fields))
+    capacity = Capacity(*[min(len(data), INITIAL_CAPACITY)] * len(Capacity._fields))
     while True:
         parsed = _run_in(capacity, op, data, header, start)
         needed = Capacity(*(getattr(parsed.cursor, name) for name in Capacity._fields))

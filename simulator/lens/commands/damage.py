@@ -10,6 +10,7 @@ from simulator.model.errors import SimulatorError
 from simulator.model.link_order import in_link_order
 from simulator.model.network import Field, Group
 from simulator.model.sites import Links, Units
+from simulator.simulation.commands import damage, weights
 
 
 def _some_units(net: Net, groups: str, proportion: float, *, healthy: bool) -> list[Units]:
@@ -46,7 +47,7 @@ def _some_links(net: Net, groups: list[Group], type: str | None, proportion: flo
 @command
 def lesion_units(net: Net, names: str, proportion: float | None = None) -> None:
     """Silence some units, or each unit of some groups with a given probability."""
-    net.simulation.lesion(_units(net, names, proportion, healthy=True))
+    damage.lesion.unchecked(net.state, _units(net, names, proportion, healthy=True))
     for group in net.groups:
         if group.lesioned is not None:
             net.units.values(group.name, Field.OUTPUT)[group.lesioned] = 0
@@ -56,7 +57,7 @@ def lesion_units(net: Net, names: str, proportion: float | None = None) -> None:
 @command
 def heal_units(net: Net, names: str = "*", proportion: float | None = None) -> None:
     """Heal all units, some units, or each unit of some groups with a given probability."""
-    net.simulation.heal(_units(net, names, proportion, healthy=False))
+    damage.heal.unchecked(net.state, _units(net, names, proportion, healthy=False))
 
 
 @command
@@ -81,7 +82,7 @@ def lesion_links(
         raise SimulatorError(f"The proportion must be above 0 and at most 1, not {proportion:g}.")
     simulation, hit = net.simulation, _some_links(net, groups, type, proportion)
     if value is not None:
-        simulation.set_weights(hit, value)
+        weights.set_weights.unchecked(simulation.state, hit, value)
     elif range is None:
         simulation.disconnect(hit)
     else:

@@ -13,8 +13,11 @@ from simulator.lens.shared_link_types import LARGEST_IN_ORDER, has_uncertain_ord
 from simulator.lens.starting_weights import redraw_weights
 from simulator.model.errors import SimulatorError, located, unknown
 from simulator.model.network import Network
+from simulator.model.parameters import Level, changed
 from simulator.model.sites import Addresses
+from simulator.simulation.calls import Call
 from simulator.simulation.commands.weight_files import set_weight_list, weight_list
+from simulator.simulation.commands.weights import note_weights_changed, randomize
 from simulator.simulation.weight_lists import random_pattern
 
 UNSEEDED = (
@@ -53,13 +56,14 @@ def rand_weights(
     range: Real = None,
 ) -> None:
     """Draw new weights for the links into some groups or units, by default all, frozen or not."""
-    simulation = net.simulation
-    simulation.randomize([], mean=mean, range=range)  # It checks the range, and marks the curve.
-    for receivers in selection.ordered_runs(
-        net.network, selection.receivers(net.network, group, unit)
-    ):
-        chosen = selection.links(net.network, into=receivers, type=type)
-        redraw_weights(simulation, chosen, net.env.rng, mean, range)
+    simulation, network = net.simulation, net.network
+    given = changed({}, {"rand_mean": mean, "rand_range": range}, Level.PROJECTION)
+    for receivers in selection.ordered_runs(network, selection.receivers(network, group, unit)):
+        chosen = selection.links(network, into=receivers, type=type)
+        redraw_weights(simulation, chosen, net.env.rng, **given)
+    simulation.state.advance_rng()
+    simulation.state.weights.symmetrise()
+    note_weights_changed(simulation.state, Call(randomize))
 
 
 @command

@@ -180,6 +180,11 @@ def write_weights(
         np.copyto(state.weights.writable(key), values, where=links.chosen)
         written[key] = written.get(key, False) | links.chosen
     state.weights.symmetrise(written)
+    note_weights_changed(state, call, replacing)
+
+
+def note_weights_changed(state: State, call: Call, replacing: bool = True) -> None:
+    """Record that `call` has changed some weights or, if `replacing`, has given them new values."""
     if replacing:
         state.note_weights_replaced()
     state.forget_best()
