@@ -1,5 +1,6 @@
 """Tables that have a column for each unit and a row for each event, to and from example sets."""
 
+import math
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -168,5 +169,5 @@ def table_rows(examples: ExampleSet, network: Network) -> Iterator[list[object]]
             examples.frequencies[example],
             *(shared if np.isnan(time) else time for time, shared in own),
             *(tagged[example] for tagged in examples.tags.values()),
-            *(NO_VALUE if np.isnan(value) else value for value in values),
+            *(NO_VALUE if math.isnan(value) else value for value in values),
         ]

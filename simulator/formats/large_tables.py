@@ -8,6 +8,7 @@ import io
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import compress, count
 from typing import Any, NamedTuple
@@ -34,7 +35,7 @@ from simulator.model.number_cells import NumberCells, Origin, restored, too_long
 from simulator.model.numerals import MISSING, is_missing, is_value, missing_marks, possible_numbers
 from simulator.model.read_options import SPACES, ReadOptions
 
-CELLS_AT_ONCE = 2_000_000
+CELLS_AT_ONCE = 4_000_000
 BYTES_PER_NUMBER, BYTES_PER_TEXT = 8, 80
 MOST_LABELS = 1000  # different whole numbers in a column, for each to have one spelling
 CELLS_IN_CACHE = 30_000
@@ -214,12 +215,13 @@ def _parse(
     # Text becomes codes, so that a chunk is all numbers, and no word is taken for a missing one.
     words, others, start = defaultdict[str, int](count().__next__), set[int](), 0
     marks = [mark for mark in options.missing or () if not possible_numbers(mark)]
-    for chunk in chunks(
+    frames = chunks(
         spare_columns=1,
         converters=dict.fromkeys(textual, words.__getitem__),
         na_values=[*MISSING_SPELLINGS, *marks],
         decimal=options.decimal or NO_MARK,
-    ):
+    )
+    for chunk in _read_ahead(frames):
         kinds = [dtype.kind for dtype in chunk.dtypes]
         others.update(place for place in numeric if kinds[place] not in "iuf")
         if others:
@@ -235,6 +237,15 @@ def _parse(
     return _Parsed(
         numbers, decimals, dict(zip(textual, codes[:, :start], strict=True)), [*words], others
     )
+
+
+def _read_ahead(chunks: Iterator[pd.DataFrame]) -> Iterator[pd.DataFrame]:
+    """Yield each chunk while a second thread parses the next, which pandas does without the GIL."""
+    with ThreadPoolExecutor(1) as reader:
+        coming = reader.submit(next, chunks, None)
+        while (chunk := coming.result()) is not None:
+            coming = reader.submit(next, chunks, None)
+            yield chunk
 
 
 def _fits_float32(block: NDArray[np.float64], decimals: int) -> bool:

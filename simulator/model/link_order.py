@@ -35,7 +35,8 @@ def arrivals(network: Network, projection: Projection) -> Integers:
 
 def next_arrival(network: Network) -> int:
     """Return the serial number for the next edit that adds links."""
-    return 1 + max((int(arrivals(network, p).max()) for p in network.projections), default=0)
+    latest = (p.made if p.arrivals is None else int(p.arrivals.max()) for p in network.projections)
+    return 1 + max(latest, default=0)
 
 
 def incoming_links(network: Network, group: Group, unit: int) -> list[IncomingLinks]:

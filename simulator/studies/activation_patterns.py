@@ -87,11 +87,19 @@ class Representations:
 
         The result is examples x examples, with NaN where a pattern is flat.
         """
-        from scipy.spatial.distance import cdist
-
         self._require_pairs(measure)
-        distances: Doubles = cdist(self.patterns, self.patterns, measure)
-        return distances if measure == "euclidean" else 1 - distances
+        if measure == "euclidean":
+            from scipy.spatial.distance import cdist
+
+            distances: Doubles = cdist(self.patterns, self.patterns)
+            return distances
+        vectors = self.patterns.astype(float)
+        if measure == "correlation":
+            vectors -= vectors.mean(axis=1, keepdims=True)
+        with np.errstate(invalid="ignore"):
+            vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+        cosines: Doubles = vectors @ vectors.T
+        return cosines.clip(-1, 1, out=cosines)
 
     def dendrogram(self, linkage: str = "average", measure: str = "euclidean") -> Dendrogram:
         """Cluster the patterns, with `average`, `single`, `complete` or `ward` linkage."""

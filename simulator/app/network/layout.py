@@ -1,6 +1,7 @@
 """Placing the groups' boxes in levels, with the inputs at the bottom."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
@@ -62,7 +63,7 @@ def least_size(network: Network, metrics: Metrics, *, as_placed: bool = False) -
     """
     levels, cell = levels_of(network), metrics.smallest_cell
     extent = _extent(levels, cell, metrics)
-    if as_placed:
+    if as_placed and any(group.place for group in network.groups):
         rows = [[group] for level in levels for group in level]
         rows += filter(None, ([group for group in level if not group.place] for level in levels))
         extent.setWidth(_extent(rows, cell, metrics).width())
@@ -73,10 +74,14 @@ def arrange(network: Network, room: QRectF, metrics: Metrics) -> dict[str, Box]:
     """Return a box for each group, by name, with the largest cells that fit."""
     levels = levels_of(network)
     free = room.size() - _margins(metrics)
-    for cell in range(metrics.largest_cell, metrics.smallest_cell - 1, -1):
+
+    def fits(cell: int) -> bool:
         extent = _extent(levels, cell, metrics)
-        if extent.boundedTo(free) == extent:
-            break
+        return extent.boundedTo(free) == extent
+
+    larger = range(metrics.largest_cell, metrics.smallest_cell, -1)
+    cell = metrics.largest_cell - bisect_left(larger, True, key=fits)
+    extent = _extent(levels, cell, metrics)
     gaps = max(1, len(levels) - 1)
     slack = max(0.0, min((free.height() - extent.height()) / gaps, metrics.gap * metrics.spread))
     bottom = room.center().y() + (extent.height() + slack * (len(levels) - 1)) / 2

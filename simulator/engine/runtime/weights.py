@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
+from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +17,7 @@ from simulator.model.memory import require_memory
 from simulator.model.network import Key, Network, Projection
 from simulator.model.parameters import Settings
 from simulator.model.snapshot import EXTRA_VALUES, LinkValues
-from simulator.model.storage import ThinStorage
+from simulator.model.storage import Storage, ThinStorage
 from simulator.model.thin_matrix import ThinMatrix
 
 BYTES_PER_LINK = 28  # three buffers, a transposed copy, a mask and a snapshot
@@ -275,23 +276,33 @@ class Weights:
 
     def _lay_out(self, network: Network) -> None:
         """Give a network's blocks their places, keeping the values of those that still fit."""
-        old, new = self.network.storages, network.storages
-        if list(new.items()) != list(old.items()):
-            places, end = {}, 0
-            for key, storage in new.items():
-                places[key] = Place(end, *storage.shape)
-                end = places[key].end
-            require_memory("This network", end * BYTES_PER_LINK)
-            alike = [k for k in old if k in new and new[k].matrix_shape == old[k].matrix_shape]
-            kept = {(key, name): self.of(key, name) for key in alike for name in self._flat}
-            self.places, self._flat = places, {name: aligned(end) for name in ALWAYS}
-            self._views = {}
-            self.buffers_revision += 1
-            for (key, name), values in kept.items():
-                unused = EXTRA_VALUES.get(name, 0)
-                self.writable(key, name)[:] = new[key].converted(values, old[key], unused)
+        if list(network.storages.items()) != list(self.network.storages.items()):
+            self._reallocate(self.network.storages, network.storages)
         self.network = network
         self.structure_revision += 1
+
+    def _reallocate(self, old: Mapping[Key, Storage], new: Mapping[Key, Storage]) -> None:
+        """Move the values into new buffers. The leading blocks that stay put are copied as one."""
+        unmoved = takewhile(
+            lambda pair: pair[0] == pair[1], zip(old.items(), new.items(), strict=False)
+        )
+        places = {key: self.places[key] for (key, _), _ in unmoved}
+        others = [key for key in new if key not in places]
+        unmoved_end = end = next(reversed(places.values())).end if places else 0
+        for key in others:
+            places[key] = Place(end, *new[key].shape)
+            end = places[key].end
+        require_memory("This network", end * BYTES_PER_LINK)
+        alike = [k for k in others if k in old and new[k].matrix_shape == old[k].matrix_shape]
+        moved = {(key, name): self.of(key, name) for key in alike for name in self._flat}
+        buffers, self._flat = self._flat, {name: aligned(end) for name in ALWAYS}
+        self.places, self._views = places, {}
+        self.buffers_revision += 1
+        for name in buffers if unmoved_end else ():
+            self.writable_flat(name)[:unmoved_end] = buffers[name][:unmoved_end]
+        for (key, name), values in moved.items():
+            unused = EXTRA_VALUES.get(name, 0)
+            self.writable(key, name)[:] = new[key].converted(values, old[key], unused)
 
 
 def _may_differ_in_links(one: Projection, other: Projection) -> bool:
