@@ -17,8 +17,9 @@ def cut_off_outputs(network: Network) -> set[str]:
         if p.lesioned is None or (network.present(p) & ~p.lesioned).any()
     ]
     alive = {group.name for group in network.groups if group.healthy.any()}
+    paths = [(start, end) for start, end in paths if start in alive]
     reached = {group.name for group in network.groups if group.is_input}
-    while more := {end for start, end in paths if start in reached & alive} - reached:
+    while more := {end for start, end in paths if start in reached} - reached:
         reached |= more
     return {group.name for group in network.groups if group.is_output} - reached
 

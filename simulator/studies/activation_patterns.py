@@ -5,10 +5,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from simulator.model.arrays import Doubles, Floats, Integers
+from simulator.engine.scoring.score import Score
+from simulator.engine.trace import NO_EVENT
+from simulator.model.arrays import Doubles, Floats, Integers, starts_of
 from simulator.model.display import repr_html
 from simulator.model.errors import SimulatorError, unknown
 from simulator.model.memory import require_memory
+from simulator.model.network import Kind
 from simulator.model.words import count
 from simulator.simulation.arguments import at_least, checked
 from simulator.simulation.commands.testing import tested
@@ -217,17 +220,26 @@ def trajectories(
     """
     simulation = copy_of(source)
     examples, size = tested(simulation.state, on), simulation.network.group(group).size
-    require_memory("Keeping every tick", 32 * size * simulation.test(on).ticks)
-    traced = ((trace.output[group], trace.event) for trace in simulation.traces(on))
-    patterns, events = zip(*traced, strict=True)
+    score = simulation.test(on)
+    require_memory("Keeping every tick", 32 * size * score.ticks)
+    outputs = simulation.activations(group, on)
+    has_run = np.arange(outputs.shape[1]) < score.lengths[:, None]
     return Trajectories(
         group,
         examples.name,
         example_labels(examples),
-        np.cumsum([0, *map(len, events)]),
-        np.concatenate(events),
-        principal_components(_finite(np.concatenate(patterns)), components),
+        starts_of(score.lengths),
+        _event_of_each_tick(score),
+        principal_components(_finite(outputs[has_run]), components),
     )
+
+
+def _event_of_each_tick(score: Score) -> Integers:
+    """Number the event of each tick of a test. A continuous network's tick 0 is in no event."""
+    events = np.repeat(score.event_numbers, score.rows["ticks"])
+    if score.network.kind is Kind.CONTINUOUS:
+        return np.insert(events, starts_of(score.lengths - 1)[:-1], NO_EVENT)
+    return events
 
 
 def principal_components(patterns: Floats, components: int = 2) -> Components:

@@ -3,6 +3,7 @@ import pytest
 from scipy import linalg
 from scipy.cluster import hierarchy
 
+import simulator
 from simulator import SimulatorError, studies
 
 PATTERNS = np.random.default_rng(0).normal(size=(12, 4)).astype(np.float32) * [3, 2, 1, 0.5]
@@ -55,3 +56,13 @@ def test_trajectories_have_a_point_for_each_tick(on):
     found, trace = studies.trajectories(on, "hidden"), on.trace(example=4)
     np.testing.assert_allclose(found.path(4), found.components.project(trace.output["hidden"]))
     assert (found.events[found.starts[4] : found.starts[5]] == trace.event).all()
+
+
+@pytest.mark.parametrize("example", ["boltzmann", "elman", "maxnet"])
+def test_trajectories_agree_with_the_traces_of_each_kind_of_network(example):
+    sim = simulator.load(example)
+    group, traces = sim.network.groups[-1].name, list(sim.traces())
+    found = studies.trajectories(sim, group)
+    outputs = np.concatenate([trace.output[group] for trace in traces])
+    np.testing.assert_allclose(found.components.points, found.components.project(outputs), 0, 1e-5)
+    assert found.events.tolist() == [event for trace in traces for event in trace.event]

@@ -49,9 +49,9 @@ class GridModel(QAbstractTableModel):
 
     typed = Signal(QModelIndex, str)
 
-    def __init__(self, network: Network) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self.grid = ExampleGrid(empty_set(""), network)
+        self.grid = ExampleGrid(empty_set(""), Network())
         self._rows = 1
 
     def show(self, grid: ExampleGrid) -> bool:
@@ -203,8 +203,9 @@ class ColumnHeader(FrozenHeader):
 
     def _visible_columns(self) -> Iterator[int]:
         for column in range(max(self.logicalIndexAt(0), 0), self.count()):
-            if self.sectionViewportPosition(column) < self.width():
-                yield column
+            if self.sectionViewportPosition(column) >= self.width():
+                return
+            yield column
 
 
 @reports_exceptions

@@ -68,6 +68,11 @@ class ExampleGrid:
         beyond = len(self.examples) - len(self)
         return [int(self.owners[row]) if row < len(self) else row + beyond for row in rows]
 
+    def columns_of(self, group: str, unit: int | None) -> list[int]:
+        """Return the columns of a unit, which may have one for its input and one for its target."""
+        headings = enumerate(self.headings)
+        return [column for column, each in headings if each.unit == unit and each.group == group]
+
     def cell(self, row: int, column: int) -> Cell:
         """Return the contents of a cell, which are empty past the last row."""
         if row >= len(self):

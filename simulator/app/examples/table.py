@@ -47,7 +47,7 @@ class ExampleTable(FrozenColumnTable):
     """A spreadsheet of an example set, whose edits become undoable commands."""
 
     def __init__(self, document: Document) -> None:
-        super().__init__(ColumnHeader(rows := GridModel(document.network)))
+        super().__init__(ColumnHeader(rows := GridModel()))
         self.document, self.rows = document, rows
         self._followed: object = None  # the selection that the current cell last agreed with
         self._is_following = self._is_leading = False  # whose selection is moving the other
@@ -351,11 +351,9 @@ class ExampleTable(FrozenColumnTable):
         row, column = self._row, self._column if self.currentIndex().isValid() else FIRST_UNIT
         if len(grid) and grid.examples_in([row]) != [selection.example]:
             row = int(grid.examples.event_starts[selection.example])
-        units = [UnitPart(heading.group, heading.unit) for heading in grid.headings]
-        if selection.parts and selection.parts[-1] not in units[column : column + 1]:
-            column = next(
-                (n for n, unit in enumerate(units) if unit == selection.parts[-1]), column
-            )
+        if selection.parts and isinstance(part := selection.parts[-1], UnitPart):
+            columns = grid.columns_of(part.group, part.unit)
+            column = columns[0] if columns and column not in columns else column
         self._move(row, column)
 
     def _size_columns(self) -> None:
@@ -366,5 +364,6 @@ class ExampleTable(FrozenColumnTable):
         header.setDefaultSectionSize(7 * digit)
         for column, heading in enumerate(self.grid.headings):
             least = {"name": max(longest + 20, 14 * digit), "tag": 12 * digit}.get(heading.field, 0)
-            wanted = max(round(text_width(heading.title)) + 12, 7 * digit, least)
-            header.resizeSection(column, min(wanted, 24 * digit))
+            is_numeral = heading.title.isdecimal()  # Thousands of them would be slow to measure.
+            title = digit * len(heading.title) if is_numeral else round(text_width(heading.title))
+            header.resizeSection(column, min(max(title + 12, 7 * digit, least), 24 * digit))
