@@ -1,5 +1,6 @@
 """The table of a test with every output beside it, for the window and `pdpsim test --outputs`."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -42,7 +43,7 @@ def output_rows(simulation: Simulation, on: str) -> Iterator[list[object]]:
 
 
 def _cell(value: object) -> object:
-    if isinstance(value, float | np.floating) and np.isnan(value):
+    if isinstance(value, float | np.floating) and math.isnan(value):
         return None
     return int(value) if isinstance(value, bool | np.integer) else value
 

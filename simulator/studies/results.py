@@ -1,11 +1,11 @@
 """A study's rows, gathered into arrays that fill in as the rows arrive."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from itertools import chain
+from itertools import chain, repeat
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,6 +31,21 @@ STOP_DTYPE = np.array([*Stop]).dtype
 CURVES = ("training", "validation", "test")
 Line = dict[str, object]
 """A line of a table, by column. None is an empty cell."""
+
+
+class Lines(NamedTuple):
+    """Some lines of a table, which have the same cells in some columns and their own in others."""
+
+    shared: Line
+    own: Mapping[str, Iterable[object]] = {}
+
+    def rows(self, others: Line) -> Iterable[list[object]]:
+        """Lay the lines out under the headings of `others`, which fills the columns they lack."""
+        shared = others | self.shared
+        if not self.own:
+            return [[*shared.values()]]
+        columns = {name: repeat(cell) for name, cell in shared.items()}
+        return map(list, zip(*{**columns, **self.own}.values(), strict=False))
 
 
 @dataclass(eq=False, repr=False)
@@ -206,7 +221,7 @@ class Results:
     def table(self, of: str = "runs") -> Iterator[list[object]]:
         """Yield a header, and then the lines of one of the tables that `to_frame` describes."""
         tables = {
-            "runs": lambda number: [self.cells(number)],
+            "runs": lambda number: [Lines(self.cells(number))],
             "items": self._item_lines,
             "conditions": self._condition_lines,
             "checkpoints": self._checkpoint_lines,
@@ -216,12 +231,13 @@ class Results:
             raise unknown("table", of, tables)
         header = self.cells(0) if of == "runs" else self._settings(0)
         for number in range(self.done):  # The lines are made twice, as they may not fit in memory.
-            for line in tables[of](number):
-                header |= line
+            for lines in tables[of](number):
+                header |= dict.fromkeys([*lines.shared, *lines.own])
         yield [*header]
         for number in range(self.done):
             settings = dict.fromkeys(header) | self._settings(number)
-            yield from ([*(settings | line).values()] for line in tables[of](number))
+            for lines in tables[of](number):
+                yield from lines.rows(settings)
 
     def to_frame(self, of: str = "runs") -> "DataFrame":
         """Return a table as a pandas DataFrame. Each row begins with the settings of its job.
@@ -245,32 +261,34 @@ class Results:
         taken = {"set", *self._settings(0), *SPLIT_MEASURES}
         return [f"tag:{name}" if name in taken else name for name in tags]
 
-    def _item_lines(self, number: int) -> Iterator[Line]:
+    def _item_lines(self, number: int) -> Iterator[Lines]:
         if not self.study.keeps_items:
             raise SimulatorError("This study has kept no items. Plan it with items=True.")
         for on, columns in self.items.get(number, {}).items():
-            names = self._tag_columns(columns)
-            for cells in zip(*columns.values(), strict=True):
-                yield {"set": on, **dict(zip(names, map(_cell, cells), strict=True))}
+            cells = (map(_cell, column) for column in columns.values())
+            yield Lines({"set": on}, dict(zip(self._tag_columns(columns), cells, strict=True)))
 
-    def _condition_lines(self, number: int) -> Iterator[Line]:
+    def _condition_lines(self, number: int) -> Iterator[Lines]:
         cells, names = self.cells(number), self._tag_columns(self.study.scoring.split_by)
         for on, conditions in self._conditions().items():
             for levels in conditions:
                 means = {m: cells[split_column(f"{on}.{m}", levels)] for m in SPLIT_MEASURES}
-                yield {"set": on, **dict(zip(names, levels, strict=True)), **means}
+                yield Lines({"set": on, **dict(zip(names, levels, strict=True)), **means})
 
-    def _checkpoint_lines(self, number: int) -> Iterator[Line]:
+    def _checkpoint_lines(self, number: int) -> Iterator[Lines]:
         if not self.checkpoints:
             raise SimulatorError("This study has no checkpoints. A sweep takes checkpoints=[...].")
         for cells in self.checkpoints.get(number, ()):
-            yield {name: _cell(value) for name, value in cells.items()}
+            yield Lines({name: _cell(value) for name, value in cells.items()})
 
-    def _curve_lines(self, number: int) -> Iterator[Line]:
+    def _curve_lines(self, number: int) -> Iterator[Lines]:
         for name, curves in self.curves.items():
             errors = curves[self.study.place(number)].tolist()
-            for update, error in zip(self.study.checkpoints.tolist(), errors, strict=True):
-                yield {"curve": name, "update": update, "error_per_example": _cell(error)}
+            own = {
+                "update": self.study.checkpoints.tolist(),
+                "error_per_example": map(_cell, errors),
+            }
+            yield Lines({"curve": name}, own)
 
 
 def _cell(value: object) -> object:
