@@ -15,7 +15,7 @@ from simulator.engine.plans.hooked_test import HookedDerivativesPlan, HookedTest
 from simulator.engine.plans.plan import Plan
 from simulator.engine.plans.presentation import PlanOptions, PresentationPlan, weakly
 from simulator.engine.plans.replay import replay
-from simulator.engine.plans.reuse import PlanRevision
+from simulator.engine.plans.reuse import PlanRevision, share_plans
 from simulator.engine.plans.scoring import ScoringPlan, TestPlan
 from simulator.engine.plans.tracing import TracingPlan
 from simulator.engine.plans.training import TrainingPlan
@@ -220,7 +220,6 @@ class Engine:
         """
         weights, hooks, examples = self.weights, self.hooks, plan.binding.examples
         network, revision = weights.network, weights.revision
-        plan_revision = self._plan_revision.current()
         result = hooks[hook]() if hook in hooks else None
         if result is not None and hook is Hook.CHOOSE_EXAMPLE:
             if isinstance(result, bool) or not isinstance(result, Integral | str):
@@ -232,7 +231,7 @@ class Engine:
         is_outdated = edited is not examples or not plan.known_hooks.issuperset(hooks)
         if weights.network is not network and not is_outdated:
             is_outdated = weights.network.groups != network.groups
-            is_outdated |= self._plan_revision.current() != plan_revision
+            is_outdated |= not share_plans(network, weights.network)
             if not is_outdated:  # Only the update's parameters are new.
                 plan.follow_edit()
                 plan.load_kernels()

@@ -74,7 +74,8 @@ class Files:
     def path_to_read(self, name: str) -> Path:
         """Find the file that a name means, perhaps a compressed one, if the script may read it."""
         path = files.locate(_path(name))
-        self.readable_path(path)
+        if not self.is_trusted:
+            self.readable_path(path)
         return path
 
     def read(self, name: str) -> bytes:

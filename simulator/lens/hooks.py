@@ -53,7 +53,9 @@ class ScriptHooks:
         if self._output:
             actions[Hook.POST_EXAMPLE] = [self._write_outputs]
         for field in self.procs:
-            actions.setdefault(PROCS[field], []).append(partial(self._run_hook, field))
+            actions.setdefault(PROCS[field], []).append(
+                partial(self._run_hook, field, _script_of(field))
+            )
         for hook, action in for_graphs.items():
             actions.setdefault(hook, []).append(action)
         for hook, steps in actions.items():
@@ -91,11 +93,12 @@ class ScriptHooks:
         if output:
             output.close()
 
-    def _run(self, script: str | None, owner: str) -> str:
-        return self._tcl.run_cached(script, f'script of "{owner}"') if script else ""
+    def _run(self, script: str, owner: str) -> str:
+        return self._tcl.run_cached(script, _script_of(owner))
 
-    def _run_hook(self, field: str) -> None:
-        self._run(self.procs.get(field), field)
+    def _run_hook(self, field: str, location: str) -> None:
+        if script := self.procs.get(field):
+            self._tcl.run_cached(script, location)
 
     @property
     def _running_examples(self) -> ExampleSet:
@@ -157,6 +160,10 @@ def target_history(state: State, group: str) -> Floats:
         is_kept = Trait.USE_TARGET_HIST in state.network.group(group).traits
         values[:1] = given[1] if is_kept and len(given) > 1 else 0
     return values
+
+
+def _script_of(owner: str) -> str:
+    return f'script of "{owner}"'
 
 
 def _all(steps: Iterable[Action]) -> None:

@@ -47,6 +47,7 @@ class Net:
         self._pending = PendingLinks(simulation)
         self._paths: Cache[dict[str, Any]] = Cache()
         self._from_structure: Cache[dict[Hashable, Any]] = Cache()
+        self._units_by_name: Cache[dict[str, Unit]] = Cache()
         self._from_units: Cache[dict[Hashable, Any]] = Cache()
         # A project's code stays in its sandbox, whatever the rights of this interpreter.
         if self._state.script is None:
@@ -126,9 +127,8 @@ class Net:
         """Return `fetch(self, group)`, cached for as long as the script only reads fields."""
         revisions = self.env.tcl.revision, self._weights.structure_revision
         values = self._from_units.get(revisions, dict)
-        try:
-            value: Value = values[fetch, group]
-        except KeyError:
+        value: Value | None = values.get((fetch, group))
+        if value is None:
             value = values[fetch, group] = fetch(self, group)
         return value
 
@@ -165,9 +165,10 @@ class Net:
 
     def find_unit(self, name: str) -> Unit | None:
         """Find a unit by its name, or by an address such as `hidden:3`, even in a renamed group."""
-        if unit := self.cached_by_structure("named units", self._named_units).get(name):
+        network = self._weights.network
+        if unit := self._units_by_name.get(network.groups, self._named_units).get(name):
             return unit
-        network, (group, _, number) = self._weights.network, name.rpartition(":")
+        group, _, number = name.rpartition(":")
         if not network.has_group(group):
             group = self.former_names.get(group, group)
         if not (network.has_group(group) and UNIT_NUMBER.fullmatch(number)):
@@ -183,13 +184,13 @@ class Net:
             last = self.group(group).address(self.group(group).size - 1)
             raise SimulatorError(f"There is no unit '{name}': the group's last is '{last}'.")
         firsts = (group.address(0) for group in self.groups)
-        raise unknown(
-            "unit", name, [*self.cached_by_structure("named units", self._named_units), *firsts]
-        )
+        raise unknown("unit", name, [*self._named_units(), *firsts])
 
     def _named_units(self) -> dict[str, Unit]:
-        units = self.units_of(group for group in self.groups if group.unit_names)
-        return {self.unit_name(unit): unit for unit in reversed(units)}
+        """Index the units that have names. Of several with one name, the first is kept."""
+        named = [group for group in self.groups if group.unit_names]
+        names = [name for group in named for name in group.unit_names]
+        return dict(zip(reversed(names), reversed(self.units_of(named)), strict=True))
 
     def path_of(self, group: str, unit: int | None = None) -> str:
         """Return the object path of a group, or of one of its units."""

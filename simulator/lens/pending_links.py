@@ -2,7 +2,6 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +10,7 @@ from simulator.lens.shared_link_types import order_by_sender
 from simulator.lens.starting_weights import set_starting_weights
 from simulator.model.arrays import Floats, Integers
 from simulator.model.errors import SimulatorError
+from simulator.model.fast_replace import fast_replace
 from simulator.model.link_order import next_arrival
 from simulator.model.network import Key, Network, Projection
 from simulator.model.parameters import Level, changed
@@ -30,7 +30,7 @@ class PendingLinks:
     """A queue of links that a script has made, but that the simulation does not have yet."""
 
     def __init__(self, simulation: Simulation) -> None:
-        self._simulation = simulation
+        self._simulation, self._state = simulation, simulation.state
         self.batches: list[NewLinks] = []
         self.revision = 0  # counts the additions
         self._waiting: dict[Key, _Waiting] = {}
@@ -38,9 +38,9 @@ class PendingLinks:
 
     def add(self, links: NewLinks, deviates: Floats, singly: bool) -> None:
         """Queue some links, refusing now whatever the simulation would refuse later."""
-        self._simulation.state.require_idle()
+        self._state.require_idle()
         last = self.batches[-1] if self.batches else None
-        is_alike = last and (last.key, last.values) == (links.key, links.values)
+        is_alike = last and last.key == links.key and last.values == links.values
         if not is_alike:
             changed({}, links.values, Level.PROJECTION)
         self._mark(links, deviates)
@@ -48,9 +48,9 @@ class PendingLinks:
         if singly:
             self._made_singly.add(links.key)
         if last and is_alike and last.senders == links.senders:
-            self.batches[-1] = _between(links, last.senders, [*last.receivers, *links.receivers])
+            self.batches[-1] = fast_replace(last, receivers=[*last.receivers, *links.receivers])
         elif last and is_alike and last.receivers == links.receivers:
-            self.batches[-1] = _between(links, [*last.senders, *links.senders], last.receivers)
+            self.batches[-1] = fast_replace(last, senders=[*last.senders, *links.senders])
         else:
             self.batches.append(links)
 
@@ -66,7 +66,7 @@ class PendingLinks:
             set_starting_weights(self._simulation, key, np.array(positions), np.array(deviates))
 
     def _mark(self, links: NewLinks, deviates: Floats) -> None:
-        key, network = links.key, self._simulation.network
+        key, network = links.key, self._state.weights.network
         senders, receivers = links.senders, links.receivers
         if key not in self._waiting:
             self._waiting[key] = _Waiting(defaultdict(set), array("q"), array("f"))
@@ -75,8 +75,10 @@ class PendingLinks:
             positions = array("q", [senders[0] * network.group(key.receiver).size + receivers[0]])
         else:
             positions = array("q", positions_of(network, links).tobytes())
-        is_waiting = any(not waiting.senders[unit].isdisjoint(senders) for unit in receivers)
-        if is_waiting or (old and _has_any(network, old, np.array(positions))):
+        is_new = not (old and _has_any(network, old, np.array(positions)))
+        for unit in receivers:
+            is_new = is_new and waiting.senders[unit].isdisjoint(senders)
+        if not is_new:
             raise SimulatorError(f"Some of those links of {key} already exist.")
         for unit in receivers:
             waiting.senders[unit].update(senders)
@@ -87,7 +89,3 @@ class PendingLinks:
 def _has_any(network: Network, projection: Projection, positions: Integers) -> bool:
     storage = network.storage(projection)
     return not storage.at(network.absent(projection), *storage.ends(positions), True).all()
-
-
-def _between(links: NewLinks, senders: Sequence[int], receivers: Sequence[int]) -> NewLinks:
-    return NewLinks(links.key, senders, receivers, links.values)

@@ -49,9 +49,11 @@ class Drand48:
 
     def deviates(self, count: int) -> Floats:
         """Draw numbers from -1 to 1, which say where in its range each weight starts."""
-        if count <= FEW:
-            return np.array([2 * self.next() - 1 for _ in range(count)], np.float32)
         deviates = np.empty(count, np.float32)
+        if count <= FEW:
+            for place in range(count):
+                deviates[place] = 2 * self.next() - 1
+            return deviates
         for start in range(0, count, BLOCK):  # A block stays in the processor's cache.
             deviates[start : start + BLOCK] = 2 * self.take(min(BLOCK, count - start)) - 1
         return deviates

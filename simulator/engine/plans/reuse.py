@@ -43,13 +43,14 @@ class PlanRevision:
         weights = self._weights
         others = weights.buffers_revision, registered()  # Steps hold the weights' addresses.
         if weights.network is not self._network or others != self._others:
-            if others != self._others or not _share_plans(self._network, weights.network):
+            if others != self._others or not share_plans(self._network, weights.network):
                 self._count += 1
             self._network, self._others = weights.network, others
         return self._count
 
 
-def _share_plans(old: Network, new: Network) -> bool:
+def share_plans(old: Network, new: Network) -> bool:
+    """Return whether two networks differ only in ways that a plan can follow."""
     return (
         old.kind is new.kind
         and (old.rule is new.rule or old.rule == new.rule)

@@ -25,6 +25,7 @@ from simulator.model.examples import ExampleSet
 from simulator.model.network import Field, Key, Kind, Trait
 
 ROLES = {Field.EXTERNAL: Trait.INPUT, Field.TARGET: Trait.OUTPUT}  # the groups that sets feed
+NOT_ALWAYS_KEPT = {Field.INPUT, *DERIVATIVES}
 UNATTRIBUTED = ""  # in `errors` and `costs`: what a script has added to the network's total
 NOT_KEPT = (
     "Training did not keep this value, and its last example can no longer be repeated, so the "
@@ -61,15 +62,8 @@ class UnitState:
         """Return a group's present values. Writing to them takes effect at once."""
         field = enum_member(Field, field, "value of a unit called")
         self._sync()
-        if (derivatives := self._pending_derivatives(group, field)) is not None:
-            latest: Floats = derivatives[-1]
-            return latest
-        if (field in DERIVATIVES and not self._buffers.network.copies_derivatives) or (
-            field is Field.INPUT and self._ended_early
-        ):
-            source = self._source_of(group, field)
-            if source is not self:
-                return source.values(group, field) if source else self._absent(group)
+        if field in NOT_ALWAYS_KEPT and (found := self._held_elsewhere(group, field)) is not None:
+            return found
         views = self._views.get(self._buffers.network, dict)
         if (view := views.get((group, field))) is None:
             layer = self._layer(group)
@@ -77,6 +71,20 @@ class UnitState:
                 self._pinnable.add((group, field))
             view = views[group, field] = layer.latest(field)[0, : layer.group.size]
         return view
+
+    def _held_elsewhere(self, group: str, field: Field) -> Floats | None:
+        """Return net inputs or derivatives that the buffers lack, or None if they have them."""
+        if (derivatives := self._pending_derivatives(group, field)) is not None:
+            latest: Floats = derivatives[-1]
+            return latest
+        is_kept = (
+            self._buffers.network.copies_derivatives
+            if field in DERIVATIVES
+            else not self._ended_early
+        )
+        if is_kept or (source := self._source_of(group, field)) is self:
+            return None
+        return source.values(group, field) if source else self._absent(group)
 
     def adjusted_targets(self, group: str) -> Floats:
         """Return the targets that a group's error was measured from, after any target radius."""
