@@ -281,9 +281,9 @@ class Network:
     def starting_range(self, projection: Projection, given: Settings) -> list[Floats]:
         """Return the links' `rand_mean` and `rand_range`, or else the values `given` for those."""
         return [
-            np.array(given[name], np.float32)
-            if name in given
-            else self.link_setting(name, projection)
+            self.link_setting(name, projection)
+            if name in projection.link_settings and name not in given
+            else np.array(given.get(name, self.setting(name, projection)), np.float32)
             for name in ("rand_mean", "rand_range")
         ]
 

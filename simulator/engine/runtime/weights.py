@@ -233,9 +233,9 @@ class Weights:
         """Turn numbers from 0 to 1 into weights in the starting range, and of any starting sum."""
         network = self.network
         mean, reach = network.starting_range(projection, given)
-        drawn = np.where(
-            network.present(projection), mean + reach * (2 * shares - 1), np.float32(0)
-        )
+        drawn = mean + reach * (2 * shares - 1)
+        if projection.absent is not None:
+            drawn[projection.absent] = 0
         if given or (wanted := network.optional_link_setting("rand_sum", projection)) is None:
             return drawn
         storage = network.storage(projection)
