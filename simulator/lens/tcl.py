@@ -1,5 +1,6 @@
 """The bridge to the standard library's Tcl. It belongs to the thread that made it."""
 
+import os
 import re
 import signal
 import sys
@@ -11,6 +12,7 @@ from threading import Event, current_thread, main_thread
 from time import monotonic
 from typing import Any, NamedTuple
 
+from simulator.formats.files import explaining_os_errors
 from simulator.lens.errors import ScriptAbort, ScriptError, Stopped
 from simulator.model.errors import SIGNALS, SimulatorError
 
@@ -163,14 +165,20 @@ class Tcl:
         return self.call_parent("list", *words)
 
     @contextmanager
-    def in_directory(self, folder: object) -> Iterator[None]:
+    def in_directory(self, folder: str | Path) -> Iterator[None]:
         """Change the working directory, which is the whole process's, for a while."""
-        before = str(Path.cwd())  # Tcl 9 may have decoded its `pwd` by the locale.
-        self.call_parent("cd", str(folder))
+        before = Path.cwd()  # Tcl 9 may have decoded its `pwd` by the locale.
+        self._change_directory(Path(folder))
         try:
             yield
         finally:
-            self.call_parent("cd", before)
+            self._change_directory(before)
+
+    def _change_directory(self, folder: Path) -> None:
+        """Move in Python and let Tcl follow, as on Windows Tcl 8.6 refuses a path with an emoji."""
+        with explaining_os_errors("enter", folder):
+            os.chdir(folder)
+        self.call_parent("cd", ".")
 
     @contextmanager
     def handling_signals(self) -> Iterator[None]:

@@ -46,6 +46,17 @@ def test_every_form_gives_the_same_result_and_line_numbers(lens, encoding, edit)
 
 
 @pytest.mark.parametrize("trusted", [True, False])
+def test_a_script_runs_in_a_folder_named_with_an_emoji_on_every_system(tmp_path, trusted):
+    (folder := tmp_path / "🧠").mkdir()
+    (folder / "a.ex").write_text("I: 0 1 T: 1; I: 1 1 T: 0;")
+    (folder / "🧠.tcl").write_text("addNet n 2 1")
+    (folder / "a.in").write_text("source 🧠.tcl; loadExamples a.ex", "utf-8")
+    with Interpreter(folder, trusted=trusted) as lens:
+        lens.source(folder / "a.in")
+        assert lens.evaluate("test -r").startswith("Test results on 2 examples")
+
+
+@pytest.mark.parametrize("trusted", [True, False])
 @pytest.mark.parametrize("name", NAMES, ids=ascii)
 def test_any_name_will_do_for_a_folder_a_script_or_its_data(tmp_path, name, trusted):
     (folder := tmp_path / name).mkdir()
