@@ -10,13 +10,16 @@ from PySide6.QtGui import QDesktopServices, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from simulator.app.document.parts import UnitPart
 from simulator.app.look import theme
 from simulator.app.manual import pages
+from simulator.app.manual.links import ManualLink
 from simulator.app.manual.search import search
 from simulator.app.manual.window import manual_window
 from simulator.app.shell.project_view import TABS
 from simulator.formats.bundled import MANUAL
-from simulator.model.parameters import DECLARED, Level
+from simulator.model.parameters import DECLARED, PARAMETERS, Level
+from tests.app.user import links
 
 
 @pytest.fixture
@@ -160,6 +163,31 @@ def test_each_parameter_leads_to_its_section(user, manual):
             manual.open("reference.md", parameter.label)
         assert top_line(manual) == parameter.label
         assert re.search(r"Name: (\w+)", visible_text(manual))[1] == parameter.name
+
+
+def test_the_inspectors_labels_lead_to_their_sections(user, manual):
+    user.open("xor")
+    sections = {}
+    for part in None, UnitPart("hidden"), links("input", "hidden"):
+        if part:
+            user.come_back()
+            user.point_at(part)
+        for link in user.views.inspector.findChildren(ManualLink):
+            if link.isVisible():
+                user.click(link)
+                sections[link.text()] = top_line(manual)
+    assert sections == {
+        **dict.fromkeys(["Name", "units", "Labels"], "Change its structure"),
+        "Kind": "Kinds of network",
+        "Role": "Groups and stages",
+        "Output": "Output stages",
+        "columns": PARAMETERS["num_columns"].label,
+        "Weight": "Units and links",
+        "Starts at": PARAMETERS["start_weight"].label,
+        "tie": "Tie class",
+        "Pattern": "Connection patterns",
+        "Rule": "Learning rule",
+    }
 
 
 def test_every_link_has_an_anchor_in_the_window():

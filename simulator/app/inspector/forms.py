@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFormLayout, QLayout, QMenu, QWidget
 from simulator.app.document import building, commands
 from simulator.app.document.document import Document
 from simulator.app.document.parts import LinkPart, UnitPart, address_in
+from simulator.app.manual.links import ManualLink, parameter_link
 from simulator.app.parameters.editors import (
     WEIGHT,
     CheckField,
@@ -60,17 +61,19 @@ NUMBER_WIDTH = 52
 class InspectorForm(DocumentView):
     """Labelled rows of controls, above a line that explains any value that was refused."""
 
-    def lay_out(self, *rows: tuple[str, QWidget | QLayout]) -> None:
+    def lay_out(self, *rows: tuple[QWidget | None, QWidget | QLayout]) -> None:
         """Lay out the form, given a label and a control or layout for each row."""
         self.form = form = QFormLayout(horizontalSpacing=8, verticalSpacing=4)
         form.setContentsMargins(0, 0, 0, 0)
         form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        for name, item in rows:
-            form.addRow(label(name, "muted"), item)
+        for heading, item in rows:
+            form.addRow(heading or label(), item)
         self.error = label(role="failed", wrap=True)
         form.addRow(self.error)
         self._show_error("")
         self.setLayout(form)
+        for link in self.findChildren(ManualLink):
+            link.setMinimumWidth(0)  # so that it takes the room that its text needs
         for field in self.findChildren(NumberField):
             field.error_changed.connect(self._show_error)
 
@@ -101,7 +104,9 @@ class NetworkForm(InspectorForm):
         super().__init__(document)
         self.kind = DropDown("Kind of network")
         self.kind.activated.connect(self._set_kind)
-        self.lay_out(("Kind", row(self.kind, STRETCH)))
+        self.lay_out(
+            (ManualLink("Kind", "concepts.md", "Kinds of network"), row(self.kind, STRETCH))
+        )
 
     def refresh(self) -> None:
         """Show the network's kind."""
@@ -137,13 +142,15 @@ class GroupForm(InspectorForm):
         self.types = MenuButton("More types", self._list_types, role="outlined")
         for chooser in (self.role, self.activation):
             chooser.setMaximumWidth(self.maximumWidth())
+        editing = partial(ManualLink, page="building.md", heading="Change its structure")
+        columns = parameter_link(PARAMETERS["num_columns"], "columns")
         self.lay_out(
-            ("Name", row(self.name, label("units", "muted"), self.units)),
-            ("Role", self.role),
-            ("Output", self.activation),
-            ("Labels", row(self.unit_names, label("columns", "muted"), self.columns)),
-            ("", row(self.connect_to, self.types, STRETCH, spacing=4)),
-            ("", self.error_on),
+            (editing("Name"), row(self.name, editing("units"), self.units)),
+            (ManualLink("Role", "concepts.md", "Groups and stages"), self.role),
+            (ManualLink("Output", "reference.md", "Output stages"), self.activation),
+            (editing("Labels"), row(self.unit_names, columns, self.columns)),
+            (None, row(self.connect_to, self.types, STRETCH, spacing=4)),
+            (None, self.error_on),
         )
 
     @property
@@ -252,12 +259,15 @@ class LinkForm(InspectorForm):
         )
         self.pass_gradient = self.switch("pass_gradient")
         self._last_pattern = "random"  # a projection does not remember how its links were chosen
+        start = parameter_link(PARAMETERS["start_weight"], "Starts at")
+        tie = parameter_link(PARAMETERS["tie_class"], "tie")
+        pattern = ManualLink("Pattern", "reference.md", "Connection patterns")
         self.lay_out(
-            ("Weight", row(self.weight, STRETCH)),
-            ("Starts at", row(self.start_weight, label("tie", "muted"), self.tie_class, STRETCH)),
-            ("Pattern", row(self.pattern, self.share, label("%", "muted"), STRETCH, spacing=4)),
-            ("Rule", row(self.rule, STRETCH)),
-            ("", self.pass_gradient),
+            (ManualLink("Weight", "concepts.md", "Units and links"), row(self.weight, STRETCH)),
+            (start, row(self.start_weight, tie, self.tie_class, STRETCH)),
+            (pattern, row(self.pattern, self.share, label("%", "muted"), STRETCH, spacing=4)),
+            (parameter_link(PARAMETERS["learning_rule"], "Rule"), row(self.rule, STRETCH)),
+            (None, self.pass_gradient),
         )
 
     @property

@@ -27,14 +27,20 @@ def help_button(name: str, view: Callable[[], str]) -> IconButton:
 
 
 @reports_exceptions
-class ParameterLink(ElidedLabel):
-    """A parameter's label, on which a click opens the manual at that parameter."""
+class ManualLink(ElidedLabel):
+    """A label on which a click opens a page of the manual at one of its headings."""
 
-    def __init__(self, parameter: Parameter) -> None:
+    def __init__(self, text: str, page: str, heading: str) -> None:
         super().__init__("link")
-        self.setText(parameter.label)
+        self._page, self._heading = page, heading
+        self.setText(text)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
-            open_manual("reference.md", self.text())
+            open_manual(self._page, self._heading)
+
+
+def parameter_link(parameter: Parameter, text: str = "") -> ManualLink:
+    """Return a label that opens the manual at a parameter, by default with that one's name."""
+    return ManualLink(text or parameter.label, "reference.md", parameter.label)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from simulator.app.document.document import Document
 from simulator.app.look import icons, theme
-from simulator.app.manual.links import ParameterLink
+from simulator.app.manual.links import parameter_link
 from simulator.app.parameters.editors import NumberField, editor_for, parameter_tooltip
 from simulator.app.parameters.relevance import features_of, is_found
 from simulator.app.parameters.schedule import FIELDS, ScheduleSentence
@@ -41,7 +41,7 @@ class ParameterRow(QWidget):
     def __init__(self, document: Document, parameter: Parameter, scope: Scope) -> None:
         super().__init__()
         self._document, self.parameter, self._scope = document, parameter, scope
-        self.link = ParameterLink(parameter)
+        self.link = parameter_link(parameter)
         self.editor = editor_for(parameter, self._commit)
         self.revert = plain_button("", "small", f"Revert {parameter.label.lower()}")
         self.revert.setIconSize(QSize(13, 13))
