@@ -94,6 +94,14 @@ def test_training_is_live_and_can_be_stopped(user, script, endless):
     assert int(command(user, "getObj totalUpdates")) == user.snapshot.progress.updates > 0
 
 
+def test_a_script_that_has_no_examples_yet_can_be_paused(user, script):
+    begin(user, script("puts begun; while 1 {}"))
+    user.wait_for(lambda: "begun" in printed(user))
+    assert user.status == "Running."
+    user.tool("train")
+    assert printed(user).endswith("Stopped.\n")
+
+
 def test_a_flood_of_output_can_be_stopped_and_closed(user, script):
     begin(user, script("while 1 {puts [incr n]}"))
     user.wait_for(lambda: user.views.terminal.transcript.blockCount() > 1000)

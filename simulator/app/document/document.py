@@ -326,12 +326,13 @@ class Document(QObject, Scene):
         self.changed.emit()
 
     def _queue_training_if_ready(self) -> None:
-        if task := self._awaiting_kernels:
-            # There is no knowing which kernels a script or a lesson step needs, so it needs all.
-            is_compiled = self.frame.ready and (self._warmup.finished or not task.label)
-            if is_compiled or task.cancelled.is_set():  # Once cancelled, it returns at once.
-                self._awaiting_kernels = None
-                self._queue(task)
+        """Start the waiting task once the network's kernels are compiled, or it is cancelled.
+
+        A script or a lesson step compiles any others itself, as waiting for all takes a minute.
+        """
+        if (task := self._awaiting_kernels) and (self.frame.ready or task.cancelled.is_set()):
+            self._awaiting_kernels = None
+            self._queue(task)
 
     def _queue(self, task: Task, *, while_training: bool = False) -> None:
         self._worker.submit(task, while_training=while_training)

@@ -227,8 +227,8 @@ NETWORK_MENU: MenuItems = (
 
 RUN_MENU: MenuItems = (
     Action("train", Label("Train", "play"), Document, commands.toggle_training,
-           ("Ctrl+Return", "Ctrl+Enter"), "Pausing never changes the result.", pre.has_examples,
-           lambda d: Label("Pause", "pause") if d.training else None),
+           ("Ctrl+Return", "Ctrl+Enter"), "Pausing never changes the result.",
+           pre.can_train_or_pause, lambda d: Label("Pause", "pause") if d.training else None),
     Action("stop", Label("Stop"), TaskList, TaskList.cancel, ("Ctrl+.",),
            "Pause training, and cancel whatever else is under way."),
     Action("step", Label("Step", "step"), Document, Document.step, ("Ctrl+U",),

@@ -27,6 +27,13 @@ has_examples = require(
     lambda d: d.frame.snapshot.sets.get(d.frame.snapshot.training_set or ""),
     "This network has nothing to learn yet.",
 )
+
+
+def can_train_or_pause(document: Document) -> str:
+    """Give the reason why Train cannot be pressed. A script can be paused before it has a set."""
+    return "" if document.training else has_examples(document)
+
+
 can_run = require(
     lambda d: not d.frame.missing_kernels, "The engine is still being prepared.", has_examples
 )

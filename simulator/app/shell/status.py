@@ -185,7 +185,8 @@ def _idle_message(document: Document, outcome_text: str) -> str:
         so_far = "This network's weights are set by hand. Choose an example, and press Run."
     else:
         so_far = "Not trained yet."
-    return outcome_text or ("Training." if document.training else so_far)
+    under_way = "Running." if document.task_label else "Training."
+    return outcome_text or (under_way if document.training else so_far)
 
 
 def _duration(seconds: float) -> str:
