@@ -28,10 +28,11 @@ def as_reals(numbers: object) -> bytes:
 
 def as_lines(table: Floats, digits: int) -> bytes:
     """Format each row as a line, with the significant digits of C's `%g`. NaN becomes a dash."""
-    line = b" ".join([b"%%.%dg" % digits] * table.shape[1]) + b"\n"
-    blocks = (table[row : row + ROWS_AT_ONCE] for row in range(0, len(table), ROWS_AT_ONCE))
-    lines = b"".join(line * len(block) % tuple(block.ravel().tolist()) for block in blocks)
-    return lines.replace(b"nan", b"-")
+    line, blocks = b" ".join([b"%%.%dg" % digits] * table.shape[1]) + b"\n", []
+    for row in range(0, len(table), ROWS_AT_ONCE):
+        block = table[row : row + ROWS_AT_ONCE]
+        blocks.append(line * len(block) % tuple(block.ravel().tolist()))
+    return b"".join(blocks).replace(b"nan", b"-")
 
 
 @lru_cache(maxsize=4096)  # example sets use few values, many times

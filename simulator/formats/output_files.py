@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from simulator.formats.numbers import as_lines, as_reals
-from simulator.model.arrays import Floats, Integers
+from simulator.model.arrays import Floats
 
 DIGITS = 6
 
@@ -27,7 +27,7 @@ class OutputRecord:
 
     total_updates: int
     example: int  # its number in its set
-    events: Sequence[int] | Integers  # the event of each tick
+    events: Sequence[int]  # the event of each tick
     groups: Sequence[GroupOutputs]
 
 

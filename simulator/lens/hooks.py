@@ -134,7 +134,7 @@ class ScriptHooks:
         record = OutputRecord(
             state.progress.updates,
             0 if self._running_set.mode == PIPE else state.units.example,
-            state.units.events,
+            state.units.events.tolist(),
             [self._outputs_of(group) for group in groups],
         )
         if self._output:

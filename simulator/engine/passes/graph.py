@@ -66,7 +66,8 @@ class LayerGraph:
     def set_lesions(self, groups: Sequence[Group]) -> None:
         """Replace the lesions that the existing steps apply with those of these groups."""
         for layer, group in zip(self.layers.values(), groups, strict=True):
-            layer.group, layer.healthy[: group.size] = group, group.healthy
+            if group is not layer.group:
+                layer.group, layer.healthy[: group.size] = group, group.healthy
             if layer.is_constant:  # Another plan may have run here with it lesioned.
                 _fill_constant(layer)
 

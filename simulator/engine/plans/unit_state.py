@@ -219,13 +219,10 @@ class UnitState:
             return source.events
         if not plan or not len(plan.tick_records):
             return np.zeros(0, np.int64)
-        first, opening = plan.last_binding.examples.event_starts[self.example], plan.opening_ticks
-        ran = plan.tick_records["event"][plan.space.lead :, 0][: int(self._clock("ticks"))]
-        events = np.empty(opening + len(ran) + bool(self.running and self.mid_tick), np.int64)
-        events[:opening], events[opening : opening + len(ran)] = first + NO_EVENT, ran
-        events[opening + len(ran) :] = self.event
-        events -= first
-        return events
+        first, start = plan.last_binding.examples.event_starts.item(self.example), plan.space.lead
+        ran = plan.tick_records["event"][start : start + int(self._clock("ticks")), 0].tolist()
+        ran += [self.event] if self.running and self.mid_tick else []
+        return np.array([NO_EVENT] * plan.opening_ticks + [each - first for each in ran], np.int64)
 
     def grace_ticks(self, group: str) -> Integers:
         """Return the ticks of the example on which a group's targets did not count."""

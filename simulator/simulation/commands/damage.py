@@ -9,6 +9,7 @@ import numpy as np
 from simulator.model import sites
 from simulator.model.arrays import Doubles, Mask
 from simulator.model.errors import SimulatorError
+from simulator.model.fast_replace import fast_replace
 from simulator.model.network import Network, Trait
 from simulator.model.sites import Addresses, Links, Site, Units
 from simulator.simulation.calls import Call, in_brief
@@ -146,5 +147,7 @@ def _marked(network: Network, chosen: list[Site], mark: str, on: bool) -> Networ
             network = network.with_projection(replace(projection, **change))  # type: ignore[arg-type]
         else:
             group = network.group(site.group.name)
-            network = network.with_group(replace(group, lesioned=updated(group.lesioned, site)))
+            network = network.with_group(
+                fast_replace(group, lesioned=updated(group.lesioned, site))
+            )
     return network
