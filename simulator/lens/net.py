@@ -253,7 +253,7 @@ class Net:
     def reset(self) -> None:
         """Draw new weights and forget all training. The sets keep their positions."""
         positions = [examples.position for examples in self.env.sets]
-        self.simulation.reset(self.env.new_seed())
+        self.state.restart(self.env.new_seed(), skipped={p.key for p in self.network.projections})
         free = [
             links
             if (frozen := links.projection.frozen) is None

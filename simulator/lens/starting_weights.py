@@ -39,3 +39,4 @@ def redraw_weights(
         middle, width = network.starting_range(links.projection, given)
         weights = simulation.state.weights.writable(links.projection.key)
         np.copyto(weights, deviates * width + middle, where=links.chosen)
+    simulation.state.weights.symmetrise()

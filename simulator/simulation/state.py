@@ -278,11 +278,11 @@ class State:
         if not self._progress.weights_replaced:
             self._change_progress(weights_replaced=True)
 
-    def restart(self, seed: int) -> None:
-        """Start a new run from the starting weights of a seed."""
+    def restart(self, seed: int, skipped: Collection[Key] = ()) -> None:
+        """Start a new run from a seed's starting weights. The caller draws any `skipped` ones."""
         self._end_run()
         self._progress = Progress(seed=seed)
-        self.weights.restart(seed)
+        self.weights.restart(seed, skipped)
         self.units.start_again()
         self.recorder.start_again()
 

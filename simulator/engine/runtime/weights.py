@@ -1,7 +1,7 @@
 """A network's weights. Each kind of value is one flat buffer, with a block per projection."""
 
 import zlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from functools import partial
 from itertools import takewhile
 from typing import NamedTuple
@@ -194,10 +194,10 @@ class Weights:
             for key in self.places
         )
 
-    def restart(self, seed: int) -> None:
-        """Draw new weights for links that are not frozen, and reset all other link values."""
+    def restart(self, seed: int, skipped: Container[Key] = ()) -> None:
+        """Reset the links' values, and draw the weights that are neither frozen nor `skipped`."""
         self.clear(*(name for name in self._flat if name != "weight"))
-        self.redraw(self.places, seed)
+        self.redraw((key for key in self.places if key not in skipped), seed)
 
     def redraw(self, keys: Iterable[Key], seed: int) -> None:
         """Give these projections the starting weights of `seed`. Frozen links keep theirs."""

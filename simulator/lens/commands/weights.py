@@ -62,7 +62,6 @@ def rand_weights(
         chosen = selection.links(network, into=receivers, type=type)
         redraw_weights(simulation, chosen, net.env.rng, **given)
     simulation.state.advance_rng()
-    simulation.state.weights.symmetrise()
     note_weights_changed(simulation.state, Call(randomize))
 
 
