@@ -13,6 +13,7 @@ from simulator.model.errors import SimulatorError
 from simulator.model.examples import ExampleSet
 from simulator.model.number_cells import LARGEST_EXACT, cells_at
 from simulator.model.numerals import is_missing, non_numbers, possible_numbers
+from simulator.model.read_ahead import read_ahead
 from simulator.model.sheets import Sheet
 
 FAR_OUT = 10  # standard deviations
@@ -60,7 +61,7 @@ def encode(
         sets.append(replace(examples, tags=tags, source=sheet.source))
         inputs.append(blank)
     start = 0
-    for block in _blocks(encoding.used_as(Use.INPUT), sheet, notes):
+    for block in read_ahead(_blocks(encoding.used_as(Use.INPUT), sheet, notes)):
         units = slice(start, start := start + len(block))
         for blank, rows in zip(inputs, parts.values(), strict=True):
             blank[:, units] = block.take(rows, axis=1).T

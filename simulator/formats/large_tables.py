@@ -8,7 +8,6 @@ import io
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import compress, count
 from typing import Any, NamedTuple
@@ -33,6 +32,7 @@ from simulator.model.errors import SimulatorError
 from simulator.model.memory import require_memory
 from simulator.model.number_cells import NumberCells, Origin, restored, too_long
 from simulator.model.numerals import MISSING, is_missing, is_value, missing_marks, possible_numbers
+from simulator.model.read_ahead import read_ahead
 from simulator.model.read_options import SPACES, ReadOptions
 
 CELLS_AT_ONCE = 4_000_000
@@ -221,7 +221,7 @@ def _parse(
         na_values=[*MISSING_SPELLINGS, *marks],
         decimal=options.decimal or NO_MARK,
     )
-    for chunk in _read_ahead(frames):
+    for chunk in read_ahead(frames):
         kinds = [dtype.kind for dtype in chunk.dtypes]
         others.update(place for place in numeric if kinds[place] not in "iuf")
         if others:
@@ -237,15 +237,6 @@ def _parse(
     return _Parsed(
         numbers, decimals, dict(zip(textual, codes[:, :start], strict=True)), [*words], others
     )
-
-
-def _read_ahead(chunks: Iterator[pd.DataFrame]) -> Iterator[pd.DataFrame]:
-    """Yield each chunk while a second thread parses the next, which pandas does without the GIL."""
-    with ThreadPoolExecutor(1) as reader:
-        coming = reader.submit(next, chunks, None)
-        while (chunk := coming.result()) is not None:
-            coming = reader.submit(next, chunks, None)
-            yield chunk
 
 
 def _fits_float32(block: NDArray[np.float64], decimals: int) -> bool:
