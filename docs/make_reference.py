@@ -29,7 +29,7 @@ STAGE_HEADINGS = {
 }
 COMMAND_HEADINGS = {  # with the modules whose commands go under each
     "Building": ("building", "editing", "parameters"),
-    "Example sets": ("example_sets", "set_editing", "tables"),
+    "Example sets": ("example_sets", "whole_sets", "set_editing", "tables"),
     "Training": ("training", "stepping", "runs"),
     "Testing": ("testing", "activations"),
     "Weights and lesions": ("weights", "weight_files", "damage", "checkpoints"),

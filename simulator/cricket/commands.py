@@ -27,8 +27,8 @@ from simulator.model.network import Group, Network
 from simulator.model.read_options import ReadOptions
 from simulator.model.sheets import Sheet
 from simulator.simulation.command import command
-from simulator.simulation.commands.set_editing import use_split
 from simulator.simulation.commands.tables import as_sheet
+from simulator.simulation.commands.whole_sets import use_split
 from simulator.simulation.predictions import Prediction
 from simulator.simulation.simulation import Simulation
 from simulator.simulation.state import FilePath

@@ -65,7 +65,10 @@ def links(
 def _masks(
     network: Network, members: UnitsAndGroups | None, among: Container[str] | None = None
 ) -> dict[str, Mask]:
-    """Return a mask of the named units, by default all, for each group `among` some names."""
+    """Return a mask of the named units for each group, or for only the groups in `among`.
+
+    If `members` is None, every unit is named.
+    """
     masks: dict[str, Mask] = {}
     for member in network.groups if members is None else members:
         name, chosen = (member.name, slice(None)) if isinstance(member, Group) else member

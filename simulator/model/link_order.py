@@ -63,11 +63,12 @@ def in_link_order(
     for group in network.groups:
         if incoming := by_receiver.get(group.name):
             values = take(sum(int(np.count_nonzero(links.chosen)) for links in incoming))
-            for links, own in zip(incoming, _dealt_out(network, incoming, values), strict=True):
+            parts = _per_projection(network, incoming, values)
+            for links, own in zip(incoming, parts, strict=True):
                 yield links, network.storage(links.projection).filled_by_receiver(links.chosen, own)
 
 
-def _dealt_out(
+def _per_projection(
     network: Network, incoming: Sequence[Links], values: NDArray[Any]
 ) -> Iterable[NDArray[Any]]:
     """Split the values of a group's links, which are in order, into those of each projection."""

@@ -43,6 +43,7 @@ from simulator.simulation.commands import (
     training,
     weight_files,
     weights,
+    whole_sets,
 )
 from simulator.simulation.edits import structure
 from simulator.simulation.project import Project
@@ -128,11 +129,11 @@ class Simulation:
     validate_on = example_sets.validate_on
     test_on = example_sets.test_on
     rewind = example_sets.rewind
-    new_set = set_editing.new_set
-    generate_examples = set_editing.generate_examples
-    rename_set = set_editing.rename_set
-    subset = set_editing.subset
-    split_examples = set_editing.split_examples
+    new_set = whole_sets.new_set
+    generate_examples = whole_sets.generate_examples
+    rename_set = whole_sets.rename_set
+    subset = whole_sets.subset
+    split_examples = whole_sets.split_examples
     insert_examples = set_editing.insert_examples
     pad_examples = set_editing.pad_examples
     duplicate_examples = set_editing.duplicate_examples

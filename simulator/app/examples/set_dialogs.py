@@ -28,7 +28,7 @@ from simulator.model.read_options import read_options
 from simulator.model.sheets import Sheet
 from simulator.model.words import count
 from simulator.simulation.calls import Call
-from simulator.simulation.commands.set_editing import require_free_set_name
+from simulator.simulation.commands.whole_sets import require_free_set_name
 from simulator.simulation.simulation import Simulation
 
 AUTOMATIC, ENCODED, RAW = "automatic", "As the first table was", "A column for each unit"

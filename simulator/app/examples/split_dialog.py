@@ -12,7 +12,7 @@ from simulator.model.errors import SimulatorError
 from simulator.model.examples import ExampleSet
 from simulator.model.parameters import Parameter
 from simulator.simulation.calls import Call
-from simulator.simulation.commands.set_editing import split_of
+from simulator.simulation.commands.whole_sets import split_of
 from simulator.simulation.simulation import Simulation
 
 AT_RANDOM, EVERY_NTH, BY_TAG = "At random", "Every nth", "Keeping together: "
