@@ -59,4 +59,5 @@ PHASE_OF = {
 """The hooks that come inside a batch, and the phase that each one ends."""
 
 BEFORE_EVENT = {Hook.EVENT_LOADED, Hook.PRE_EVENT}
+MID_TICK = {*BEFORE_EVENT, Hook.PRE_TICK, Hook.PRE_TICK_BACK, Hook.POST_TICK}
 BEFORE_BACKWARD = {Hook.PRE_TICK_BACK, Hook.PRE_EXAMPLE_BACK}

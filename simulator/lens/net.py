@@ -14,7 +14,6 @@ from simulator.lens.live_script import NetScript, SetInUse
 from simulator.lens.pending_links import PendingLinks
 from simulator.lens.sets import PIPE, SharedSet
 from simulator.lens.starting_weights import redraw_weights
-from simulator.model.arrays import Floats
 from simulator.model.cache import Cache
 from simulator.model.errors import SimulatorError, unknown, warn
 from simulator.model.examples import ExampleSet
@@ -22,7 +21,6 @@ from simulator.model.layout import Unit
 from simulator.model.network import Group, Kind, Network
 from simulator.model.sites import links_at
 from simulator.simulation.commands.building import put_group
-from simulator.simulation.edits.wiring import NewLinks
 from simulator.simulation.simulation import Simulation
 from simulator.simulation.state import NO_REPORT, State
 
@@ -44,10 +42,10 @@ class Net:
         self.chosen_history_length: int | None = None
         self.former_names: dict[str, str] = {}  # of groups, with their present ones
         self.names_criterion: dict[str, bool] = {}  # by group, of those that the script has typed
-        self._pending = PendingLinks(simulation)
+        self.pending_links = PendingLinks(simulation)
         self._paths: Cache[dict[str, Any]] = Cache()
         self._from_structure: Cache[dict[Hashable, Any]] = Cache()
-        self._units_by_name: Cache[dict[str, Unit]] = Cache()
+        self._unit_numbers: Cache[dict[str, dict[str, int]]] = Cache()
         self._from_units: Cache[dict[Hashable, Any]] = Cache()
         # A project's code stays in its sandbox, whatever the rights of this interpreter.
         if self._state.script is None:
@@ -78,31 +76,23 @@ class Net:
     @property
     def simulation(self) -> Simulation:
         """The simulation, after any queued links have been added to it."""
-        if self._pending.batches:
-            self._pending.flush()
+        if self.pending_links.batches:
+            self.pending_links.flush()
         return self._simulation
 
     @property
     def state(self) -> State:
         """The simulation's state, after any queued links have been added to it."""
-        if self._pending.batches:
-            self._pending.flush()
+        if self.pending_links.batches:
+            self.pending_links.flush()
         return self._state
 
     @property
     def network(self) -> Network:
         """The network's description, after any queued links have been added to it."""
-        if self._pending.batches:
-            self._pending.flush()
+        if self.pending_links.batches:
+            self.pending_links.flush()
         return self._weights.network
-
-    def queue_links(self, links: NewLinks, deviates: Floats, singly: bool) -> None:
-        """Queue new links, to be added to the simulation when it is next needed.
-
-        `deviates` is senders x receivers, and says from -1 to 1 where in its range each weight
-        starts. `singly` says that Lens makes the links one by one, and not a whole group at a time.
-        """
-        self._pending.add(links, deviates, singly)
 
     def setting(self, name: str) -> Any:
         """Return a parameter of the whole network, without flushing the pending links."""
@@ -112,7 +102,7 @@ class Net:
 
     def resolved_paths(self, names_revision: int) -> dict[str, Any]:
         """Return the cache of where object paths lead, for a revision of the networks' names."""
-        revisions = self._weights.structure_revision, self._pending.revision, names_revision
+        revisions = self._weights.structure_revision, self.pending_links.revision, names_revision
         return self._paths.get(revisions, dict)
 
     def cached_by_structure(self, key: Hashable, make: Callable[[], Value]) -> Value:
@@ -125,8 +115,7 @@ class Net:
 
     def cached_between_commands(self, fetch: Callable[["Net", str], Value], group: str) -> Value:
         """Return `fetch(self, group)`, cached for as long as the script only reads fields."""
-        revisions = self.env.tcl.revision, self._weights.structure_revision
-        values = self._from_units.get(revisions, dict)
+        values = self._from_units.get(self.env.tcl.revision, dict)
         value: Value | None = values.get((fetch, group))
         if value is None:
             value = values[fetch, group] = fetch(self, group)
@@ -166,8 +155,10 @@ class Net:
     def find_unit(self, name: str) -> Unit | None:
         """Find a unit by its name, or by an address such as `hidden:3`, even in a renamed group."""
         network = self._weights.network
-        if unit := self._units_by_name.get(network.groups, self._named_units).get(name):
-            return unit
+        named = self._unit_numbers.get(network.groups, self._number_named_units)
+        for group in named:
+            if name in named[group]:
+                return Unit(group, named[group][name])
         group, _, number = name.rpartition(":")
         if not network.has_group(group):
             group = self.former_names.get(group, group)
@@ -183,14 +174,16 @@ class Net:
         if self.has_group(group):
             last = self.group(group).address(self.group(group).size - 1)
             raise SimulatorError(f"There is no unit '{name}': the group's last is '{last}'.")
-        firsts = (group.address(0) for group in self.groups)
-        raise unknown("unit", name, [*self._named_units(), *firsts])
+        names = (each for group in self.groups for each in (*group.unit_names, group.address(0)))
+        raise unknown("unit", name, names)
 
-    def _named_units(self) -> dict[str, Unit]:
-        """Index the units that have names. Of several with one name, the first is kept."""
-        named = [group for group in self.groups if group.unit_names]
-        names = [name for group in named for name in group.unit_names]
-        return dict(zip(reversed(names), reversed(self.units_of(named)), strict=True))
+    def _number_named_units(self) -> dict[str, dict[str, int]]:
+        """Index by name the units of each group that has names. The first of a name is kept."""
+        return {
+            group.name: dict(zip(group.unit_names[::-1], range(group.size)[::-1], strict=True))
+            for group in self.groups
+            if group.unit_names
+        }
 
     def path_of(self, group: str, unit: int | None = None) -> str:
         """Return the object path of a group, or of one of its units."""

@@ -19,6 +19,8 @@ def enum_member(kind: type[Member], name: object, noun: str) -> Member:
 
     Text equals a member of a `StrEnum` but never `is` one, so it has to be converted.
     """
+    if type(name) is kind:
+        return name
     members = _members(kind)
     if not isinstance(name, str) or name not in members:
         raise unknown(noun, str(name), kind)

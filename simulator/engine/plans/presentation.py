@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from simulator.compiling.op import Kernel, Steps
 from simulator.engine.events.binding import Binding
-from simulator.engine.hooks import BEFORE_BACKWARD, PHASE_OF, Hook
+from simulator.engine.hooks import BEFORE_BACKWARD, MID_TICK, PHASE_OF, Hook
 from simulator.engine.plans.plan import PHASES, Plan, new_context
 from simulator.engine.plans.shards import shard_count
 from simulator.engine.plans.sizing import example_ticks, own_workspace
@@ -25,7 +25,6 @@ from simulator.model.snapshot import Progress
 
 HOOKS = tuple(Hook)
 BETWEEN_BATCHES = set(Hook) - PHASE_OF.keys()
-MID_TICK = {Hook.EVENT_LOADED, Hook.PRE_EVENT, Hook.PRE_TICK, Hook.PRE_TICK_BACK, Hook.POST_TICK}
 NOT_IN_BOLTZMANN = MID_TICK - {Hook.EVENT_LOADED} | {Hook.POST_EVENT, Hook.PRE_EXAMPLE_BACK}
 
 
@@ -135,9 +134,8 @@ class PresentationPlan(Plan):
         self.steps["prepare"].run()
 
     def _call_hook(self, index: int, _: int) -> int:
-        units, hook = self.units, HOOKS[index]
-        units.running, units.mid_tick = self, hook in MID_TICK
-        self.hook = hook
+        self.units.running = self
+        self.hook = hook = HOOKS[index]
         try:
             self._on_hook(self, hook)
         except BaseException as problem:  # `run` raises it, as compiled code cannot.
@@ -179,15 +177,13 @@ class PresentationPlan(Plan):
     def run(self) -> None:
         """Run the loop, record the run in the unit state, and re-raise any hook's exception."""
         units, settings = self.units, self.loop_settings
-        outer = units.running, units.mid_tick
-        self.is_running = True
+        outer, self.is_running = units.running, True
         if settings.runs_examples:
             self.last_binding = self.binding
         try:
             self.run_loop()
         finally:
-            self.is_running = False
-            units.running, units.mid_tick = outer
+            units.running, self.is_running = outer, False
             if settings.runs_examples and self.status.left < settings.batch_size:
                 units.record_run(self)
         if problem := self._problem:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 
 import numpy as np
 
-from simulator.engine.hooks import BEFORE_BACKWARD, BEFORE_EVENT
+from simulator.engine.hooks import BEFORE_BACKWARD, BEFORE_EVENT, MID_TICK
 from simulator.engine.passes.costs import ADJUSTED, COST_DERIVATIVE
 from simulator.engine.passes.layer import Layer
 from simulator.engine.plans.plan import Plan
@@ -40,7 +40,6 @@ class UnitState:
         """Start at rest. `replay` repeats the last example of a plan that did not record it."""
         self._weights, self._replay = weights, replay
         self.running: Plan | None = None  # the plan whose hook is being called
-        self.mid_tick = False
         self.start_again()
 
     def start_again(self, carried: Mapping[str, Floats] | None = None) -> None:
@@ -103,7 +102,7 @@ class UnitState:
             return source.history(group, field) if source else self._absent(group, self.ticks)
         histories = self._histories.get((self._weights.network, self._runs), dict)
         if self.running or (group, field) not in histories:
-            ran = int(self._clock("ticks")) + (self.running is not None and self.mid_tick)
+            ran = int(self._clock("ticks")) + self._is_mid_tick
             histories[group, field] = recorded(self._layer(group), field, ran)
         return histories[group, field]
 
@@ -196,7 +195,7 @@ class UnitState:
     @property
     def event(self) -> int:
         """The number of the present event, counted from the start of the whole set."""
-        return int(self._clock("event" if self.running and self.mid_tick else "ran"))
+        return int(self._clock("event" if self._is_mid_tick else "ran"))
 
     @property
     def tick(self) -> int:
@@ -208,8 +207,7 @@ class UnitState:
     def ticks(self) -> int:
         """How many ticks the example has had, counting one that is under way."""
         plan = self.running or self._last
-        under_way = self.running is not None and self.mid_tick
-        return int(self._clock("ticks")) + under_way + plan.opening_ticks if plan else 0
+        return int(self._clock("ticks")) + self._is_mid_tick + plan.opening_ticks if plan else 0
 
     @property
     def events(self) -> Integers:
@@ -221,7 +219,7 @@ class UnitState:
             return np.zeros(0, np.int64)
         first, start = plan.last_binding.examples.event_starts.item(self.example), plan.space.lead
         ran = plan.tick_records["event"][start : start + int(self._clock("ticks")), 0].tolist()
-        ran += [self.event] if self.running and self.mid_tick else []
+        ran += [self.event] if self._is_mid_tick else []
         return np.array([NO_EVENT] * plan.opening_ticks + [each - first for each in ran], np.int64)
 
     def grace_ticks(self, group: str) -> Integers:
@@ -242,6 +240,10 @@ class UnitState:
         """The gain of a Boltzmann machine's latest tick."""
         plan = self.running or self._last
         return self._clock("gain") if plan and plan.network.kind is Kind.BOLTZMANN else None
+
+    @property
+    def _is_mid_tick(self) -> bool:
+        return self.running is not None and self.running.hook in MID_TICK
 
     def _clock(self, field: str) -> float:
         plan = self.running or self._last

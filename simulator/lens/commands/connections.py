@@ -21,7 +21,6 @@ from simulator.model.memory import require_memory
 from simulator.model.network import Field, Group, Key
 from simulator.model.sites import Links
 from simulator.simulation.commands.building import put_projection
-from simulator.simulation.edits.wiring import NewLinks
 
 COPIED_FIELDS = {  # by as much of the name as counts
     "inputD": Field.INPUT_DERIVATIVE,
@@ -106,8 +105,8 @@ def _link(
 ) -> None:
     for sending, receiving in product(_by_group(senders), _by_group(receivers)):
         (sender, sent, rows), (receiver, received, columns) = sending, receiving
-        links = NewLinks(Key(sender, receiver, type), sent, received, values)
-        net.queue_links(links, deviates[rows, columns], singly)
+        key = Key(sender, receiver, type)
+        net.pending_links.add(key, sent, received, values, deviates[rows, columns], singly)
     net.env.link_types[type] = None
 
 

@@ -29,27 +29,25 @@ def _entry(values_of: Callable[[UnitNode], Floats]) -> ScalarField[UnitNode]:
 
 
 def _value(field: Field) -> ScalarField[UnitNode]:
+    return _entry(lambda unit: unit.net.units.values(unit.group, field))
+
+
+def _recorded_value(field: Field, if_lesioned: float | None) -> ScalarField[UnitNode]:
+    """Make the field for a net input or a derivative, which takes longer to find than an output.
+
+    A lesioned unit reads `if_lesioned`, as the engine ignores its real value.
+    """
+
     def fetch(net: Net, group: str) -> Floats:
         return net.units.values(group, field)
 
     def get(unit: UnitNode) -> object:
         net, group, number = unit
+        if (lesioned := net.group(group).lesioned) is not None and lesioned[number]:
+            return if_lesioned
         return net.cached_between_commands(fetch, group).item(number)
 
-    def put(unit: UnitNode, word: str) -> None:
-        unit.net.units.values(unit.group, field)[unit.number] = words.real(word)
-
-    return ScalarField(get, put)
-
-
-def _if_lesioned(reading: float | None, plain: ScalarField[UnitNode]) -> ScalarField[UnitNode]:
-    """Make a field give `reading` for a lesioned unit, whose real value the engine ignores."""
-
-    def get(unit: UnitNode) -> object:
-        lesioned = unit.net.group(unit.group).lesioned
-        return reading if lesioned is not None and lesioned[unit.number] else plain.get(unit)
-
-    return ScalarField(get, plain.put)
+    return ScalarField(get, _value(field).put)
 
 
 def _history(field: Field) -> ArrayField[UnitNode]:
@@ -61,10 +59,9 @@ def _history(field: Field) -> ArrayField[UnitNode]:
         return HistoryArray(net, net.units.history(group, field))
 
     def get(unit: UnitNode, slot: int) -> float:
-        net, group, number = unit
-        history = net.cached_between_commands(fetch, group)
+        history = unit.net.cached_between_commands(fetch, unit.group)
         tick = history.tick_in(slot)
-        value: float = history.values.item(tick, number) if tick >= 0 else 0.0
+        value: float = history.values.item(tick, unit.number) if tick >= 0 else 0.0
         return value
 
     def put(unit: UnitNode, slot: int, word: str) -> None:
@@ -113,13 +110,13 @@ UNIT: Fields[UnitNode] = {
     "name": ScalarField(lambda unit: unit.net.unit_name(Unit(unit.group, unit.number)), _rename),
     "num": ScalarField(lambda unit: unit.number),
     "group": ScalarField(lambda unit: GroupNode(unit.net, unit.group)),
-    "input": _if_lesioned(None, _value(Field.INPUT)),
+    "input": _recorded_value(Field.INPUT, if_lesioned=None),
     "externalInput": _value(Field.EXTERNAL),
     "output": _value(Field.OUTPUT),
     "target": _value(Field.TARGET),
     "adjustedTarget": _entry(lambda unit: unit.net.units.adjusted_targets(unit.group)),
-    "inputDeriv": _if_lesioned(None, _value(Field.INPUT_DERIVATIVE)),
-    "outputDeriv": _if_lesioned(0.0, _value(Field.OUTPUT_DERIVATIVE)),
+    "inputDeriv": _recorded_value(Field.INPUT_DERIVATIVE, if_lesioned=None),
+    "outputDeriv": _recorded_value(Field.OUTPUT_DERIVATIVE, if_lesioned=0.0),
     "gain": _entry(lambda unit: _gains(unit, "weight")),
     "gainDeriv": _entry(lambda unit: _gains(unit, "gradient")),
     "dtScale": ScalarField(lambda unit: _dt_scales(unit).item(unit.number), _set_dt_scale),
