@@ -24,7 +24,7 @@ from simulator.model.errors import Cancelled, SimulatorError, located
 from simulator.model.memory import require_memory
 
 DEEPEST_NESTING = 200
-IMPLIED_SUFFIXES = ("", ".gz", ".Z", ".bz2", ".bz")
+IMPLIED_SUFFIXES = (".gz", ".Z", ".bz2", ".bz")
 COMPRESSORS: dict[str, ModuleType] = {".gz": gzip, ".bz2": bz2, ".bz": bz2}
 LFS_POINTER = b"version https://git-lfs"
 NOT_IN_WINDOWS_NAMES = '<>:"|?*'
@@ -50,6 +50,8 @@ def explaining_os_errors(action: str, path: Path) -> Iterator[None]:
 def locate(path: Path) -> Path:
     """Return `path` or, if it is missing, the compressed file that its name implies."""
     with explaining_os_errors("read", path):
+        if path.exists():
+            return path
         candidates = (Path(f"{path}{suffix}") for suffix in IMPLIED_SUFFIXES)
         return next(filter(Path.exists, candidates), path)
 
@@ -234,10 +236,12 @@ def real_path(path: Path) -> Path:
 def _require_replaceable(target: Path) -> None:
     if sys.platform == "win32" and set(target.name) & set(NOT_IN_WINDOWS_NAMES):
         raise OSError(f"Windows allows none of {NOT_IN_WINDOWS_NAMES} in a name. Choose another")
-    if target.exists() and not target.is_file():
-        raise OSError("it is a folder" if target.is_dir() else "it is not an ordinary file")
-    if target.exists() and not os.access(target, os.W_OK):
+    if target.is_file():
+        if os.access(target, os.W_OK):
+            return
         raise OSError("it is read-only")
+    if target.exists():
+        raise OSError("it is a folder" if target.is_dir() else "it is not an ordinary file")
     with suppress(FileNotFoundError):  # `is_dir` would take a forbidden folder for a missing one.
         if S_ISDIR(target.parent.stat().st_mode):
             return

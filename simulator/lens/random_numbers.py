@@ -6,7 +6,7 @@ With them, a seeded script builds the very network that it builds in Lens.
 from collections import deque
 from collections.abc import Sequence
 from functools import cache
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +16,9 @@ from simulator.compiling.operands import Axes
 from simulator.compiling.vector import ArrayView
 from simulator.model.arrays import Floats, Integers, Mask
 
-BLOCK = 16_384  # numbers that are worked out from one state at a time
+Real = TypeVar("Real", bound=np.floating)
+BLOCK = 16_384  # numbers that are worked out from one state at a time; they fit the cache
+SPARE_BITS, SIGN_BIT = 16, 2**63  # of a 64-bit word that holds drand48's state
 FEW = 16  # numbers, which come faster one by one
 SHORT_LAG, LONG_LAG = 3, 31  # of glibc's generator
 MOST_INTERPRETED = 10_000  # swaps, which take less time in Python than loading a kernel does
@@ -37,26 +39,29 @@ class Drand48:
 
     def take(self, count: int) -> NDArray[np.float64]:
         """Draw the next `count` numbers."""
-        numbers = np.empty(count)
-        multipliers, increments = self._jumps()
-        for start in range(0, count, BLOCK):
-            size = min(BLOCK, count - start)
-            states = multipliers[:size] * np.uint64(self._state) + increments[:size]
-            states &= np.uint64(self.MODULUS - 1)
-            np.multiply(states.view(np.int64), 1 / self.MODULUS, out=numbers[start : start + size])
-            self._state = int(states[-1])
-        return numbers
+        return self._fill(np.empty(count), lowest=0)
 
     def deviates(self, count: int) -> Floats:
         """Draw numbers from -1 to 1, which say where in its range each weight starts."""
-        deviates = np.empty(count, np.float32)
-        if count <= FEW:
-            for place in range(count):
-                deviates[place] = 2 * self.next() - 1
-            return deviates
-        for start in range(0, count, BLOCK):  # A block stays in the processor's cache.
-            deviates[start : start + BLOCK] = 2 * self.take(min(BLOCK, count - start)) - 1
-        return deviates
+        return self._fill(np.empty(count, np.float32), lowest=-1)
+
+    def _fill(self, numbers: NDArray[Real], lowest: int) -> NDArray[Real]:
+        """Fill an array with the next numbers, scaled to run from `lowest` to 1."""
+        width = 1 - lowest
+        if len(numbers) <= FEW:
+            for place in range(len(numbers)):
+                numbers[place] = lowest + width * self.next()
+            return numbers
+        multipliers, increments = self._jumps()
+        for start in range(0, len(numbers), BLOCK):
+            block = numbers[start : start + BLOCK]
+            states = multipliers[: len(block)] * np.uint64(self._state)
+            states += increments[: len(block)]
+            block[:] = states.view(np.int64)
+            block *= width / 2**64
+            block += lowest + width / 2
+            self._state = (states.item(-1) ^ SIGN_BIT) >> SPARE_BITS
+        return numbers
 
     def trials(self, count: int, probability: float) -> Mask:
         """Draw which of `count` trials succeed."""
@@ -84,9 +89,14 @@ class Drand48:
     @classmethod
     @cache
     def _jumps(cls) -> tuple[NDArray[np.uint64], NDArray[np.uint64]]:
-        """The multipliers and increments that advance a state by 1 to `BLOCK` steps."""
+        """The multipliers and increments that advance a state by 1 to `BLOCK` steps.
+
+        They put the new state at the top of a 64-bit word, so that overflow takes the modulus, and
+        flip its sign bit, so that as a signed number it is centred on 0.
+        """
         powers = np.full(BLOCK, cls.MULTIPLIER, np.uint64).cumprod()
-        return powers, (powers.cumsum() - powers + np.uint64(1)) * np.uint64(cls.INCREMENT)
+        increments = (powers.cumsum() - powers + 1) * cls.INCREMENT
+        return powers << SPARE_BITS, increments << SPARE_BITS ^ SIGN_BIT
 
 
 @op

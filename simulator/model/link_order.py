@@ -74,6 +74,11 @@ def _per_projection(
     """Split the values of a group's links, which are in order, into those of each projection."""
     if len(incoming) == 1:
         return [values]
+    if all(_is_whole_matrix(links) for links in incoming):  # Then each unit has a row of values.
+        rows, parts, start = values.reshape(incoming[0].chosen.shape[1], -1), {}, 0
+        for links in sorted(incoming, key=lambda links: links.projection.made):
+            parts[links.projection.key] = rows[:, start : (start := start + len(links.chosen))]
+        return [parts[links.projection.key] for links in incoming]
     # These are units x projections: how many links a unit has of each, and since when.
     counts = np.array([links.storage.receiver_sums(links.chosen) for links in incoming]).T
     times = np.array([arrivals(network, links.projection) for links in incoming]).T
@@ -81,6 +86,12 @@ def _per_projection(
     numbers = orders.astype(np.min_scalar_type(len(incoming)))
     owners = numbers.repeat(counts[np.arange(len(counts))[:, None], orders].ravel())
     return (values[owners == number] for number in range(len(incoming)))
+
+
+def _is_whole_matrix(links: Links) -> bool:
+    """Whether the links join every sender to every receiver, and were all made at once."""
+    projection = links.projection
+    return projection.thin is None and projection.arrivals is None and bool(links.chosen.all())
 
 
 def link_numbers(network: Network, chosen: Sequence[Links]) -> dict[Key, Integers]:

@@ -157,7 +157,7 @@ class FullStorage(Storage):
         return senders[:, None] & receivers
 
     def filled_by_receiver(self, chosen: Mask, values: Values) -> Values:
-        if len(values) == chosen.size:
+        if values.size == chosen.size:
             return values.reshape(self.shape[::-1]).T
         filled = np.zeros(self.shape[::-1], values.dtype)
         filled[chosen.T] = values
