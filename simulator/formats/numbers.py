@@ -20,10 +20,16 @@ def as_float32(numbers: object) -> Floats:
         return np.asarray(numbers, np.float32)
 
 
+def big_endian(numbers: Floats) -> Floats:
+    """Copy numbers as Lens's binary files hold them, with one NaN for every absent value."""
+    reals = numbers.astype(">f4", order="C")
+    reals[np.isnan(numbers)] = np.nan
+    return reals
+
+
 def as_reals(numbers: object) -> bytes:
-    """Encode numbers as Lens's binary files do: big-endian, with one NaN for every absent value."""
-    singles = as_float32(numbers)
-    return np.where(np.isnan(singles), np.nan, singles).astype(">f4").tobytes()
+    """Encode any numbers as Lens's binary files do."""
+    return big_endian(as_float32(numbers)).tobytes()
 
 
 def as_lines(table: Floats, digits: int) -> bytes:

@@ -166,7 +166,9 @@ class Weights:
                     old.present(before), old.storages[key], False
                 )
                 if (differs := network.present(projection) != was_present).any():
-                    np.copyto(self.writable(key), self._starting(key, seed), where=differs)
+                    has_new_links = (differs & ~was_present).any()
+                    start = self._starting(key, seed) if has_new_links else 0
+                    np.copyto(self.writable(key), start, where=differs)
                     self._forget(key, differs)
 
     def restore(self, network: Network, links: Sequence[LinkValues]) -> None:
@@ -268,11 +270,11 @@ class Weights:
             return weights
         return float(self.network.setting("gain", self.network.group(key.receiver)))
 
-    def _forget(self, key: Key, links: np.ndarray) -> None:
+    def _forget(self, key: Key, links: Mask) -> None:
         """Reset all values but the weight, for some of a projection's links."""
         for name in self._flat:
             if name != "weight":
-                self.writable(key, name)[links] = EXTRA_VALUES.get(name, 0)
+                np.copyto(self.writable(key, name), EXTRA_VALUES.get(name, 0), where=links)
 
     def _lay_out(self, network: Network) -> None:
         """Give a network's blocks their places, keeping the values of those that still fit."""

@@ -28,7 +28,7 @@ def _some_units(net: Net, groups: str, proportion: float, *, healthy: bool) -> l
 def _units(net: Net, names: str, proportion: float | None, *, healthy: bool) -> list[Units]:
     """Pick units by name or, with a proportion, at random from the named groups."""
     if proportion is None:
-        return selection.units(net.network, units_named(net, names))
+        return selection.units(net.network, net.groups if names == "*" else units_named(net, names))
     return _some_units(net, names, proportion, healthy=healthy)
 
 
