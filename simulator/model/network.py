@@ -330,7 +330,9 @@ class Network:
         Both links must be there, neither may be lesioned, and if one is frozen both must be.
         """
         back = self.projection(projection.key.reverse)
-        if back is None or not any(self.setting("symmetric", p) for p in (projection, back)):
+        if back is None or not (
+            self.setting("symmetric", projection) or self.setting("symmetric", back)
+        ):
             return None
         there, here = (self.present(p) & ~self.silenced(p) for p in (projection, back))
         frozen, frozen_back = (

@@ -1,12 +1,13 @@
 """The buffers in which the network's own units keep their values, from one plan to the next."""
 
 from collections.abc import Mapping
+from functools import cached_property
 
 import numpy as np
 
 from simulator.compiling.operands import NOTHING
 from simulator.engine.passes.costs import ADJUSTED
-from simulator.engine.passes.layer import Layer
+from simulator.engine.passes.layer import Layer, PlanContext
 from simulator.engine.plans.plan import Plan, new_context
 from simulator.engine.plans.sizing import row_bytes
 from simulator.engine.runtime.buffers import Workspace
@@ -26,9 +27,13 @@ class UnitBuffers:
         """Start with every unit at rest, or where `carried` says that it was."""
         self.network = Network()  # the one that the buffers were last fitted to
         self.space = Workspace(1, 1)
-        self._context = new_context(weights, self.space, NOTHING, persistent=True)
-        self._layers = Cache[dict[str, Layer]]()
-        self._carried = carried
+        self._weights, self._carried = weights, carried
+        self._layers: Cache[dict[str, Layer]] = Cache()
+
+    @cached_property
+    def _context(self) -> PlanContext:
+        """What the layers share. Each run of a sweep has new buffers, and most never need it."""
+        return new_context(self._weights, self.space, NOTHING, persistent=True)
 
     def layer(self, group: str) -> Layer:
         """Return a group's layer. It is made on demand, as a script may edit between examples."""

@@ -50,8 +50,8 @@ class UnitState:
         self._last_learning: Plan | None = None
         self._replays: dict[Plan, UnitState | None] = {}
         self._uncopied: Plan | None = None  # one whose last example is not yet in the buffers
-        self._histories = Cache[dict[tuple[str, Field], Floats]]()
-        self._views = Cache[dict[tuple[str, Field], Floats]]()
+        self._histories: Cache[dict[tuple[str, Field], Floats]] = Cache()
+        self._views: Cache[dict[tuple[str, Field], Floats]] = Cache()
         self._pinnable: set[tuple[str, Field]] = set()  # what someone has had the chance to write
         self.clear_errors()
 

@@ -12,14 +12,14 @@ class HistoryArray:
     """Values by tick. If `setTime` has chosen the history's length, its slots form a ring."""
 
     def __init__(self, net: Net, values: NDArray[Any]) -> None:
-        self.values, self._length = values, net.history_length
-        self._ticks, self._is_ring = len(values), net.chosen_history_length is not None
+        self.values: Any = values.data  # A memoryview gives one number faster than its array.
+        self._length, self._ticks = net.history_length, len(values)
+        self._is_ring = net.chosen_history_length is not None
 
     def tick_in(self, slot: int) -> int:
         """Return the tick whose values are in a slot, or a negative number if there is none."""
-        length, ticks = self._length, self._ticks
-        if slot >= length:  # A cached path can outlast a change of the length.
-            raise SimulatorError(f"There is no slot {slot}: it has {length}, counted from 0.")
+        if slot >= self._length:  # A cached path can outlast a change of the length.
+            raise SimulatorError(f"There is no slot {slot}: it has {self._length}, counted from 0.")
         if self._is_ring:
-            return slot + (ticks - 1 - slot) // length * length
-        return slot if slot < ticks else -1
+            return slot + (self._ticks - 1 - slot) // self._length * self._length
+        return slot if slot < self._ticks else -1

@@ -141,7 +141,7 @@ def _event_at(net: Net, slot: int) -> int | None:
     tick = events.tick_in(slot)
     if net.units.ticks and not len(events.values):  # Training has not kept them.
         return None
-    return 0 if tick < 0 else int(events.values[tick])
+    return 0 if tick < 0 else events.values[tick]
 
 
 INPUTS, OUTPUTS = _units(lambda group: group.is_input), _units(lambda group: group.is_output)

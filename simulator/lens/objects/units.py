@@ -61,7 +61,7 @@ def _history(field: Field) -> ArrayField[UnitNode]:
     def get(unit: UnitNode, slot: int) -> float:
         history = unit.net.cached_between_commands(fetch, unit.group)
         tick = history.tick_in(slot)
-        value: float = history.values.item(tick, unit.number) if tick >= 0 else 0.0
+        value: float = history.values[tick, unit.number] if tick >= 0 else 0.0
         return value
 
     def put(unit: UnitNode, slot: int, word: str) -> None:
