@@ -1,25 +1,23 @@
-"""Reading an example's ticks as the slots of one of Lens's history arrays."""
-
-from typing import Any
-
-from numpy.typing import NDArray
+"""Finding an example's ticks in the slots of Lens's history arrays."""
 
 from simulator.lens.net import Net
 from simulator.model.errors import SimulatorError
 
 
-class HistoryArray:
-    """Values by tick. If `setTime` has chosen the history's length, its slots form a ring."""
+class TicksBySlot(dict[int, int | None]):
+    """Maps each slot of a history to the tick whose values it holds, or to None if it is empty.
 
-    def __init__(self, net: Net, values: NDArray[Any]) -> None:
-        self.values: Any = values.data  # A memoryview gives one number faster than its array.
-        self._length, self._ticks = net.history_length, len(values)
+    If `setTime` has chosen the history's length, its slots form a ring.
+    """
+
+    def __init__(self, net: Net, ticks: int) -> None:
+        self._length, self._ticks = net.history_length, ticks
         self._is_ring = net.chosen_history_length is not None
 
-    def tick_in(self, slot: int) -> int:
-        """Return the tick whose values are in a slot, or a negative number if there is none."""
-        if slot >= self._length:  # A cached path can outlast a change of the length.
-            raise SimulatorError(f"There is no slot {slot}: it has {self._length}, counted from 0.")
-        if self._is_ring:
-            return slot + (self._ticks - 1 - slot) // self._length * self._length
-        return slot if slot < self._ticks else -1
+    def __missing__(self, slot: int) -> int | None:
+        length, ticks = self._length, self._ticks
+        if slot >= length:  # A cached path can outlast a change of the length.
+            raise SimulatorError(f"There is no slot {slot}: it has {length}, counted from 0.")
+        laps = (ticks - 1 - slot) // length if self._is_ring else 0
+        self[slot] = slot + laps * length if slot < ticks else None
+        return self[slot]

@@ -18,7 +18,7 @@ from simulator.lens.objects.fields import (
     stored_fields,
 )
 from simulator.lens.objects.graphs import numbered
-from simulator.lens.objects.histories import HistoryArray
+from simulator.lens.objects.histories import TicksBySlot
 from simulator.lens.objects.nodes import ExampleNode, GroupNode, UnitNode
 from simulator.lens.root import Root
 from simulator.model.errors import SimulatorError
@@ -132,16 +132,17 @@ def _current_example(net: Net) -> object:
     return ExampleNode(examples, number)
 
 
-def _event_history(net: Net, _group: str) -> HistoryArray:
-    return HistoryArray(net, net.units.events)
+def _event_history(net: Net, _group: str) -> tuple[list[int], TicksBySlot]:
+    events = net.units.events.tolist()
+    return events, TicksBySlot(net, len(events))
 
 
 def _event_at(net: Net, slot: int) -> int | None:
-    events = net.cached_between_commands(_event_history, "")
-    tick = events.tick_in(slot)
-    if net.units.ticks and not len(events.values):  # Training has not kept them.
+    events, ticks = net.cached_between_commands(_event_history, "")
+    tick = ticks[slot]
+    if net.units.ticks and not events:  # Training has not kept them.
         return None
-    return 0 if tick < 0 else events.values[tick]
+    return 0 if tick is None else events[tick]
 
 
 INPUTS, OUTPUTS = _units(lambda group: group.is_input), _units(lambda group: group.is_output)

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from simulator.lens import words
 from simulator.lens.objects import networks, nodes
 from simulator.lens.objects.references import Reference, field_and_item
 from simulator.lens.root import Root
+from simulator.lens.words import as_text
 from simulator.model.errors import SimulatorError, unknown
 
 MAX_CACHED_PATHS = 100_000
@@ -22,7 +22,7 @@ def peek(root: Root, path: str) -> str:
         ).read()
     except Exception:
         return ""
-    return words.as_text(value) if isinstance(value, SCALARS) else ""
+    return as_text(value) if isinstance(value, SCALARS) else ""
 
 
 def find(root: Root, path: str) -> Reference:

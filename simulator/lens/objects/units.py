@@ -11,7 +11,7 @@ from simulator.lens import selection, words
 from simulator.lens.hooks import target_history
 from simulator.lens.net import Net
 from simulator.lens.objects.fields import ArrayField, Fields, ScalarField, parameter_fields
-from simulator.lens.objects.histories import HistoryArray
+from simulator.lens.objects.histories import TicksBySlot
 from simulator.lens.objects.nodes import BlockNode, GroupNode, LinkNode, LinkStateNode, UnitNode
 from simulator.model.arrays import Floats
 from simulator.model.errors import warn
@@ -29,7 +29,13 @@ def _entry(values_of: Callable[[UnitNode], Floats]) -> ScalarField[UnitNode]:
 
 
 def _value(field: Field) -> ScalarField[UnitNode]:
-    return _entry(lambda unit: unit.net.units.values(unit.group, field))
+    def get(unit: UnitNode) -> object:
+        return unit.net.units.values(unit.group, field).item(unit.number)
+
+    def put(unit: UnitNode, word: str) -> None:
+        unit.net.units.values(unit.group, field)[unit.number] = words.real(word)
+
+    return ScalarField(get, put)
 
 
 def _recorded_value(field: Field, if_lesioned: float | None) -> ScalarField[UnitNode]:
@@ -53,21 +59,19 @@ def _recorded_value(field: Field, if_lesioned: float | None) -> ScalarField[Unit
 def _history(field: Field) -> ArrayField[UnitNode]:
     """Make the field for one of a unit's histories. Slots that the example did not reach read 0."""
 
-    def fetch(net: Net, group: str) -> HistoryArray:
-        if field is Field.TARGET:
-            return HistoryArray(net, target_history(net.state, group))
-        return HistoryArray(net, net.units.history(group, field))
+    def fetch(net: Net, group: str) -> tuple[Any, TicksBySlot]:
+        is_target = field is Field.TARGET
+        values = target_history(net.state, group) if is_target else net.units.history(group, field)
+        return values.data, TicksBySlot(net, len(values))  # A memoryview is faster to index.
 
-    def get(unit: UnitNode, slot: int) -> float:
-        history = unit.net.cached_between_commands(fetch, unit.group)
-        tick = history.tick_in(slot)
-        value: float = history.values[tick, unit.number] if tick >= 0 else 0.0
-        return value
+    def get(unit: UnitNode, slot: int) -> object:
+        values, ticks = unit.net.cached_between_commands(fetch, unit.group)
+        return 0.0 if (tick := ticks[slot]) is None else values[tick, unit.number]
 
     def put(unit: UnitNode, slot: int, word: str) -> None:
-        history = HistoryArray(unit.net, unit.net.units.history(unit.group, field))
-        if (tick := history.tick_in(slot)) >= 0:
-            history.values[tick, unit.number] = words.real(word)
+        values = unit.net.units.history(unit.group, field)
+        if (tick := TicksBySlot(unit.net, len(values))[slot]) is not None:
+            values[tick, unit.number] = words.real(word)
 
     return ArrayField(lambda unit: unit.net.history_length, get, put)
 
