@@ -4,6 +4,7 @@ import math
 from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 
@@ -61,13 +62,19 @@ def least_size(network: Network, metrics: Metrics, *, as_placed: bool = False) -
 
     With `as_placed`, groups that the user has dragged out of their levels do not widen them.
     """
+    is_dragged = as_placed and any(group.place for group in network.groups)
+    return _least_extent(network, metrics, is_dragged) + _margins(metrics)
+
+
+@lru_cache(maxsize=32)  # Each set of metrics is tried again whenever the room changes.
+def _least_extent(network: Network, metrics: Metrics, is_dragged: bool) -> QSizeF:
     levels, cell = levels_of(network), metrics.smallest_cell
     extent = _extent(levels, cell, metrics)
-    if as_placed and any(group.place for group in network.groups):
+    if is_dragged:
         rows = [[group] for level in levels for group in level]
         rows += filter(None, ([group for group in level if not group.place] for level in levels))
         extent.setWidth(_extent(rows, cell, metrics).width())
-    return extent + _margins(metrics)
+    return extent
 
 
 def arrange(network: Network, room: QRectF, metrics: Metrics) -> dict[str, Box]:
