@@ -16,16 +16,18 @@ def links_by_number(network):
     return [links[number] for number in range(network.link_count)]
 
 
-def random_network(seed):
+def random_network(seed, sparse):
     rng = np.random.default_rng(seed)
     groups = tuple(Group(name, int(rng.integers(1, 5))) for name in "abcd")
     pairs = [(sender, receiver, kind) for sender in groups for receiver in groups for kind in "xy"]
     projections = tuple(
         Projection(
             Key(sender.name, receiver.name, kind),
-            absent=rng.random((sender.size, receiver.size)) < 0.5 if number % 3 else None,
+            absent=rng.random((sender.size, receiver.size)) < 0.5
+            if sparse and number % 3
+            else None,
             made=int(rng.integers(5)),
-            arrivals=rng.integers(5, size=receiver.size) if rng.random() < 0.5 else None,
+            arrivals=rng.integers(5, size=receiver.size) if sparse and rng.random() < 0.5 else None,
         )
         for number in rng.permutation(len(pairs))[: rng.integers(20)]
         for sender, receiver, kind in [pairs[number]]
@@ -33,9 +35,9 @@ def random_network(seed):
     return Network(groups=groups, projections=projections)
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(80))
 def test_link_numbers_follow_each_units_bundles(seed):
-    network = random_network(seed)
+    network = random_network(seed, sparse=seed < 60)
     assert links_by_number(network) == [
         (bundle.projection.key, sender, unit)
         for group in network.groups

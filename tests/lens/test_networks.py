@@ -195,3 +195,11 @@ def test_a_lesioned_unit_reads_as_it_does_in_lens(xor):
     fields = ("input", "output", "inputDeriv", "outputDeriv")
     assert [xor(f"getObj hidden:0.{field}") for field in fields] == ["-", "0", "-", "0"]
     assert xor("healUnits; doExample 1; getObj hidden:0.input") != "-"
+
+
+def test_a_name_that_several_units_have_means_the_first(lens):
+    lens("addNet n 3 3 2")
+    lens("foreach {unit name} {hidden:2 x hidden:1 x output:0 x} {setObj $unit.name $name}")
+    assert lens("path -u x") == "group(2).unit(1)"
+    lens("setObj hidden.unit(1).name z")
+    assert lens("list [path -u x] [path -u z]") == "group(2).unit(2) group(2).unit(1)"

@@ -4,6 +4,7 @@ import ctypes
 import platform
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from simulator.lens.errors import ScriptError
@@ -52,6 +53,9 @@ def test_the_generators_are_those_of_the_c_library(seed):
     reals, integers = Drand48(seed), GlibcRandom(seed)
     drawn = [reals.next(), *reals.take(20_000), reals.next(), *reals.take(3), reals.next()]
     assert drawn == [libc.drand48() for _ in drawn]
+    for count in 3, 20_000:
+        expected = np.float32([2 * libc.drand48() - 1 for _ in range(count)])
+        assert reals.deviates(count).tolist() == expected.tolist()
     for size in 5, 20_000:  # The long shuffle is compiled.
         order = list(range(size))
         for place in range(size - 1):
