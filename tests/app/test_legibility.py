@@ -174,6 +174,17 @@ def test_a_lesion_is_offered_beside_its_group_and_compared_legibly(user):
         assert all(grid.cell >= 12 for grid in half.picture.grids)
 
 
+def test_a_narrow_list_shows_no_part_of_a_column(user):
+    user.window.resize(1366, 740)
+    user.open("deep-dyslexia")
+    user.document.perform(Call(Simulation.lesion, "hidden:1"))
+    user.settle()
+    user.act("compare")
+    table = user.views.units.examples.table
+    ends = [table.columnViewportPosition(k) + table.columnWidth(k) for k in range(3)]
+    assert table.viewport().width() in ends
+
+
 def test_the_list_never_shows_the_score_of_a_set_as_it_was_before_an_edit(user):
     user.open("xor")
     user.tab("Units")

@@ -179,8 +179,7 @@ class _ExampleRows(RowTable):
         (names, responses), error = self.text_widths, header.defaultSectionSize()
         responses = 0 if self.isColumnHidden(RESPONSE) else responses
         has_room = width - error >= NARROWEST_RESPONSE + min(responses, NARROWEST_RESPONSE)
-        beside_error = width - error if has_room else width
-        least = min(beside_error, min(names, NAME_WIDTH) + responses)
+        least = min(width - error, min(names, NAME_WIDTH) + responses) if has_room else width
         texts = max(least, width - error * errors)
         response = max(min(responses, texts // 2), texts - names)
         self.setColumnWidth(RESPONSE, response)
