@@ -28,10 +28,10 @@ MOST_UPDATES = 50_000
 @checked
 def from_table(
     table: Table,
-    targets: str | Sequence[str],
+    targets: str | int | Sequence[str | int],
     *,
     hidden: int | None = None,
-    read_as: Mapping[str, str] | None = None,
+    read_as: Mapping[Any, str] | None = None,
     seed: int = DEFAULT_SEED,
     **options: Any,
 ) -> Simulation:
@@ -41,7 +41,8 @@ def from_table(
 
     Args:
         table: A text file, a workbook or a DataFrame, with a row for each case.
-        targets: The heading of the column to predict, or a list of headings.
+        targets: The heading of the column to predict, or a list of headings. A whole number is
+            a heading too, as in a DataFrame that was made from an array.
         hidden: How many hidden units to have, or 0 for none. By default it follows from the table.
         read_as: For any heading: `number`, `category`, `name`, `ignored`, or `group` for an ID
             whose rows stay on one side of the split.
@@ -58,11 +59,10 @@ def from_table(
     """
     from simulator.datasets.table_analysis import analyse_table
 
-    targets = [targets] if isinstance(targets, str) else targets
-    sheet = as_sheet(table, read_options(**options), targets)
-    return from_analysis(
-        analyse_table(sheet, targets, read_as or {}, seeds.checked(seed)), hidden, seed
-    )
+    headings = [*map(str, [targets] if isinstance(targets, str | int) else targets)]
+    kinds = {str(heading): kind for heading, kind in (read_as or {}).items()}
+    sheet = as_sheet(table, read_options(**options), headings)
+    return from_analysis(analyse_table(sheet, headings, kinds, seeds.checked(seed)), hidden, seed)
 
 
 def from_analysis(

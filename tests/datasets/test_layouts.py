@@ -38,6 +38,14 @@ def any_size(request, monkeypatch):
         monkeypatch.setattr(large_tables, "CELLS_AT_ONCE", 40)
 
 
+@pytest.mark.parametrize("targets", [2, np.int64(2), [2], pd.RangeIndex(2, 3)], ids=repr)
+def test_the_numbered_columns_of_a_frame_are_named_by_their_numbers(targets):
+    numbered = FRAME.set_axis(range(3), axis=1)
+    network = simulator.from_table(numbered, targets, read_as={1: "ignored"}).network
+    assert network.group("input").unit_names == ("0",)
+    assert sorted(network.group("output").unit_names) == ["fir", "oak"]
+
+
 def lines(header, row):
     return header + "".join(row.format(*cells, n=n + 1) + "\n" for n, cells in enumerate(ROWS))
 
