@@ -2,30 +2,44 @@
 
 import math
 
+from simulator.compiling.cpu import LANES
 from simulator.compiling.op import op
 from simulator.compiling.operands import Rows, UnitRow
-from simulator.compiling.vector import floats, inline
+from simulator.compiling.vector import (
+    at_least,
+    floats,
+    inline,
+    lane_bits,
+    largest,
+    lowest_bit,
+    splat,
+    where,
+)
 from simulator.engine.runtime.records import Clocks
 from simulator.engine.stages.clamps import zero_back
 from simulator.engine.stages.stage import Pipeline, Stage
 
 
 @inline
-def _first_best(x: Rows, row: int, healthy: UnitRow, size: int, direction: float) -> int:
+def _first_best(x: Rows, row: int, healthy: UnitRow, direction: float) -> int:
     """Find the first healthy unit with the largest value or, for direction -1, the smallest."""
-    values, best, score = floats(x), 0, -math.inf
-    for unit in range(size):
-        if floats(healthy)[unit] and direction * values[row, unit] > score:
-            best, score = unit, direction * values[row, unit]
-    return best
+    highest = splat(-math.inf)
+    for v in range(x.width):
+        highest = at_least(highest, where(healthy[v] > 0.0, direction * x[row, v], -math.inf))
+    top = largest(highest)
+    for v in range(x.width):
+        bits = lane_bits((healthy[v] > 0.0) & (direction * x[row, v] == top))
+        if bits:
+            return v * LANES + lowest_bit(bits)
+    return 0
 
 
 @op
-def winner(x: Rows, y: Rows, healthy: UnitRow, size: int, min_output: float) -> None:
+def winner(x: Rows, y: Rows, healthy: UnitRow, min_output: float) -> None:
     """Keep the largest output, and set the others to the group's minimum."""
     unbounded = math.isnan(min_output)
     for row in range(y.rows):
-        best = _first_best(x, row, healthy, size, 1.0)
+        best = _first_best(x, row, healthy, 1.0)
         value = floats(x)[row, best]
         for v in range(y.width):
             y[row, v] = 0.0 if unbounded else min_output
@@ -44,12 +58,12 @@ WINNER = Stage(
 
 
 @op
-def compete(x: Rows, y: Rows, healthy: UnitRow, size: int) -> None:
+def compete(x: Rows, y: Rows, healthy: UnitRow) -> None:
     """Output 1 from the unit with the largest input, and 0 from the others."""
     for row in range(y.rows):
         for v in range(y.width):
             y[row, v] = 0.0
-        floats(y)[row, _first_best(x, row, healthy, size, 1.0)] = 1.0
+        floats(y)[row, _first_best(x, row, healthy, 1.0)] = 1.0
 
 
 COMPETITIVE = Stage(
@@ -94,8 +108,8 @@ def kohonen(
     """
     columns, inputs = num_columns or size, floats(x)
     for row in range(y.rows):
-        best_line, best_column = divmod(_first_best(x, row, healthy, size, -1.0), columns)
-        farthest = inputs[row, _first_best(x, row, healthy, size, 1.0)]
+        best_line, best_column = divmod(_first_best(x, row, healthy, -1.0), columns)
+        farthest = inputs[row, _first_best(x, row, healthy, 1.0)]
         for v in range(y.width):
             y[row, v] = 0.0
         for line in range((size + columns - 1) // columns):
@@ -105,6 +119,8 @@ def kohonen(
             )
             for unit in range(first, min(first + columns, size) if down <= neighborhood else 0):
                 across = _apart(unit - first, best_column, columns, periodic_boundary)
+                if across > neighborhood:
+                    continue
                 near = math.sqrt(down * down + across * across) <= neighborhood
                 if near and floats(healthy)[unit] and farthest:
                     floats(y)[row, unit] = 1.0 - inputs[row, unit] / farthest
