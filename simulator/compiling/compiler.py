@@ -16,6 +16,10 @@ OPTIONS = {"error_model": "numpy", "_nrt": False}
 INLINE = {**OPTIONS, "forceinline": True, "no_cfunc_wrapper": True}
 CACHE_LINE, PAGE = 64, 4096  # bytes
 
+# Most of an op's loops run only a few times, and unrolling them costs more than it saves. Numba has
+# no switch for this, so it is set in LLVM, for the whole process. It changes no result.
+binding.set_option("simulator", "-unroll-runtime=false")
+
 
 def compile_op(name: str, function: Callable[..., None], entry: str) -> bytes:
     """Return an object file with one function, `entry(step, tick)`, which returns the next step."""
