@@ -16,7 +16,6 @@ from simulator.engine.plans.validation import NO_BEST, plan_validation
 from simulator.engine.results import Report, Stop
 from simulator.engine.runtime.loop import ALL_PASSED, LOW_ERROR, OUTCOMES
 from simulator.engine.runtime.records import REPORTED, SCORED, LogEntry
-from simulator.engine.runtime.weights import count_write
 from simulator.engine.updates.gradient_correlation import plan_keeping_gradients
 from simulator.engine.updates.planning import UpdatePlanner
 from simulator.engine.updates.reports import Reporting, plan_reported_descent
@@ -84,7 +83,6 @@ class TrainingPlan(PresentationPlan):
         self._update = update = UpdatePlanner(weights, self.space, status, self.shard_count)
         sizes = len(self.binding.examples), self.batch_size
         update.plan_gradient_norm(steps["measure"])
-        steps["update"].add(count_write, weights.writes)
         if network.setting("vector_measures"):
             plan_keeping_gradients(steps["update"], weights)
         plan_schedule(steps["update"], network, status, *sizes)
@@ -130,7 +128,10 @@ class TrainingPlan(PresentationPlan):
         """
         self.loop_settings.runs_examples, self.loop_settings.updates_weights = run_examples, learn
         self.status.batches_wanted = batches
-        self.run()
+        try:
+            self.run()
+        finally:  # Ctrl-C may arrive just as the loop returns.
+            self.weights.count_write()
 
     def progress_changes(self, progress: Progress) -> dict[str, Any]:
         """Return the fields of `Progress` that the latest run has changed."""

@@ -8,8 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from simulator.compiling.op import op
-from simulator.compiling.operands import Record
 from simulator.engine.runtime.buffers import aligned, padded
 from simulator.engine.runtime.randomness import name_seed, stream_seed, uniform
 from simulator.model.arrays import Floats, Integers, Mask
@@ -41,23 +39,11 @@ class Place(NamedTuple):
         return self.start + rows * padded(self.columns) + columns
 
 
-class WriteCount(Record):
-    """A counter of writes to the weights, which both Python and compiled code increase."""
-
-    count: int
-
-
-@op
-def count_write(writes: WriteCount) -> None:
-    """Add 1 to the count of writes, so that caches can tell that an update has been made."""
-    writes.count += 1
-
-
 class Weights:
     """Owns a network and its links' values, and counts the changes to each.
 
     Its arrays are read-only. Asking for a `writable` one counts as a revision, as does each
-    update that compiled code makes.
+    run of compiled code that makes updates.
     """
 
     def __init__(self) -> None:
@@ -65,7 +51,7 @@ class Weights:
         self.places: dict[Key, Place] = {}
         self.structure_revision = 0  # of the groups and projections, and so of `places`
         self.buffers_revision = 0  # counts the times that the buffers have been replaced
-        self.writes = WriteCount.new()
+        self._writes = 0
         self._is_shared = False
         self._flat = {name: aligned(0) for name in ALWAYS}
         self._views: dict[tuple[Key, str], Floats] = {}  # into `_flat`, and replaced with it
@@ -73,7 +59,11 @@ class Weights:
     @property
     def revision(self) -> object:
         """A value that changes whenever the weights do."""
-        return (self.writes.count, self.checksum()) if self._is_shared else self.writes.count
+        return (self._writes, self.checksum()) if self._is_shared else self._writes
+
+    def count_write(self) -> None:
+        """Count as a revision the updates that compiled code has just made."""
+        self._writes += 1
 
     def shared(self) -> "SharedWeights":
         """Return a view of the weights that a user may write to at any time.
@@ -89,12 +79,12 @@ class Weights:
 
     def writable_flat(self, name: str) -> Floats:
         """Return the buffer that `flat` does, to write to at once. This counts as a change."""
-        self.writes.count += 1
+        self._writes += 1
         return self._buffer(name)
 
     def writable(self, key: Key, name: str = "weight") -> Floats:
         """Return a projection's values, laid out by its storage, to write to now."""
-        self.writes.count += 1
+        self._writes += 1
         if (view := self._views.get((key, name))) is None:
             block = self.part(self._buffer(name), key)
             view = self._views[key, name] = block[:, : self.places[key].columns]
