@@ -185,6 +185,17 @@ def test_the_training_plots_share_their_x_axis(trained):
     assert ranges(second) == pytest.approx(np.array([ranges(third)[0], heights]))
 
 
+def test_a_step_of_one_tick_paints_the_timeline_once(on_off, monkeypatch):
+    on_off.tab("Units")
+    timeline, painted = on_off.views.units.timeline, []
+    on_off.click(timeline)
+    monkeypatch.setattr(timeline.view.scene(), "prepareForPaint", lambda: painted.append(True))
+    on_off.press("Right")
+    on_off.wait_for(lambda: painted)
+    on_off.settle()
+    assert len(painted) == 1
+
+
 def test_the_timeline_zooms_with_the_traces_and_a_click_selects_a_tick(on_off):
     on_off.tab("Units")
     timeline, traces = on_off.views.units.timeline, on_off.views.units.traces

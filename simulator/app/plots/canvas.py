@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QEvent, QLineF, QObject, QPointF, QRectF, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QLineF, QObject, QPointF, QRect, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QColor, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QScrollArea, QWidget
 
@@ -256,7 +256,8 @@ class PlotCanvas(Canvas[PictureType]):
         self._overlay.setVisible(plot is not None)
         for item in self._menu_items:
             item.setVisible(plot is not None)
-        self.update()
+        # The view asks for its own repaint, and would be painted twice if we asked too.
+        self.update(self.visibleRegion().subtracted(self.view.geometry() if plot else QRect()))
 
     def _reach(self, pointer: Pointer) -> QRectF:
         """Return the area of a subplot that answers the pointer, which takes in rows' labels."""
