@@ -14,7 +14,7 @@ from simulator.lens.live_script import NetScript, SetInUse
 from simulator.lens.pending_links import PendingLinks
 from simulator.lens.sets import PIPE, SharedSet
 from simulator.lens.starting_weights import redraw_weights
-from simulator.model.cache import Cache
+from simulator.model.cache import Cache, DictCache
 from simulator.model.errors import SimulatorError, unknown, warn
 from simulator.model.examples import ExampleSet
 from simulator.model.layout import Unit
@@ -43,10 +43,10 @@ class Net:
         self.former_names: dict[str, str] = {}  # of groups, with their present ones
         self.names_criterion: dict[str, bool] = {}  # by group, of those that the script has typed
         self.pending_links = PendingLinks(simulation)
-        self._paths: Cache[dict[str, Any]] = Cache()
-        self._from_structure: Cache[dict[Hashable, Any]] = Cache()
+        self._paths: DictCache[str, Any] = DictCache()
+        self._from_structure: DictCache[Hashable, Any] = DictCache()
         self._unit_numbers: Cache[dict[str, dict[str, int]]] = Cache()
-        self._from_units: Cache[dict[Hashable, Any]] = Cache()
+        self._from_units: DictCache[Hashable, Any] = DictCache()
         # A project's code stays in its sandbox, whatever the rights of this interpreter.
         if self._state.script is None:
             self.script.attach()
@@ -103,11 +103,11 @@ class Net:
     def resolved_paths(self, names_revision: int) -> dict[str, Any]:
         """Return the cache of where object paths lead, for a revision of the networks' names."""
         revisions = self._weights.structure_revision, self.pending_links.revision, names_revision
-        return self._paths.get(revisions, dict)
+        return self._paths[revisions]
 
     def cached_by_structure(self, key: Hashable, make: Callable[[], Value]) -> Value:
         """Return the result of `make`, cached under `key` until the groups or links change."""
-        values = self._from_structure.get(self._weights.structure_revision, dict)
+        values = self._from_structure[self._weights.structure_revision]
         value: Value | None = values.get(key)
         if value is None:
             value = values[key] = make()
@@ -115,7 +115,7 @@ class Net:
 
     def cached_between_commands(self, fetch: Callable[["Net", str], Value], group: str) -> Value:
         """Return `fetch(self, group)`, cached for as long as the script only reads fields."""
-        values = self._from_units.get(self.env.tcl.revision, dict)
+        values = self._from_units[self.env.tcl.revision]
         value: Value | None = values.get((fetch, group))
         if value is None:
             value = values[fetch, group] = fetch(self, group)

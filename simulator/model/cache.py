@@ -1,8 +1,9 @@
-"""A cache for a derived value, which tells from revisions when the value is out of date."""
+"""Caches for derived values, which tell from revisions when those are out of date."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from typing import Generic, TypeVar
 
+Key = TypeVar("Key")
 Value = TypeVar("Value")
 
 
@@ -41,3 +42,15 @@ class Cache(Generic[Value]):
     def latest(self) -> Value | None:
         """The value that was made last, even if it is out of date, or None."""
         return self._entry[1] if self._entry else None
+
+
+class DictCache(dict[Hashable, dict[Key, Value]]):
+    """Holds a dict for its user to fill, and empties it when asked for with other revisions.
+
+    `cache[revisions]` is that dict. Finding it runs no Python, which matters where a script reads
+    a field for every unit on every tick.
+    """
+
+    def __missing__(self, revisions: Hashable) -> dict[Key, Value]:
+        self.clear()
+        return self.setdefault(revisions, {})

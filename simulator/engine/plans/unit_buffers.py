@@ -13,7 +13,7 @@ from simulator.engine.plans.sizing import row_bytes
 from simulator.engine.runtime.buffers import Workspace
 from simulator.engine.runtime.weights import Weights
 from simulator.model.arrays import Floats
-from simulator.model.cache import Cache
+from simulator.model.cache import DictCache
 from simulator.model.fast_replace import fast_replace
 from simulator.model.network import Field, Group, Kind, Network
 
@@ -28,7 +28,7 @@ class UnitBuffers:
         self.network = Network()  # the one that the buffers were last fitted to
         self.space = Workspace(1, 1)
         self._weights, self._carried = weights, carried
-        self._layers: Cache[dict[str, Layer]] = Cache()
+        self._layers: DictCache[str, Layer] = DictCache()
 
     @cached_property
     def _context(self) -> PlanContext:
@@ -37,7 +37,7 @@ class UnitBuffers:
 
     def layer(self, group: str) -> Layer:
         """Return a group's layer. It is made on demand, as a script may edit between examples."""
-        layers = self._layers.get((self.network, self.space), dict)
+        layers = self._layers[self.network, self.space]
         if group not in layers:
             context = fast_replace(self._context, network=self.network, space=self.space)
             layers[group] = Layer(self.network.group(group), context)

@@ -18,7 +18,7 @@ from simulator.engine.runtime.buffers import Workspace
 from simulator.engine.runtime.weights import Weights
 from simulator.engine.trace import NO_EVENT
 from simulator.model.arrays import Floats, Integers
-from simulator.model.cache import Cache
+from simulator.model.cache import DictCache
 from simulator.model.choices import enum_member
 from simulator.model.errors import SimulatorError, warn
 from simulator.model.examples import ExampleSet
@@ -50,8 +50,8 @@ class UnitState:
         self._last_learning: Plan | None = None
         self._replays: dict[Plan, UnitState | None] = {}
         self._uncopied: Plan | None = None  # one whose last example is not yet in the buffers
-        self._histories: Cache[dict[tuple[str, Field], Floats]] = Cache()
-        self._views: Cache[dict[tuple[str, Field], Floats]] = Cache()
+        self._histories: DictCache[tuple[str, Field], Floats] = DictCache()
+        self._views: DictCache[tuple[str, Field], Floats] = DictCache()
         self._pinnable: set[tuple[str, Field]] = set()  # what someone has had the chance to write
         self.clear_errors()
 
@@ -63,7 +63,7 @@ class UnitState:
         self._sync()
         if field in NOT_ALWAYS_KEPT and (found := self._held_elsewhere(group, field)) is not None:
             return found
-        views = self._views.get(self._buffers.network, dict)
+        views = self._views[self._buffers.network]
         if (view := views.get((group, field))) is None:
             layer = self._layer(group)
             if field in ROLES:
@@ -100,7 +100,7 @@ class UnitState:
             return derivatives
         if field is not Field.OUTPUT and (source := self._source_of(group, field)) is not self:
             return source.history(group, field) if source else self._absent(group, self.ticks)
-        histories = self._histories.get((self._weights.network, self._runs), dict)
+        histories = self._histories[self._weights.network, self._runs]
         if self.running or (group, field) not in histories:
             ran = int(self._clock("ticks")) + self._is_mid_tick
             histories[group, field] = recorded(self._layer(group), field, ran)
