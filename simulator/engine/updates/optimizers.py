@@ -35,6 +35,11 @@ def _if_trainable(trainable: Trainable, i: int, new: Vector, old: Vector) -> Vec
     return where(trainable[i] > 0.0, new, old) if len(trainable) else new
 
 
+@inline
+def _term(a: Links, b: Links, trainable: Trainable, i: int) -> Vector:
+    return masked(trainable[i], a[i] * b[i]) if len(trainable) else a[i] * b[i]
+
+
 @op
 def inner_product(
     a: Links, b: Links, trainable: Trainable, result: Annotated[ArrayView[float], Axes("one")]
@@ -44,9 +49,14 @@ def inner_product(
     There are four running sums, so that each addition need not wait for the last.
     """
     first = second = third = fourth = splat(0.0)
-    for i in range(len(a)):
-        term = masked(trainable[i], a[i] * b[i]) if len(trainable) else a[i] * b[i]
-        first, second, third, fourth = second, third, fourth, first + term
+    whole = len(a) // 4 * 4
+    for i in range(0, whole, 4):
+        first += _term(a, b, trainable, i)
+        second += _term(a, b, trainable, i + 1)
+        third += _term(a, b, trainable, i + 2)
+        fourth += _term(a, b, trainable, i + 3)
+    for i in range(whole, len(a)):
+        first, second, third, fourth = second, third, fourth, first + _term(a, b, trainable, i)
     result[0] += total(first + second + third + fourth)
 
 
