@@ -84,7 +84,8 @@ def gathered(weights: Weights, columns: int, frozen: bool | None) -> Floats:
     for projection, mask, place in places:
         for column, name in enumerate(COLUMNS[:columns]):
             values[place, column] = weights.of(projection.key, name)[mask]
-        values[place[network.silenced(projection)[mask]], :2] = 0
+        if (lesioned := network.silenced(projection)).any():
+            values[place[lesioned[mask]], :2] = 0
     return values
 
 
