@@ -174,6 +174,17 @@ def test_a_lesion_is_offered_beside_its_group_and_compared_legibly(user):
         assert all(grid.cell >= 12 for grid in half.picture.grids)
 
 
+def test_the_inspector_is_as_wide_with_its_scroll_bar_as_without(user):
+    user.open("deep-dyslexia")
+    user.point_at(UnitPart("hidden", 1))
+    inspector, seen = user.views.inspector, {}
+    for height in 150, 900:
+        inspector.scroller.setFixedHeight(height)
+        user.settle()
+        seen[inspector.scroller.verticalScrollBar().isEnabled()] = inspector.weights.width()
+    assert seen[True] == seen[False]
+
+
 def test_a_narrow_list_shows_no_part_of_a_column(user):
     user.window.resize(1366, 740)
     user.open("deep-dyslexia")

@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSpinBox
+from PySide6.QtWidgets import QScrollArea, QSpinBox
 
 from simulator.app.document import commands, readings
 from simulator.app.document.document import Document
@@ -92,9 +92,10 @@ class Inspector(DocumentView):
             self._about,
             STRETCH,
             spacing=4,
-            margins=(16, 0, 12, 6),
+            margins=(16, 0, 2, 6),
         )
         self.scroller = scroll_area(body)
+        _reserve_scroll_bar(self.scroller)
         self.setLayout(column(self.scroller))
         self.setMinimumSize(self._whole.sizeHint().width() + 38, 80)
         self._overview = Cache[str]()
@@ -146,6 +147,18 @@ class Inspector(DocumentView):
             self._about.setText(
                 _paragraphs(document.frame.snapshot.description) + _paragraphs(HINT)
             )
+
+
+def _reserve_scroll_bar(area: QScrollArea) -> None:
+    """Always leave room for an area's scroll bar, and draw the bar only when it is of use.
+
+    A narrower `Inset` can be shorter. So a bar that took its room only when needed could make
+    itself unneeded, and Qt would show and hide it until the stack overflowed.
+    """
+    area.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+    bar = area.verticalScrollBar()
+    bar.setEnabled(False)
+    bar.rangeChanged.connect(lambda least, most: bar.setEnabled(most > least))
 
 
 def _paragraphs(text: str) -> str:
